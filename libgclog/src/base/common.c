@@ -1,0 +1,36 @@
+#include "base/common.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *gclog_version(void)
+{
+    return GCLOG_VERSION;
+}
+
+void set_error(gclog_error *error, const char *format, ...)
+{
+    if (!error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+bool reserve(void *array_pointer, size_t *capacity, size_t needed, size_t item_size)
+{
+    if (needed <= *capacity)
+        return true;
+    size_t larger = needed > 2 * *capacity ? needed : 2 * *capacity;
+    void *items;
+    memcpy(&items, array_pointer, sizeof items);
+    items = reallocarray(items, larger, item_size);
+    if (!items)
+        return false;
+    memcpy(array_pointer, &items, sizeof items);
+    *capacity = larger;
+    return true;
+}

@@ -1,0 +1,145 @@
+/* Blank events, and the names of the codes in them. */
+#include "base/common.h"
+
+#include <gclog/events.h>
+
+#define U GCLOG_UNKNOWN
+/* clang-format off */
+#define UNKNOWN_POOL {U, U, U}
+/* clang-format on */
+
+void gclog_event_init(gclog_event *event, gclog_event_type type)
+{
+    event->type = type;
+    event->file = NULL;
+    event->line = event->gc_id = event->clock_ns = event->epoch_ms = U;
+    switch (type) {
+    case GCLOG_EVENT_PAUSE: {
+        static const gclog_pause blank = {
+            .kind = GCLOG_PAUSE_OTHER,
+            .duration_ns = U,
+            .heap = UNKNOWN_POOL,
+            .young = UNKNOWN_POOL,
+            .survivor = UNKNOWN_POOL,
+            .old = UNKNOWN_POOL,
+            .humongous = UNKNOWN_POOL,
+            .metaspace = UNKNOWN_POOL,
+            .user_ns = U,
+            .sys_ns = U,
+            .real_ns = U,
+            .tenuring_threshold = U,
+            .max_tenuring_threshold = U,
+            .desired_survivor_bytes = U,
+        };
+        event->pause = blank;
+        break;
+    }
+    case GCLOG_EVENT_CYCLE:
+        event->cycle = (gclog_cycle){
+            .duration_ns = U,
+            .heap = UNKNOWN_POOL,
+            .live_bytes = U,
+            .allocated_bytes = U,
+            .reclaimed_bytes = U,
+            .promoted_bytes = U,
+            .generation_after_bytes = U,
+            .metaspace_bytes = U,
+            .metaspace_committed_bytes = U,
+            .tenuring_threshold = U,
+        };
+        break;
+    case GCLOG_EVENT_CONCURRENT_PHASE:
+        event->concurrent_phase = (gclog_concurrent_phase){.duration_ns = U, .heap = UNKNOWN_POOL};
+        break;
+    case GCLOG_EVENT_SAFEPOINT:
+        event->safepoint = (gclog_safepoint){.reach_ns = U, .total_ns = U};
+        break;
+    case GCLOG_EVENT_STALL:
+        event->stall = (gclog_stall){.duration_ns = U};
+        break;
+    case GCLOG_EVENT_NOTICE:
+        event->notice = (gclog_notice){.bytes = U};
+        break;
+    case GCLOG_EVENT_SAMPLE:
+        event->sample = (gclog_sample){.bytes = U};
+        break;
+    case GCLOG_EVENT_CLASS_COUNT:
+        event->class_count = (gclog_class_count){.rank = U,
+                                                 .instances = U,
+                                                 .bytes = U,
+                                                 .store_left = U,
+                                                 .freed_instances = U,
+                                                 .freed_bytes = U};
+        break;
+    case GCLOG_EVENT_SETTING:
+    case GCLOG_EVENT_UNRECOGNIZED:
+    case GCLOG_EVENT_GAP:
+        event->setting = (gclog_setting){0};
+        break;
+    }
+}
+
+static void scale(int64_t *regions, int64_t region_bytes)
+{
+    if (!gclog_known(*regions) || !gclog_known(region_bytes) ||
+        __builtin_mul_overflow(*regions, region_bytes, regions))
+        *regions = U;
+}
+
+void gclog_pause_regions_to_bytes(gclog_pause *pause, int64_t region_bytes)
+{
+    if (!(pause->flags & GCLOG_IN_REGIONS))
+        return;
+    gclog_pool *pools[] = {&pause->young, &pause->survivor, &pause->old, &pause->humongous};
+    for (size_t i = 0; i < COUNT_OF(pools); i++) {
+        scale(&pools[i]->before, region_bytes);
+        scale(&pools[i]->after, region_bytes);
+        scale(&pools[i]->capacity, region_bytes);
+    }
+    pause->flags &= ~(unsigned)GCLOG_IN_REGIONS;
+}
+
+#define NAME_OF(code, names) ((size_t)(code) < COUNT_OF(names) ? (names)[code] : NULL)
+
+const char *gclog_collector_name(gclog_collector collector)
+{
+    static const char *const names[] = {NULL,  "serial",     "parallel", "cms",  "g1",
+                                        "zgc", "shenandoah", "epsilon",  "chunk"};
+    return NAME_OF(collector, names);
+}
+
+const char *gclog_clock_name(gclog_clock clock)
+{
+    static const char *const names[] = {NULL, "uptime", "wall", "monotonic"};
+    return NAME_OF(clock, names);
+}
+
+const char *gclog_pause_kind_name(gclog_pause_kind kind)
+{
+    static const char *const names[] = {"young",       "mixed",        "full",
+                                        "degenerated", "initial-mark", "remark",
+                                        "cleanup",     "relocate",     "other"};
+    return NAME_OF(kind, names);
+}
+
+const char *gclog_notice_kind_name(gclog_notice_kind kind)
+{
+    static const char *const names[] = {"heap-oom",        "metaspace-oom",     "other-oom",
+                                        "overhead-limit",  "allocation-failed", "gc-locker",
+                                        "marking-aborted", "heap-dump",         "messages-dropped"};
+    return NAME_OF(kind, names);
+}
+
+const char *gclog_measure_name(gclog_measure measure)
+{
+    static const char *const names[] = {
+        "heap-used",           "young-used",        "old-used",        "metaspace-used",
+        "metaspace-committed", "humongous-request", "humongous-object"};
+    return NAME_OF(measure, names);
+}
+
+const char *gclog_histogram_kind_name(gclog_histogram_kind kind)
+{
+    static const char *const names[] = {"saved", "before-full", "after-full", "cumulative"};
+    return NAME_OF(kind, names);
+}

@@ -1,0 +1,124 @@
+/* Sizes, times and dates as people type and read them. */
+#include "base/common.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <time.h>
+
+struct unit {
+    const char *suffix;
+    double scale;
+};
+
+/* Not strtod(): its decimal mark follows the locale of the program that we are linked into. */
+static const char *read_decimal(double *number, const char *text)
+{
+    double digits = 0, divisor = 1;
+    const char *at = text;
+    for (; *at >= '0' && *at <= '9'; at++)
+        digits = digits * 10 + (*at - '0');
+    if (at == text)
+        return NULL;
+    if (*at == '.')
+        for (at++; *at >= '0' && *at <= '9'; at++, divisor *= 10)
+            digits = digits * 10 + (*at - '0');
+    *number = digits / divisor;
+    return at;
+}
+
+static bool parse_scaled(int64_t *out, const char *text, const struct unit *units, size_t count)
+{
+    double number;
+    const char *suffix = read_decimal(&number, text);
+    for (size_t i = 0; suffix && i < count; i++) {
+        if (strcasecmp(suffix, units[i].suffix) == 0 && number * units[i].scale < 0x1p62) {
+            *out = llround(number * units[i].scale);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool gclog_parse_size(int64_t *bytes, const char *text)
+{
+    static const struct unit units[] = {
+        {"", 1},         {"b", 1},       {"k", 0x1p10},   {"kb", 0x1p10},  {"kib", 0x1p10},
+        {"m", 0x1p20},   {"mb", 0x1p20}, {"mib", 0x1p20}, {"g", 0x1p30},   {"gb", 0x1p30},
+        {"gib", 0x1p30}, {"t", 0x1p40},  {"tb", 0x1p40},  {"tib", 0x1p40},
+    };
+    return parse_scaled(bytes, text, units, COUNT_OF(units));
+}
+
+bool gclog_parse_time(int64_t *ns, const char *text)
+{
+    static const struct unit units[] = {
+        {"ns", 1},   {"us", 1e3},   {"ms", 1e6},   {"", 1e9},      {"s", 1e9},
+        {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}, {"d", 86400e9}, {"w", 604800e9},
+    };
+    return parse_scaled(ns, text, units, COUNT_OF(units));
+}
+
+static gclog_figure three_digits(double number, const char *unit)
+{
+    gclog_figure figure;
+    double size = fabs(number);
+    int decimals = size == 0 || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
+    snprintf(figure.text, sizeof figure.text, "%.*f %s", decimals, number, unit);
+    return figure;
+}
+
+gclog_figure gclog_format_size(double bytes)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    size_t unit = 0;
+    for (; fabs(bytes) >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        bytes /= 1024;
+    gclog_figure figure = three_digits(bytes, units[unit]);
+    if (bytes == round(bytes))
+        snprintf(figure.text, sizeof figure.text, "%.0f %s", bytes, units[unit]);
+    return figure;
+}
+
+/* Such as "3d 4h": a count of the larger unit, and the rest in the smaller. */
+static gclog_figure two_units(double smaller, double per_larger, const char *names)
+{
+    gclog_figure figure;
+    smaller = round(smaller);
+    snprintf(figure.text, sizeof figure.text, "%.0f%c %.0f%c", floor(smaller / per_larger),
+             names[0], fmod(smaller, per_larger), names[1]);
+    return figure;
+}
+
+gclog_figure gclog_format_time(double seconds)
+{
+    if (seconds >= 48 * 3600)
+        return two_units(seconds / 3600, 24, "dh");
+    if (seconds >= 3600)
+        return two_units(seconds / 60, 60, "hm");
+    if (seconds >= 120)
+        return two_units(seconds, 60, "ms");
+    if (fabs(seconds) >= 0.9995 || seconds == 0)
+        return three_digits(seconds, "s");
+    if (fabs(seconds) >= 0.0001)
+        return three_digits(seconds * 1e3, "ms");
+    return three_digits(seconds * 1e6, "us");
+}
+
+gclog_figure gclog_format_date(int64_t epoch_ms, int64_t utc_offset_s)
+{
+    gclog_figure figure = {""};
+    int offset_minutes = (int)(known_or(utc_offset_s, 0) / 60);
+    int64_t local_ms = epoch_ms + offset_minutes * INT64_C(60000);
+    int milliseconds = (int)((local_ms % 1000 + 1000) % 1000);
+    time_t seconds = (local_ms - milliseconds) / 1000;
+    struct tm fields;
+    if (!gmtime_r(&seconds, &fields))
+        return figure;
+    size_t length = strftime(figure.text, sizeof figure.text, "%FT%T", &fields);
+    snprintf(figure.text + length, sizeof figure.text - length, ".%03d%c%02d:%02d", milliseconds,
+             offset_minutes < 0 ? '-' : '+', abs(offset_minutes) / 60 % 100,
+             abs(offset_minutes) % 60);
+    return figure;
+}

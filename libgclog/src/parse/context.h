@@ -1,0 +1,66 @@
+/* What the dialects (unified logging, the older format, histograms) share while they parse. */
+#ifndef PARSE_CONTEXT_H
+#define PARSE_CONTEXT_H
+
+#include "input/lines.h"
+
+#include <gclog/events.h>
+
+enum line_fate {
+    LINE_FOREIGN, /* Not this dialect's: another may take it, or it is the application's. */
+    LINE_PARSED,
+    LINE_IGNORED,     /* The collector's, and knowingly not kept. */
+    LINE_UNRECOGNIZED /* The collector's own, at info level, and no rule knows it. */
+};
+
+/* The clocks on one line; each may be GCLOG_UNKNOWN. */
+struct stamp {
+    int64_t uptime_ns;
+    int64_t epoch_ms;
+    int64_t monotonic_ns;
+};
+
+struct parse_context {
+    const struct line *line; /* The one being parsed. */
+    gclog_jvm jvm;           /* Dialects fill in what they learn. */
+    struct parser *parser;
+};
+
+/*
+ * Notes a stamp, and returns its reading on the run's clock. Call it before taking in the record
+ * that the stamp opens: a clock that has gone far back is a restart, as in context_launch().
+ */
+int64_t context_stamp(struct parse_context *context, const struct stamp *stamp);
+
+/*
+ * This line is the first that a JVM prints. Ends the run before it, if any: every dialect is
+ * flushed and `jvm` is reset. A second call before any event but a setting changes nothing.
+ */
+void context_launch(struct parse_context *context);
+
+/*
+ * Declares that the earlier lines have all raised their events, and that a fresh parser that
+ * started at this line would raise the same events from here on. Call it at the start of each
+ * record. Ingest resumes a grown file, and mends a record cut by rotation, from the last such line.
+ */
+void context_settle(struct parse_context *context);
+
+/* Raises an event. Fills in `file`, and an unknown `line` with the current one. */
+void context_emit(struct parse_context *context, gclog_event *event);
+
+/* Ends the parse with this error; the file and line are put before the message. */
+void context_refuse(struct parse_context *context, gclog_status status, const char *message);
+
+/* A way of writing a log. Lines are offered to each in turn, the last taker first. */
+struct dialect {
+    void *(*create)(struct parse_context *context); /* NULL without memory. */
+    void (*destroy)(void *state);
+    enum line_fate (*parse_line)(void *state);
+    /* The run or the input ends: raise what is complete, and forget all the rest. */
+    void (*flush)(void *state);
+};
+
+extern const struct dialect unified_dialect;
+extern const struct dialect legacy_dialect;
+
+#endif

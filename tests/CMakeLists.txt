@@ -1,0 +1,19 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC . ../libgclog/src)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               GCLOG_BINARY="$<TARGET_FILE:gclog>")
+target_link_libraries(test_support PUBLIC gclog_static PkgConfig::CMOCKA)
+
+# Each FOLDER/test_NAME.c is one cmocka program, built as test_FOLDER_NAME.
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(program ${programs})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.c" "test_\\1_\\2" name ${program})
+  add_executable(${name} ${program})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_dependencies(${name} gclog)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()

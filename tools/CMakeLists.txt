@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(gclog ${sources})
+target_include_directories(gclog PRIVATE cli)
+target_compile_options(gclog PRIVATE ${GCLOG_WARNINGS})
+target_link_libraries(gclog PRIVATE gclog_static)

@@ -1,0 +1,18 @@
+/* Where a command's result goes: standard output, or the file that -o names. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "command.h"
+
+/*
+ * Opens `path`, or gives stdout for NULL or "-". Refuses, with a message and NULL, to replace one
+ * of the command's inputs, a GC log, an archive or a database.
+ */
+FILE *output_open(const struct arguments *arguments, const char *path);
+/* Reports a failed write, such as to a full disk. */
+enum exit_status output_close(FILE *out, const char *path);
+
+/* One CSV cell, quoted as needed. Text that a spreadsheet would run as a formula stays text. */
+void put_csv_text(FILE *out, const char *text);
+
+#endif

@@ -1,0 +1,19 @@
+# gclog_embed(TARGET SYMBOL FILE) compiles FILE into TARGET as `const char SYMBOL[]`, NUL-terminated.
+if(CMAKE_SCRIPT_MODE_FILE)
+  file(READ ${INPUT} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  file(WRITE ${OUTPUT} "const char ${SYMBOL}[] = {${bytes} 0};\n")
+  return()
+endif()
+
+function(gclog_embed target symbol file)
+  get_filename_component(input ${file} ABSOLUTE)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded/${symbol}.c)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -DSYMBOL=${symbol}
+            -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+    DEPENDS ${input}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
