@@ -15,11 +15,15 @@ struct scope {
     /* The part of the run that is looked at, on the replay's clock; unknown if it has none. */
     int64_t from_ns;
     int64_t to_ns;
+    /* How much of that part the log shows, gaps left out. Set once the replay has ended. */
+    int64_t covered_ns;
     /* Limits that the user gave, or GCLOG_UNKNOWN. */
     int64_t max_heap_bytes;
     int64_t max_metaspace_bytes;
     size_t series_points; /* About how many points a series over time should have. */
     bool in_depth;        /* The subject's own command or the HTML page asks, not the summary. */
+    const double *percentiles; /* Of pauses, beyond the usual ones. */
+    size_t percentile_count;
 };
 
 struct subject {

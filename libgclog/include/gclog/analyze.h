@@ -1,0 +1,43 @@
+/* From a database to a report: rates, verdicts and findings as one JSON text. docs/reports.md. */
+#ifndef GCLOG_ANALYZE_H
+#define GCLOG_ANALYZE_H
+
+#include <gclog/store.h>
+
+/* Every report has the summary of every topic. These ask for one in depth. */
+enum {
+    GCLOG_TOPIC_PAUSES = 1 << 0,
+    GCLOG_TOPIC_PROMOTION = 1 << 1,
+    GCLOG_TOPIC_HUMONGOUS = 1 << 2,
+    GCLOG_TOPIC_OOM = 1 << 3
+};
+
+/* Zero selects the default in every field; so does passing NULL options. */
+typedef struct {
+    /*
+     * The part of each run to look at: an uptime ("90s"), a time before the log's end ("-2h"), or a
+     * date ("2027-01-02T16:30", in the log's own zone unless it ends in Z or an offset).
+     */
+    const char *from;
+    const char *to;
+    int64_t run_id;         /* Default: every run. */
+    int64_t max_heap_bytes; /* These two override what the log shows. */
+    int64_t max_metaspace_bytes;
+    unsigned in_depth;         /* GCLOG_TOPIC bits. */
+    size_t series_points;      /* Of each series over time. Default: 32. At most 100,000. */
+    const double *percentiles; /* Of pauses, from 0 to 100, beyond the usual ones. */
+    size_t percentile_count;
+} gclog_analysis_options;
+
+/* Tells what is wrong with the options, if anything, before any log has been read. */
+GCLOG_API gclog_status gclog_analysis_options_check(const gclog_analysis_options *options,
+                                                    gclog_error *error);
+
+/*
+ * The report on the runs in `db`. The caller releases *json with free(); it is NULL on failure.
+ * Options that select nothing fail with GCLOG_EARGUMENT.
+ */
+GCLOG_API gclog_status gclog_analyze(char **json, gclog_db *db,
+                                     const gclog_analysis_options *options, gclog_error *error);
+
+#endif

@@ -1,0 +1,102 @@
+#include "analyze/json.h"
+
+#include "base/common.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+json_t *json_known(int64_t value)
+{
+    return gclog_known(value) ? json_integer(value) : json_null();
+}
+
+json_t *json_figure(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *json_whole(double value)
+{
+    return fabs(value) < 0x1p62 ? json_integer(llround(value)) : json_figure(value);
+}
+
+json_t *json_ms(int64_t ns)
+{
+    return json_figure(known_or_nan(ns) / NS_PER_MS);
+}
+
+json_t *json_seconds(int64_t ns)
+{
+    return json_figure(known_or_nan(ns) / NS_PER_S);
+}
+
+json_t *json_date(const gclog_run *run, int64_t clock_ns)
+{
+    if (!gclog_known(run->origin_epoch_ms) || !gclog_known(clock_ns))
+        return json_null();
+    int64_t epoch_ms = run->origin_epoch_ms + clock_ns / NS_PER_MS;
+    return json_text(gclog_format_date(epoch_ms, run->jvm.utc_offset_s).text);
+}
+
+json_t *json_text(const char *text)
+{
+    if (!text || !*text)
+        return json_null();
+    json_t *value = json_string(text);
+    char *ascii = value ? NULL : strdup(text);
+    if (!ascii)
+        return value;
+    for (char *at = ascii; *at; at++)
+        if ((unsigned char)*at > 0x7f)
+            *at = '?';
+    value = json_string(ascii);
+    free(ascii);
+    return value;
+}
+
+json_t *json_moment(const gclog_run *run, struct moment moment)
+{
+    return json_pack("{so so so so}", "time_s", json_seconds(moment.clock_ns), "date",
+                     json_date(run, moment.clock_ns), "file", json_text(moment.file), "line",
+                     json_known(moment.line));
+}
+
+bool put(json_t *object, const char *key, json_t *value)
+{
+    return json_object_set_new(object, key, value) == 0;
+}
+
+bool append(json_t *array, json_t *value)
+{
+    return json_array_append_new(array, value) == 0;
+}
+
+json_t *json_merged(json_t *object, json_t *more)
+{
+    return json_if(json_object_update_new(object, more) == 0, object);
+}
+
+json_t *json_if(bool complete, json_t *value)
+{
+    if (complete)
+        return value;
+    json_decref(value);
+    return NULL;
+}
+
+double number_in(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+const char *text_in(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+bool text_is(const json_t *object, const char *key, const char *expected)
+{
+    const char *text = text_in(object, key);
+    return text && strcmp(text, expected) == 0;
+}
