@@ -7,13 +7,16 @@
 
 #include <gclog/base.h>
 
+#define MAX_LINE_BYTES ((size_t)1024 * 1024)
+
 struct line {
-    const char *text; /* Not NUL-terminated, but text[length] can be read and is '\r', '\n' or 0. */
+    /* Not NUL-terminated. text[length] is '\r' or '\n', or 0 if the line's end was not seen. */
+    const char *text;
     size_t length;
     int64_t offset;  /* Where its raw form starts in the stream: feeding from there repeats it. */
     int64_t number;  /* From 1. */
     bool after_nuls; /* A run of NUL bytes, so perhaps lost text, came before it. */
-    bool too_long;   /* Only its start is here. */
+    bool too_long;   /* Past MAX_LINE_BYTES: only its start is here. */
 };
 
 struct lines;
