@@ -1,0 +1,303 @@
+#include "analyze/memory/distress.h"
+
+#include "base/common.h"
+
+#include <string.h>
+
+/* Shares of the capacity. The first is the JVM's own GCHeapFreeLimit. */
+#define NEXT_TO_NOTHING 0.02
+#define NO_ALLOCATION 0.005
+#define BRIMFUL 0.99
+/* After a failure, occupancy under this share of what it was then is a recovery. */
+#define RECOVERED 0.7
+/* A stage that has not shown for this share of the log so far starts a new episode. */
+#define EPISODE_GAP 0.25
+
+enum {
+    STORM_FULLS = 3,
+    STORM_SPACING = 10, /* The application runs at most this many times as long as a pause. */
+    THRASHING_FULLS = 5,
+    FIRST_JDK_MOVING_HUMONGOUS = 21
+};
+
+void distress_init(struct distress_watch *watch, const gclog_jvm *jvm)
+{
+    struct distress calm = {
+        .pool = {GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN},
+        .humongous_bytes = GCLOG_UNKNOWN,
+        .request_bytes = GCLOG_UNKNOWN,
+    };
+    *watch = (struct distress_watch){
+        .heap = calm,
+        .metaspace = calm,
+        .jvm = jvm,
+        .first_at = NAN,
+        .first_humongous_allocated = NAN,
+    };
+}
+
+/* One event, as it concerns one area. */
+struct sighting {
+    struct distress *area;
+    const struct reading *now;
+    double log_length;
+};
+
+static struct mark new_mark(struct sighting seen, enum sign sign)
+{
+    return (struct mark){sign, seen.now->moment, seen.now->at, seen.area->pool, 0, seen.now->at};
+}
+
+static void mark(struct sighting seen, enum stage stage, enum sign sign)
+{
+    struct mark *mark = &seen.area->stages[stage];
+    bool lapsed = seen.now->at - mark->last_at > EPISODE_GAP * seen.log_length;
+    if (mark->sign == SIGN_NONE || (lapsed && !has_failed(seen.area)))
+        *mark = new_mark(seen, sign);
+    mark->count++;
+    mark->last_at = seen.now->at;
+}
+
+static void run_out(struct sighting seen, enum sign sign)
+{
+    if (!has_failed(seen.area))
+        seen.area->failure = new_mark(seen, sign);
+}
+
+static void prove(struct sighting seen, enum sign sign)
+{
+    mark(seen, STAGE_ERROR, sign);
+    run_out(seen, sign);
+}
+
+static bool is_fruitless(gclog_pool pool)
+{
+    return known_or_nan(known_difference(pool.before, pool.after)) <=
+           NEXT_TO_NOTHING * known_or_nan(pool.capacity);
+}
+
+static bool has_cause(const char *cause, const char *expected)
+{
+    return cause && strcmp(cause, expected) == 0;
+}
+
+static void note_occupancy(struct sighting seen, gclog_pool pool)
+{
+    struct distress *area = seen.area;
+    if (!gclog_known(pool.after))
+        return;
+    area->pool = pool;
+    if (has_failed(area) && area->stages[STAGE_RECOVERED].sign == SIGN_NONE &&
+        (double)pool.after < RECOVERED * known_or_nan(area->failure.pool.after))
+        mark(seen, STAGE_RECOVERED, SIGN_RECOVERED);
+}
+
+/* The JVM collects for metaspace a second time, clearing soft references, before it gives up. */
+static void note_metadata_cause(struct sighting seen, const char *cause)
+{
+    if (!has_cause(cause, "Metadata GC Clear Soft References") &&
+        !has_cause(cause, "Last ditch collection"))
+        return;
+    mark(seen, STAGE_LAST_RESORT, SIGN_LAST_RESORT);
+    gclog_pool pool = seen.area->pool;
+    double freed = known_or_nan(known_difference(pool.before, pool.after));
+    if (!(freed > NEXT_TO_NOTHING * known_or_nan(pool.before)))
+        run_out(seen, SIGN_LAST_RESORT);
+}
+
+static enum sign pressure_in(const gclog_pause *pause)
+{
+    if (pause->flags & GCLOG_EVACUATION_FAILED)
+        return SIGN_EVACUATION_FAILED;
+    if (pause->flags & GCLOG_PROMOTION_FAILED)
+        return SIGN_PROMOTION_FAILED;
+    if (pause->flags & GCLOG_CONCURRENT_MODE_FAILED)
+        return SIGN_CONCURRENT_MODE_FAILED;
+    return pause->kind == GCLOG_PAUSE_DEGENERATED ? SIGN_DEGENERATED : SIGN_NONE;
+}
+
+/* Without one of these causes, two full collections in a row may be two calls of System.gc(). */
+static bool names_a_request(const gclog_pause *pause)
+{
+    return (pause->flags & GCLOG_LAST_RESORT) || has_cause(pause->cause, "Allocation Failure") ||
+           has_cause(pause->cause, "G1 Compaction Pause") ||
+           has_cause(pause->cause, "G1 Humongous Allocation");
+}
+
+/* From JDK 26 Parallel gives up after one full collection that leaves old and eden full. */
+static bool leaves_no_room(const gclog_pause *pause, const gclog_jvm *jvm)
+{
+    int64_t usable = known_difference(pause->heap.capacity, pause->survivor.capacity);
+    return jvm->collector == GCLOG_PARALLEL &&
+           known_or_nan(pause->heap.after) >= BRIMFUL * known_or_nan(usable);
+}
+
+static void fail_last_resort(struct distress_watch *watch, struct sighting seen,
+                             const gclog_pause *pause)
+{
+    if (has_failed(seen.area))
+        return;
+    run_out(seen, SIGN_LAST_RESORT);
+    double since_first_humongous = seen.now->allocated_bytes - watch->first_humongous_allocated;
+    seen.area->had_humongous = since_first_humongous > NO_ALLOCATION * (double)pause->heap.capacity;
+    seen.area->humongous_bytes = pause->humongous.after;
+    watch->failure_in_doubt = watch->jvm->collector == GCLOG_G1 && watch->jvm->unified &&
+                              !is_nearly_full(pause->heap) &&
+                              known_or(watch->jvm->jdk, INT64_MAX) >= FIRST_JDK_MOVING_HUMONGOUS;
+}
+
+/* A retry: the second full collection for one request, with nothing allocated in between. */
+static void note_retry(struct distress_watch *watch, struct sighting heap, const gclog_pause *pause)
+{
+    bool permanent_generation_full =
+        !watch->jvm->unified &&
+        known_or_nan(pause->metaspace.after) >= BRIMFUL * known_or_nan(pause->metaspace.capacity);
+    if (permanent_generation_full && !is_nearly_full(pause->heap)) {
+        struct sighting metaspace = {&watch->metaspace, heap.now, heap.log_length};
+        mark(metaspace, STAGE_LAST_RESORT, SIGN_LAST_RESORT);
+        run_out(metaspace, SIGN_LAST_RESORT);
+    } else if (is_nearly_full(pause->heap) || names_a_request(pause)) {
+        mark(heap, STAGE_LAST_RESORT, SIGN_LAST_RESORT);
+        if (is_fruitless(pause->heap))
+            fail_last_resort(watch, heap, pause);
+    }
+}
+
+static void note_full(struct distress_watch *watch, struct sighting heap, const gclog_event *event)
+{
+    const gclog_pause *pause = &event->pause;
+    /* How long the application ran since the last one, in pauses. NAN without a clock. */
+    double spacing = known_or_nan(known_difference(event->clock_ns, watch->full.end_ns)) /
+                     known_or_nan(watch->full.duration_ns);
+    bool close =
+        watch->full.seen && (isnan(spacing) ? !watch->full.young_since : spacing <= STORM_SPACING);
+    bool at_once = watch->full.seen && !(spacing > 1);
+    bool stuck = is_nearly_full(pause->heap) && is_fruitless(pause->heap);
+    bool nothing_allocated = heap.now->allocated_bytes - watch->full.allocated_bytes <=
+                             NO_ALLOCATION * known_or_nan(pause->heap.capacity);
+
+    watch->full.close_together = close ? watch->full.close_together + 1 : 1;
+    watch->full.fruitless = stuck && at_once ? watch->full.fruitless + 1 : stuck;
+    if (is_nearly_full(pause->heap))
+        mark(heap, STAGE_POOR_RECLAIM, SIGN_POOR_RECLAIM);
+    if (watch->full.close_together >= STORM_FULLS)
+        mark(heap, STAGE_FULL_STORM, SIGN_FULL_STORM);
+    /* Shenandoah has nothing left to try after one full collection. */
+    if ((at_once && nothing_allocated) || (pause->flags & GCLOG_LAST_RESORT) ||
+        (stuck && watch->jvm->collector == GCLOG_SHENANDOAH))
+        note_retry(watch, heap, pause);
+    if (watch->full.fruitless >= THRASHING_FULLS)
+        run_out(heap, SIGN_THRASHING);
+    if (leaves_no_room(pause, watch->jvm))
+        run_out(heap, SIGN_NO_ROOM);
+
+    watch->full.seen = true;
+    watch->full.young_since = false;
+    watch->full.end_ns = known_sum(event->clock_ns, pause->duration_ns);
+    watch->full.duration_ns = pause->duration_ns;
+    watch->full.allocated_bytes = heap.now->allocated_bytes;
+}
+
+/* G1's last resort may make room by moving humongous objects, and frees nothing in doing so. */
+static void settle_doubt(struct distress_watch *watch, const gclog_pause *next)
+{
+    struct distress *heap = &watch->heap;
+    bool request_met = gclog_known(next->humongous.before)
+                           ? next->humongous.before > heap->humongous_bytes
+                           : known_or_nan(known_difference(next->heap.after, heap->pool.after)) >
+                                 NEXT_TO_NOTHING * known_or_nan(next->heap.capacity);
+    if (request_met && heap->stages[STAGE_ERROR].sign == SIGN_NONE)
+        heap->failure.sign = SIGN_NONE;
+    watch->failure_in_doubt = false;
+}
+
+static void note_pause(struct distress_watch *watch, struct sighting heap,
+                       struct sighting metaspace, const gclog_event *event, enum cause_class cause)
+{
+    const gclog_pause *pause = &event->pause;
+    bool full = pause->kind == GCLOG_PAUSE_FULL;
+    if (watch->failure_in_doubt && (full || pause->kind == GCLOG_PAUSE_YOUNG))
+        settle_doubt(watch, pause);
+    note_occupancy(heap, pause->heap);
+    note_occupancy(metaspace, pause->metaspace);
+    if (cause == CAUSE_HUMONGOUS && isnan(watch->first_humongous_allocated))
+        watch->first_humongous_allocated = heap.now->allocated_bytes;
+    if (cause == CAUSE_METADATA && full)
+        note_metadata_cause(metaspace, pause->cause);
+    if (cause != CAUSE_ORDINARY && cause != CAUSE_HUMONGOUS)
+        return;
+    enum sign pressure = pressure_in(pause);
+    if (pressure != SIGN_NONE)
+        mark(heap, STAGE_EVACUATION_FAILS, pressure);
+    if (full)
+        note_full(watch, heap, event);
+    else if (pause->kind == GCLOG_PAUSE_YOUNG)
+        watch->full.young_since = true;
+    else if (pause->kind == GCLOG_PAUSE_MIXED && is_nearly_full(pause->heap))
+        mark(heap, STAGE_POOR_RECLAIM, SIGN_POOR_RECLAIM);
+}
+
+static void note_cycle(struct sighting heap, struct sighting metaspace, const gclog_cycle *cycle,
+                       enum cause_class cause)
+{
+    if (cycle->within_collection)
+        return;
+    note_occupancy(heap, cycle->heap);
+    if (cause == CAUSE_METADATA)
+        note_metadata_cause(metaspace, cycle->cause);
+    if (!(cycle->flags & GCLOG_YOUNG_GENERATION) && is_nearly_full(cycle->heap))
+        mark(heap, STAGE_POOR_RECLAIM, SIGN_POOR_RECLAIM);
+}
+
+static void note_sample(struct distress_watch *watch, struct sighting heap,
+                        const gclog_sample *sample)
+{
+    if (sample->measure == GCLOG_HUMONGOUS_REQUEST && !has_failed(heap.area))
+        heap.area->request_bytes = sample->bytes;
+    if (sample->measure != GCLOG_HEAP_USED || watch->jvm->collector != GCLOG_EPSILON)
+        return;
+    note_occupancy(heap, (gclog_pool){GCLOG_UNKNOWN, sample->bytes, watch->jvm->heap_max_bytes});
+    if ((double)sample->bytes >= BRIMFUL * known_or_nan(watch->jvm->heap_max_bytes))
+        run_out(heap, SIGN_NO_ROOM);
+}
+
+static void note_notice(struct sighting heap, struct sighting metaspace, gclog_notice_kind kind)
+{
+    if (kind == GCLOG_NOTICE_HEAP_OOM)
+        prove(heap, SIGN_ERROR);
+    else if (kind == GCLOG_NOTICE_OVERHEAD_LIMIT)
+        prove(heap, SIGN_OVERHEAD_LIMIT);
+    else if (kind == GCLOG_NOTICE_METASPACE_OOM)
+        prove(metaspace, SIGN_ERROR);
+}
+
+void distress_observe(struct distress_watch *watch, const gclog_event *event,
+                      const struct reading *now, enum cause_class cause)
+{
+    if (isnan(watch->first_at))
+        watch->first_at = now->at;
+    struct sighting heap = {&watch->heap, now, now->at - watch->first_at};
+    struct sighting metaspace = {&watch->metaspace, now, heap.log_length};
+    switch (event->type) {
+    case GCLOG_EVENT_PAUSE:
+        note_pause(watch, heap, metaspace, event, cause);
+        break;
+    case GCLOG_EVENT_CYCLE:
+        note_cycle(heap, metaspace, &event->cycle, cause);
+        break;
+    case GCLOG_EVENT_STALL:
+        mark(heap, STAGE_EVACUATION_FAILS, SIGN_STALL);
+        break;
+    case GCLOG_EVENT_SAMPLE:
+        note_sample(watch, heap, &event->sample);
+        break;
+    case GCLOG_EVENT_NOTICE:
+        note_notice(heap, metaspace, event->notice.kind);
+        break;
+    case GCLOG_EVENT_GAP:
+        watch->full.seen = false;
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,116 @@
+#include "analyze/memory/gauge.h"
+
+#include "base/common.h"
+
+#include <string.h>
+
+/* A concurrent test has done its work once this many readings have not gone lower. */
+#define SETTLED_READINGS 3
+/* A test bears out the climb before it if it keeps what had piled up this far along. */
+#define BORNE_OUT_SHARE 0.75
+/* The climb since the last test is just another tooth unless it outdoes all others by this much. */
+#define UNUSUAL_TOOTH_LENGTH 2.0
+#define UNUSUAL_TOOTH_HEIGHT 1.5
+
+static void add_test(struct gauge *gauge, const struct reading *reading)
+{
+    series_add(&gauge->tested, reading);
+    swing_add(&gauge->tested_swing, reading->bytes);
+    gauge->test_count++;
+}
+
+static void end_test(struct gauge *gauge)
+{
+    if (gauge->readings_since_lowest > 0)
+        add_test(gauge, &gauge->lowest);
+    gauge->testing = false;
+    gauge->readings_since_lowest = 0;
+}
+
+void gauge_begin_test(struct gauge *gauge)
+{
+    end_test(gauge);
+    gauge->testing = true;
+}
+
+void gauge_add(struct gauge *gauge, const struct reading *reading)
+{
+    gauge->size_bits |= (uint64_t)reading->bytes;
+    swing_add(&gauge->swing, reading->bytes);
+    if (reading->tested) {
+        end_test(gauge);
+        add_test(gauge, reading);
+        return;
+    }
+    series_add(&gauge->untested, reading);
+    if (!gauge->testing)
+        return;
+    if (gauge->readings_since_lowest == 0 || reading->bytes < gauge->lowest.bytes) {
+        gauge->lowest = *reading;
+        gauge->lowest.tested = true;
+        gauge->readings_since_lowest = 1;
+    } else if (gauge->readings_since_lowest < SETTLED_READINGS) {
+        gauge->readings_since_lowest++;
+    }
+}
+
+double gauge_resolution(const struct gauge *gauge)
+{
+    uint64_t lowest_bit = gauge->size_bits & (~gauge->size_bits + 1);
+    /* No log rounds to more than ZGC's page; a constant size is not a coarse one. */
+    return fmin((double)lowest_bit, 2.0 * MIB);
+}
+
+static void keep(struct floor *floor, struct span span)
+{
+    memcpy(floor->readings + floor->count, span.readings, span.count * sizeof *span.readings);
+    floor->count += span.count;
+}
+
+/* Keeps the climb that `test` ends as far as the test bears it out, and then the test. */
+static void keep_tooth(struct floor *floor, struct span tooth, const struct reading *test,
+                       double resolution)
+{
+    struct span kept = tooth;
+    while (kept.count && span_last(kept)->bytes > test->bytes + resolution)
+        kept.count--;
+    if (span_length(kept) >= BORNE_OUT_SHARE * span_length(tooth))
+        keep(floor, kept);
+    else
+        floor->sawtooth = true;
+    keep(floor, (struct span){test, 1});
+}
+
+static bool is_unusual(struct span tail, const struct reading *test, double longest_tooth,
+                       const struct gauge *gauge)
+{
+    const struct reading *last = span_last(tail);
+    return last->at - test->at > UNUSUAL_TOOTH_LENGTH * longest_tooth ||
+           last->bytes - test->bytes > UNUSUAL_TOOTH_HEIGHT * gauge->swing.bytes;
+}
+
+void gauge_floor(struct floor *floor, const struct gauge *gauge, double from, double to)
+{
+    struct span untested = span_between(span_of(&gauge->untested), from, to);
+    struct span tests = span_between(span_of(&gauge->tested), from, to);
+    bool with_latest = gauge->readings_since_lowest >= SETTLED_READINGS &&
+                       gauge->lowest.at >= from && gauge->lowest.at <= to;
+    floor->count = 0;
+    floor->sawtooth = false;
+    floor->test_count = gauge->test_count + with_latest;
+
+    const struct reading *test = NULL;
+    double longest_tooth = 0;
+    for (size_t i = 0; i < tests.count + with_latest; i++) {
+        test = i < tests.count ? &tests.readings[i] : &gauge->lowest;
+        struct span tooth = span_take(&untested, test->at);
+        if (tooth.count)
+            longest_tooth = fmax(longest_tooth, test->at - tooth.readings[0].at);
+        /* A concurrent test's own reading is in both series. */
+        if (tooth.count && span_last(tooth)->at == test->at)
+            tooth.count--;
+        keep_tooth(floor, tooth, test, gauge_resolution(gauge));
+    }
+    if (untested.count && (!test || is_unusual(untested, test, longest_tooth, gauge)))
+        keep(floor, untested);
+}

@@ -1,0 +1,37 @@
+/* How much an area can hold, and when a climb will get there. */
+#ifndef ANALYZE_MEMORY_LIMIT_H
+#define ANALYZE_MEMORY_LIMIT_H
+
+#include "analyze/memory/meter.h"
+#include "analyze/memory/trend.h"
+
+enum limit_source {
+    LIMIT_UNKNOWN,
+    LIMIT_OPTION,
+    LIMIT_LOG,
+    LIMIT_COMMITTED /* The most that the heap was seen to commit. */
+};
+
+struct estimate {
+    double low;
+    double likely;
+    double high;
+};
+
+/* All NAN if the source is unknown. */
+struct limit {
+    enum limit_source source;
+    double bytes;
+    struct estimate full_bytes; /* What the floor will read when nothing more fits. */
+    bool may_grow;              /* The heap has been growing, and may go on. */
+};
+
+struct limit heap_limit(const struct meter *meter, const struct scope *scope);
+struct limit metaspace_limit(const struct meter *meter, const struct scope *scope);
+
+/* The slopes between which the climb is likely to go on. */
+struct estimate likely_slopes(const struct climb *climb);
+/* From `now` until the climb reaches the limit. NAN where there is no telling. */
+struct estimate time_left(const struct climb *climb, const struct limit *limit, double now);
+
+#endif

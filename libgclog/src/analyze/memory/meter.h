@@ -1,0 +1,50 @@
+/* Turns the events of any collector into readings of the heap and of metaspace. */
+#ifndef ANALYZE_MEMORY_METER_H
+#define ANALYZE_MEMORY_METER_H
+
+#include "analyze/cause.h"
+#include "analyze/memory/gauge.h"
+
+/* A part of the log with no gap in it. */
+struct stretch {
+    double from;
+    double to;
+};
+
+/* Starts as all zeros, then meter_init(). Sizes are 0 until the log shows them. */
+struct meter {
+    const gclog_jvm *jvm;
+    struct gauge heap;
+    struct gauge metaspace;
+    struct reading now; /* Places the latest event; has no size. */
+
+    int64_t previous_after_bytes;
+    int64_t young_live_bytes; /* Found by the young half of ZGC's latest major collection. */
+    bool cycle_has_reading;   /* Its generations gave a better one than its summary will. */
+    bool sweeps_logged;       /* CMS: a test begins after the sweep rather than the remark. */
+
+    int64_t largest_capacity_bytes;
+    int64_t capacity_bytes;
+    int64_t first_capacity_bytes;
+    int64_t survivor_capacity_bytes;
+    double metaspace_used_share; /* Of what is committed, which is what its limit counts. */
+    int64_t metadata_collections;
+
+    bool in_stretch;
+    struct stretch stretch;
+    struct stretch earlier_stretch; /* The latest that was long enough to judge by. */
+    double longest_stretch;
+};
+
+void meter_init(struct meter *meter, const gclog_jvm *jvm);
+/* `cause` is that of a pause or a cycle. */
+void meter_observe(struct meter *meter, const gclog_event *event, enum cause_class cause);
+/* No trend crosses a gap: this is the latest stretch that is not short beside the longest. */
+struct stretch meter_stretch(const struct meter *meter);
+
+static inline bool has_clock(const struct meter *meter)
+{
+    return meter->jvm->clock != GCLOG_CLOCK_NONE;
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* Readings of occupancy over a run of any length, in fixed memory. */
+#ifndef ANALYZE_MEMORY_SERIES_H
+#define ANALYZE_MEMORY_SERIES_H
+
+#include "analyze/json.h"
+
+/* What was in use after a collection. Garbage only ever adds to it: it bounds the live set. */
+struct reading {
+    double at; /* Seconds; in a log with no clock, the bytes allocated so far. Never decreases. */
+    double bytes;
+    double allocated_bytes; /* So far. */
+    struct moment moment;
+    bool tested; /* It followed a collection of the old generation. */
+};
+
+enum {
+    SERIES_CAPACITY = 1024
+};
+
+/* When it is full, neighbours give way to the lowest among them, the oldest most coarsely. */
+struct series {
+    size_t count;
+    struct reading readings[SERIES_CAPACITY];
+};
+
+/* Consecutive readings. */
+struct span {
+    const struct reading *readings;
+    size_t count;
+};
+
+void series_add(struct series *series, const struct reading *reading);
+
+static inline struct span span_of(const struct series *series)
+{
+    return (struct span){series->readings, series->count};
+}
+
+static inline const struct reading *span_last(struct span span)
+{
+    return &span.readings[span.count - 1];
+}
+
+static inline double span_length(struct span span)
+{
+    return span.count ? span_last(span)->at - span.readings[0].at : 0;
+}
+
+/* Removes the readings at or before `at` from `rest`, and returns them. */
+struct span span_take(struct span *rest, double at);
+/* The readings from one place on the axis to another, both included. */
+struct span span_between(struct span span, double from, double to);
+/* The lowest reading, measured from a line of that slope; the latest of equals. */
+const struct reading *lowest_of(struct span span, double slope);
+
+#endif

@@ -1,0 +1,251 @@
+/*
+ * Readings lie on or above the live set, so a window is judged by its lows: the lowest reading in
+ * each of a few equal blocks. Blocks are as long as the longest excursion, which makes the lows
+ * of a daily cycle its nights. A climb is a window whose lows hug a rising Theil-Sen line.
+ */
+#include "analyze/memory/trend.h"
+
+#include "analyze/memory/gauge.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_BLOCKS = 12,
+    FEWEST_LOWS = 3,
+    MOST_WINDOWS = 64
+};
+
+/* Each window that is tried is this share of the one before. */
+#define WINDOW_STEP 0.85
+/* How far a low may lie off the line, as a share of the rise: few lows line up by chance. */
+#define STRAIGHTNESS_PER_LOW 0.05
+#define LOOSEST_STRAIGHTNESS 0.2
+/* A rise must be this many times the log's rounding, and what the floor has given back before. */
+#define ROUNDING_MARGIN 3.0
+#define PRECEDENT_MARGIN 1.5
+/* A window with more than this share of the floor has too little before it to be a precedent. */
+#define MOST_OF_FLOOR (2.0 / 3)
+/* Thinning may have hidden earlier excursions shorter than this share of the floor. */
+#define THINNED_SHARE (1.0 / 16)
+/* A climb is over if its last part rises at less than a share of its rate. */
+#define LAST_PART 0.2
+#define LEVELLED_RATE 0.25
+/* The part of a climb that is forecast from. Its start may still hold some warm-up. */
+#define FORECAST_PART 0.6
+
+struct fit {
+    struct line line;
+    size_t count;
+    const struct reading *lows[MOST_BLOCKS];
+    double worst_miss;
+    double scatter; /* Root mean square. */
+};
+
+static int compare_doubles(const void *a, const void *b)
+{
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static struct span last_part(struct span span, double share)
+{
+    return span_between(span, span_last(span)->at - share * span_length(span), INFINITY);
+}
+
+/* The longest stretch of readings that were all given back, or matched, by a later one. */
+static double longest_excursion(struct span span)
+{
+    const struct reading *low = span_last(span);
+    double longest = 0;
+    for (size_t i = span.count - 1; i-- > 0;) {
+        if (span.readings[i].bytes < low->bytes)
+            low = &span.readings[i];
+        else
+            longest = fmax(longest, low->at - span.readings[i].at);
+    }
+    return longest;
+}
+
+static void pick_lows(struct fit *fit, struct span window, size_t blocks, double slope)
+{
+    double start = window.readings[0].at, width = span_length(window) / (double)blocks;
+    fit->count = 0;
+    for (size_t i = 1; i <= blocks; i++) {
+        struct span block = span_take(&window, i == blocks ? INFINITY : start + (double)i * width);
+        if (block.count)
+            fit->lows[fit->count++] = lowest_of(block, slope);
+    }
+}
+
+static void draw_line(struct fit *fit)
+{
+    double values[MOST_BLOCKS * MOST_BLOCKS / 2];
+    size_t count = 0;
+    for (size_t i = 0; i < fit->count; i++)
+        for (size_t j = 0; j < i; j++)
+            values[count++] =
+                (fit->lows[i]->bytes - fit->lows[j]->bytes) / (fit->lows[i]->at - fit->lows[j]->at);
+    struct line line = {.at = fit->lows[fit->count - 1]->at, .slope = median(values, count)};
+    for (size_t i = 0; i < fit->count; i++)
+        values[i] = fit->lows[i]->bytes - line_at(line, fit->lows[i]->at);
+    line.bytes = median(values, fit->count);
+
+    double squares = 0;
+    fit->worst_miss = 0;
+    for (size_t i = 0; i < fit->count; i++) {
+        fit->worst_miss = fmax(fit->worst_miss, fabs(values[i] - line.bytes));
+        squares += pow(values[i] - line.bytes, 2);
+    }
+    fit->scatter = sqrt(squares / (double)fit->count);
+    fit->line = line;
+}
+
+static bool fit_blocks(struct fit *fit, struct span window, size_t blocks)
+{
+    pick_lows(fit, window, blocks, 0);
+    if (fit->count < FEWEST_LOWS)
+        return false;
+    draw_line(fit);
+    /* On a slope each block is lowest at its start, so look again from along the line. */
+    pick_lows(fit, window, blocks, fit->line.slope);
+    draw_line(fit);
+    return true;
+}
+
+static bool fit_window(struct fit *fit, struct span window)
+{
+    double length = span_length(window);
+    return length > 0 &&
+           fit_blocks(fit, window, (size_t)fmin(MOST_BLOCKS, length / longest_excursion(window)));
+}
+
+/* The most that the floor gave back of anything that it had held for as long as `width`. */
+static double lasting_swing(struct span floor, double width)
+{
+    struct swing swing = {0};
+    while (floor.count)
+        swing_add(&swing, lowest_of(span_take(&floor, floor.readings[0].at + width), 0)->bytes);
+    return swing.bytes;
+}
+
+/* The shorter the window, the more it takes to tell its rise from the floor's ordinary moves. */
+static double least_rise(struct span window, struct span floor, const struct yardstick *yardstick)
+{
+    double share = span_length(window) / span_length(floor);
+    double precedent = share > MOST_OF_FLOOR   ? 0
+                       : share < THINNED_SHARE ? yardstick->swing
+                                               : lasting_swing(floor, span_length(window) / 4);
+    return fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, PRECEDENT_MARGIN * precedent),
+                yardstick->material / sqrt(share));
+}
+
+/* Two clusters of lows always line up: each third of the window must have some. */
+static bool is_spread(const struct fit *fit, struct span window)
+{
+    for (size_t i = 1; i < fit->count; i++)
+        if (fit->lows[i]->at - fit->lows[i - 1]->at > MOST_OF_FLOOR * span_length(window))
+            return false;
+    return true;
+}
+
+static bool has_levelled(struct span window, double slope, double resolution)
+{
+    struct span end = last_part(window, LAST_PART);
+    struct span before = {window.readings, window.count - end.count + 1};
+    double expected_rise = slope * span_length(end);
+    struct fit fit;
+    return expected_rise > ROUNDING_MARGIN * resolution &&
+           span_length(end) > 2 * longest_excursion(before) && fit_blocks(&fit, end, MOST_BLOCKS) &&
+           fit.line.slope < LEVELLED_RATE * slope;
+}
+
+static bool is_climb(struct fit *fit, struct span window, struct span floor,
+                     const struct yardstick *yardstick)
+{
+    if (!fit_window(fit, window) || !is_spread(fit, window))
+        return false;
+    double rise = fit->line.slope * span_length(window);
+    double straightness =
+        fmin(LOOSEST_STRAIGHTNESS, STRAIGHTNESS_PER_LOW * (double)(fit->count - 2));
+    bool enough_lows =
+        fit->count > FEWEST_LOWS || span_length(window) > (1 - MOST_OF_FLOOR) * span_length(floor);
+    return enough_lows && fit->worst_miss <= straightness * rise &&
+           rise >= least_rise(window, floor, yardstick) &&
+           !has_levelled(window, fit->line.slope, yardstick->resolution);
+}
+
+/* Windows come in steps, so the climb itself begins where its line leaves the earlier level. */
+static struct span from_onset(struct span window, struct span floor, struct line line)
+{
+    struct span before = {floor.readings, (size_t)(window.readings - floor.readings) + 1};
+    double level = fmin(latest_low(before)->bytes, lowest_of(window, 0)->bytes);
+    double onset = line.at + (level - line.bytes) / line.slope;
+    struct span span = span_between(window, onset, INFINITY);
+    return span.count >= FEWEST_LOWS ? span : window;
+}
+
+static void describe_climb(struct climb *climb, struct span window, struct span floor,
+                           const struct fit *whole)
+{
+    struct fit later;
+    struct span part = last_part(window, FORECAST_PART);
+    if (!fit_window(&later, part) || later.count < MOST_BLOCKS / 2 ||
+        later.line.slope < LEVELLED_RATE * whole->line.slope) {
+        later = *whole;
+        part = window;
+    }
+    /* The standard error of a slope through evenly spaced points, and how much it has drifted. */
+    double standard_error = later.scatter * sqrt(12.0 / (double)later.count) / span_length(part);
+    *climb = (struct climb){
+        .span = from_onset(window, floor, whole->line),
+        .line = later.line,
+        .slope_error = hypot(standard_error, (later.line.slope - whole->line.slope) / 2),
+        .scatter_bytes = later.scatter,
+    };
+}
+
+bool find_climb(struct climb *climb, struct span floor, const struct yardstick *yardstick)
+{
+    if (span_length(floor) <= 0)
+        return false;
+    for (int i = 0; i < MOST_WINDOWS; i++) {
+        struct span window = i == 0 ? floor : last_part(floor, pow(WINDOW_STEP, i));
+        struct fit fit;
+        if (is_climb(&fit, window, floor, yardstick)) {
+            describe_climb(climb, window, floor, &fit);
+            return true;
+        }
+    }
+    return false;
+}
+
+double slope_of(struct span span)
+{
+    struct fit fit;
+    if (span_length(span) > 0 && fit_blocks(&fit, span, MOST_BLOCKS))
+        return fit.line.slope;
+    return ratio(span_last(span)->bytes - span.readings[0].bytes, span_length(span));
+}
+
+const struct reading *latest_low(struct span floor)
+{
+    return lowest_of(last_part(floor, THINNED_SHARE), 0);
+}
+
+struct span find_plateau(struct span floor, const struct yardstick *yardstick)
+{
+    double swing = lasting_swing(floor, THINNED_SHARE * span_length(floor));
+    double tolerance = fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, yardstick->material),
+                            PRECEDENT_MARGIN * swing);
+    double level = latest_low(floor)->bytes;
+    size_t start = floor.count - 1;
+    while (start > 0 && floor.readings[start - 1].bytes >= level - tolerance)
+        start--;
+    return (struct span){floor.readings + start, floor.count - start};
+}

@@ -1,0 +1,237 @@
+#include "analyze/memory/verdict.h"
+
+#include "base/common.h"
+
+/* A rise is material if it takes this share of the room that is left, or of what is live. */
+#define MATERIAL_OF_ROOM 0.03
+#define MATERIAL_OF_LIVE 0.25
+#define LEAST_MATERIAL_OF_LIVE 0.03
+/* A floor at this share of what fits can rise no further, which is not levelling off. */
+#define AT_CEILING 0.95
+/* Tests confirm a climb if they reach into its last part and rise at a share of its rate. */
+#define RECENT_TEST 0.25
+#define CONFIRMING_RATE 0.25
+#define CONFIRMING_SPREAD 0.1
+/* The share of the log that a plateau must cover. */
+#define LASTING_PLATEAU (1.0 / 6)
+/* A spike takes a short part of the log, and keeps far more of what is allocated than a leak. */
+#define SPIKE_LENGTH (1.0 / 8)
+#define SPIKE_RETENTION 0.02
+/* A program that keeps this much of all it allocates from its launch is loading, not leaking. */
+#define LOADING_RETENTION 0.25
+/* Teeth lower than this share of the live set are not worth the name. */
+#define TOOTH_HEIGHT 0.25
+/* Humongous objects that hold this share of the heap can split its free space. */
+#define FRAGMENTING_SHARE 0.02
+
+enum {
+    FEWEST_READINGS = 4,
+    HEAP_TESTS = 3,
+    /* Classes are seldom garbage, and each collection for metaspace puts the next one off. */
+    METASPACE_TESTS = 2
+};
+
+struct facts {
+    const struct meter *meter;
+    const struct gauge *gauge;
+    struct span floor;
+    struct yardstick yardstick;
+    bool sawtooth;
+};
+
+static double material_rise(const struct judgement *judgement, const struct meter *meter)
+{
+    double live = judgement->live.bytes;
+    double of_room = MATERIAL_OF_ROOM * (judgement->limit.bytes - live);
+    double of_live = MATERIAL_OF_LIVE * live;
+    /* Until it causes a collection, metaspace matters only beside its limit or the heap's. */
+    if (judgement->area == AREA_METASPACE && meter->metadata_collections == 0)
+        of_live = fmax(of_live, MATERIAL_OF_ROOM * (double)meter->largest_capacity_bytes);
+    return fmax(fmin(of_room, of_live), LEAST_MATERIAL_OF_LIVE * live);
+}
+
+static struct course course_of(struct span span, double slope)
+{
+    struct course course = {span.readings[0], *span_last(span), 0, slope};
+    for (size_t i = 0; i < span.count; i++)
+        course.tests += span.readings[i].tested;
+    return course;
+}
+
+/* Drops the end of a floor that has stopped only because it hit the ceiling. */
+static struct span below_ceiling(struct span floor, double ceiling)
+{
+    while (floor.count > 1 && floor.readings[floor.count - 2].bytes >= AT_CEILING * ceiling)
+        floor.count--;
+    return floor;
+}
+
+static bool is_confirmed(const struct judgement *judgement)
+{
+    struct span span = judgement->climb.span;
+    if (judgement->area == AREA_METASPACE)
+        return judgement->course.tests >= METASPACE_TESTS;
+    if (judgement->course.tests < HEAP_TESTS)
+        return false;
+    const struct reading *first = span.readings, *last = span_last(span);
+    while (!first->tested)
+        first++;
+    while (!last->tested)
+        last--;
+    double spread = last->at - first->at;
+    return span_last(span)->at - last->at <= RECENT_TEST * span_length(span) &&
+           spread >= CONFIRMING_SPREAD * span_length(span) &&
+           last->bytes - first->bytes >= CONFIRMING_RATE * judgement->climb.line.slope * spread;
+}
+
+static void find_course(struct judgement *judgement, const struct facts *facts, double ceiling)
+{
+    struct span rising_part = below_ceiling(facts->floor, ceiling);
+    /* A floor that has sat at the ceiling for long is level, whatever took it there. */
+    bool settled_there =
+        span_length(rising_part) < (1 - 2 * LASTING_PLATEAU) * span_length(facts->floor) &&
+        judgement->verdict != VERDICT_EXHAUSTED;
+    judgement->climbs =
+        !settled_there && find_climb(&judgement->climb, rising_part, &facts->yardstick);
+    if (judgement->climbs) {
+        judgement->course = course_of(judgement->climb.span, judgement->climb.line.slope);
+    } else {
+        struct span plateau = find_plateau(facts->floor, &facts->yardstick);
+        judgement->course = course_of(plateau, slope_of(plateau));
+    }
+}
+
+static double share_of_log(const struct judgement *judgement, double length)
+{
+    return ratio(length, judgement->stretch.to - judgement->stretch.from);
+}
+
+static double course_share(const struct judgement *judgement)
+{
+    return share_of_log(judgement, judgement->course.last.at - judgement->course.first.at);
+}
+
+static enum pattern stable_pattern(const struct judgement *judgement, const struct facts *facts)
+{
+    double before_plateau = judgement->course.first.at - facts->floor.readings[0].at;
+    if (judgement->live.tested &&
+        judgement->live.bytes >= NEARLY_FULL * judgement->limit.full_bytes.likely)
+        return PATTERN_TOO_SMALL;
+    if (share_of_log(judgement, before_plateau) > LASTING_PLATEAU)
+        return PATTERN_WARM_UP;
+    if (facts->sawtooth && facts->gauge->swing.bytes > TOOTH_HEIGHT * judgement->live.bytes)
+        return PATTERN_SAWTOOTH;
+    return PATTERN_LEVEL;
+}
+
+static enum doubt doubt_about(const struct judgement *judgement, const struct facts *facts)
+{
+    if (judgement->course.first.at > facts->floor.readings[0].at)
+        return DOUBT_UNSETTLED;
+    return facts->sawtooth ? DOUBT_ONE_TEST : DOUBT_FEW_COLLECTIONS;
+}
+
+static void judge_survivor(struct judgement *judgement, const struct facts *facts)
+{
+    find_course(judgement, facts, judgement->limit.full_bytes.likely);
+    if (facts->gauge->untested.count + facts->gauge->tested.count < FEWEST_READINGS) {
+        judgement->climbs = false;
+        judgement->doubt = DOUBT_FEW_COLLECTIONS;
+    } else if (judgement->climbs && is_confirmed(judgement)) {
+        judgement->verdict = VERDICT_LEAKING;
+        judgement->pattern =
+            facts->meter->jvm->collector == GCLOG_EPSILON ? PATTERN_NO_COLLECTOR : PATTERN_LEAK;
+    } else if (judgement->climbs) {
+        judgement->verdict = VERDICT_RISING;
+        judgement->pattern = PATTERN_UNTESTED;
+    } else if (course_share(judgement) >= LASTING_PLATEAU) {
+        judgement->verdict = VERDICT_STABLE;
+        judgement->pattern = stable_pattern(judgement, facts);
+    } else {
+        judgement->doubt = doubt_about(judgement, facts);
+    }
+}
+
+/* A request failed although the heap had room. */
+static enum pattern refusal_pattern(const struct distress *distress)
+{
+    gclog_pool pool = distress->failure.pool;
+    if (distress->failure.sign != SIGN_LAST_RESORT)
+        return PATTERN_NONE;
+    if (gclog_known(distress->request_bytes))
+        return distress->request_bytes <= pool.capacity - pool.after ? PATTERN_FRAGMENTATION
+                                                                     : PATTERN_OVERSIZED_REQUEST;
+    bool splits_free_space =
+        gclog_known(distress->humongous_bytes)
+            ? (double)distress->humongous_bytes >= FRAGMENTING_SHARE * (double)pool.capacity
+            : distress->had_humongous;
+    return splits_free_space ? PATTERN_FRAGMENTATION : PATTERN_OVERSIZED_REQUEST;
+}
+
+static enum pattern filling_pattern(const struct judgement *judgement, const struct facts *facts)
+{
+    const struct course *course = &judgement->course;
+    if (!judgement->climbs) {
+        if (course_share(judgement) >= 2 * LASTING_PLATEAU)
+            return PATTERN_TOO_SMALL;
+        return course_share(judgement) < SPIKE_LENGTH && course->first.at > judgement->stretch.from
+                   ? PATTERN_SPIKE
+                   : PATTERN_NONE;
+    }
+    if (judgement->area == AREA_METASPACE)
+        return PATTERN_LEAK;
+    double retention = ratio(course->last.bytes - course->first.bytes,
+                             course->last.allocated_bytes - course->first.allocated_bytes);
+    if (course_share(judgement) < SPIKE_LENGTH && retention >= SPIKE_RETENTION)
+        return PATTERN_SPIKE;
+    bool from_launch = facts->meter->jvm->starts_at_launch && course_share(judgement) > 0.5;
+    return from_launch && retention >= LOADING_RETENTION ? PATTERN_TOO_SMALL : PATTERN_LEAK;
+}
+
+static void judge_failure(struct judgement *judgement, const struct facts *facts,
+                          const struct distress *distress)
+{
+    gclog_pool pool = distress->failure.pool;
+    if (judgement->area == AREA_HEAP && gclog_known(pool.capacity) && !is_nearly_full(pool)) {
+        judgement->pattern = refusal_pattern(distress);
+        return;
+    }
+    find_course(judgement, facts, judgement->live.bytes);
+    judgement->pattern = facts->meter->jvm->collector == GCLOG_EPSILON
+                             ? PATTERN_NO_COLLECTOR
+                             : filling_pattern(judgement, facts);
+}
+
+void judge(struct judgement *judgement, enum area area, const struct meter *meter,
+           const struct distress *distress, const struct scope *scope, struct floor *floor)
+{
+    bool failed = has_failed(distress);
+    *judgement = (struct judgement){
+        .area = area,
+        .verdict = failed ? VERDICT_EXHAUSTED : VERDICT_UNKNOWN,
+        .doubt = DOUBT_NO_SIZES,
+        .limit = area == AREA_HEAP ? heap_limit(meter, scope) : metaspace_limit(meter, scope),
+        .stretch = failed ? meter->stretch : meter_stretch(meter),
+        .course.slope = NAN,
+    };
+    const struct gauge *gauge = gauge_of(meter, area);
+    gauge_floor(floor, gauge, judgement->stretch.from, judgement->stretch.to);
+    struct facts facts = {.meter = meter,
+                          .gauge = gauge,
+                          .floor = {floor->readings, floor->count},
+                          .sawtooth = floor->sawtooth};
+    judgement->has_floor = floor->count > 0;
+    if (!judgement->has_floor)
+        return;
+    judgement->live = failed ? *span_last(facts.floor) : *latest_low(facts.floor);
+    facts.yardstick = (struct yardstick){gauge_resolution(gauge), material_rise(judgement, meter),
+                                         gauge->tested_swing.bytes};
+    if (failed)
+        judge_failure(judgement, &facts, distress);
+    else
+        judge_survivor(judgement, &facts);
+    /* On a climb the lowest of the latest readings is merely the oldest. */
+    if (judgement->climbs && !failed)
+        judgement->live = *span_last(facts.floor);
+    judgement->climb.span = (struct span){0};
+}

@@ -1,0 +1,75 @@
+/* From an area's floor and its distress to a verdict and the pattern behind it. */
+#ifndef ANALYZE_MEMORY_VERDICT_H
+#define ANALYZE_MEMORY_VERDICT_H
+
+#include "analyze/memory/distress.h"
+#include "analyze/memory/limit.h"
+
+enum area {
+    AREA_HEAP,
+    AREA_METASPACE
+};
+
+/* From the least urgent to the most. */
+enum verdict {
+    VERDICT_STABLE,
+    VERDICT_UNKNOWN,
+    VERDICT_RISING,
+    VERDICT_LEAKING,
+    VERDICT_EXHAUSTED
+};
+
+enum pattern {
+    PATTERN_NONE,
+    PATTERN_LEVEL,
+    PATTERN_SAWTOOTH,
+    PATTERN_WARM_UP,
+    PATTERN_UNTESTED,
+    PATTERN_LEAK,
+    PATTERN_SPIKE,
+    PATTERN_FRAGMENTATION,
+    PATTERN_OVERSIZED_REQUEST,
+    PATTERN_TOO_SMALL,
+    PATTERN_NO_COLLECTOR
+};
+
+/* Why a verdict is unknown. */
+enum doubt {
+    DOUBT_NO_SIZES,
+    DOUBT_FEW_COLLECTIONS,
+    DOUBT_ONE_TEST,
+    DOUBT_UNSETTLED
+};
+
+/* A stretch of the floor that the verdict rests on: a climb, or a plateau. */
+struct course {
+    struct reading first;
+    struct reading last;
+    size_t tests;
+    double slope; /* NAN if there is none to tell. */
+};
+
+struct judgement {
+    enum area area;
+    enum verdict verdict;
+    enum pattern pattern;
+    enum doubt doubt;
+    struct limit limit;
+    struct stretch stretch;
+    bool has_floor; /* Without one, `live` and `course` are empty. */
+    struct reading live;
+    struct course course;
+    bool climbs;
+    struct climb climb; /* Its span is not kept. */
+};
+
+/* Judges what the meter has seen so far. `floor` is room to work in. */
+void judge(struct judgement *judgement, enum area area, const struct meter *meter,
+           const struct distress *distress, const struct scope *scope, struct floor *floor);
+
+static inline const struct gauge *gauge_of(const struct meter *meter, enum area area)
+{
+    return area == AREA_HEAP ? &meter->heap : &meter->metaspace;
+}
+
+#endif

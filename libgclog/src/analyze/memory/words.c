@@ -1,0 +1,272 @@
+#include "analyze/memory/words.h"
+
+#include "base/common.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static struct sentence say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+static struct sentence say(const char *format, ...)
+{
+    struct sentence sentence;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sentence.text, sizeof sentence.text, format, arguments);
+    va_end(arguments);
+    return sentence;
+}
+
+static const struct sentence nothing;
+
+#define SIZE(bytes) (gclog_format_size((double)(bytes)).text)
+#define TIME(seconds) (gclog_format_time(seconds).text)
+
+static bool is_heap(const struct account *account)
+{
+    return account->judgement->area == AREA_HEAP;
+}
+
+static const char *subject_of(const struct account *account)
+{
+    return is_heap(account) ? "The heap" : "Metaspace";
+}
+
+/* In the longest unit of time that the climb has lasted. */
+static struct sentence rate(const struct account *account)
+{
+    static const struct {
+        double seconds;
+        const char *name;
+    } units[] = {{86400, "a day"}, {3600, "an hour"}, {60, "a minute"}, {1, "a second"}};
+    const struct course *course = &account->judgement->course;
+    if (!has_clock(account->meter))
+        return say("from %s to %s", SIZE(course->first.bytes), SIZE(course->last.bytes));
+    size_t unit = 0;
+    while (unit + 1 < COUNT_OF(units) && units[unit].seconds > course->last.at - course->first.at)
+        unit++;
+    return say("by %s %s", SIZE(course->slope * units[unit].seconds), units[unit].name);
+}
+
+static struct sentence lasting(const struct account *account)
+{
+    const struct course *course = &account->judgement->course;
+    return has_clock(account->meter) ? say(" for %s", TIME(course->last.at - course->first.at))
+                                     : nothing;
+}
+
+static struct sentence of_limit(const struct account *account, double bytes)
+{
+    const struct limit *limit = &account->judgement->limit;
+    if (limit->source == LIMIT_UNKNOWN)
+        return say("%s", SIZE(bytes));
+    return say("%s of %s%s", SIZE(bytes), SIZE(limit->bytes),
+               limit->source == LIMIT_COMMITTED ? " committed" : "");
+}
+
+/* "it will be full in about 3h 10m (2h 40m to 4h 5m)" */
+static struct sentence outlook(const struct account *account, const char *will)
+{
+    struct estimate left = account->left;
+    const struct limit *limit = &account->judgement->limit;
+    if (limit->source == LIMIT_UNKNOWN)
+        return say("the log shows no limit");
+    if (isnan(left.likely))
+        return say("the log has no clock to forecast by");
+    if (left.likely == 0)
+        return say("it %s be full at any moment", will);
+    if (limit->may_grow)
+        return say("it %s fill the %s committed so far in about %s", will, SIZE(limit->bytes),
+                   TIME(left.likely));
+    return say("it %s be full in about %s (%s to %s)", will, TIME(left.likely), TIME(left.low),
+               TIME(left.high));
+}
+
+static struct sentence stable_summary(const struct account *account)
+{
+    const struct judgement *judgement = account->judgement;
+    struct sentence level = of_limit(account, judgement->live.bytes);
+    if (!is_heap(account))
+        return say("Metaspace is level at %s.", level.text);
+    switch (judgement->pattern) {
+    case PATTERN_TOO_SMALL:
+        return say("No leak, but the heap is too small: what survives collection is level at %s.",
+                   level.text);
+    case PATTERN_WARM_UP:
+        return say("No leak: what survives collection grew, and has now been level%s at %s.",
+                   lasting(account).text, level.text);
+    case PATTERN_SAWTOOTH:
+        return say("No leak: the heap fills with garbage, and collection brings it back to %s.",
+                   level.text);
+    default:
+        return say("No leak: what survives collection is level at %s.", level.text);
+    }
+}
+
+static struct sentence unknown_summary(const struct account *account)
+{
+    const struct judgement *judgement = account->judgement;
+    const char *area = is_heap(account) ? "the heap" : "metaspace";
+    struct sentence level = of_limit(account, judgement->live.bytes);
+    switch (judgement->doubt) {
+    case DOUBT_NO_SIZES:
+        return say("No telling whether %s leaks: the log has no collection with its size.", area);
+    case DOUBT_ONE_TEST:
+        return say("No sign of a leak yet: collecting the old generation left %s, but there is no "
+                   "earlier such collection to compare with.",
+                   level.text);
+    case DOUBT_UNSETTLED:
+        return say("Too early to tell whether %s leaks: it has grown to %s, not steadily, and has "
+                   "not yet levelled off.",
+                   area, level.text);
+    default:
+        return say("Too few collections to tell whether %s leaks; %s is in use.", area, level.text);
+    }
+}
+
+static struct sentence reason_for_failure(const struct account *account)
+{
+    const struct judgement *judgement = account->judgement;
+    const struct course *course = &judgement->course;
+    gclog_pool pool = account->distress->failure.pool;
+    switch (judgement->pattern) {
+    case PATTERN_LEAK:
+        return say(", after leaking %s%s", rate(account).text, lasting(account).text);
+    case PATTERN_SPIKE:
+        if (judgement->climbs && has_clock(account->meter))
+            return say(", in a sudden spike of %s within %s",
+                       SIZE(course->last.bytes - course->first.bytes),
+                       TIME(course->last.at - course->first.at));
+        return say(", in a sudden spike");
+    case PATTERN_FRAGMENTATION:
+        return say(", from fragmentation: %s was free, but not in one piece",
+                   SIZE(pool.capacity - pool.after));
+    case PATTERN_OVERSIZED_REQUEST:
+        return say(", on one request too large for the %s that was free",
+                   SIZE(pool.capacity - pool.after));
+    case PATTERN_TOO_SMALL:
+        return say(", being too small for what the program keeps");
+    case PATTERN_NO_COLLECTOR:
+        return say(", as Epsilon frees nothing");
+    default:
+        return nothing;
+    }
+}
+
+static struct sentence exhausted_summary(const struct account *account)
+{
+    const struct distress *distress = account->distress;
+    struct sentence when = nothing;
+    if (has_clock(account->meter))
+        when = say(account->run->jvm.clock == GCLOG_CLOCK_UPTIME ? " at uptime %s"
+                                                                 : " %s into the log",
+                   TIME(distress->failure.at));
+    const char *proof = "the last resort failed, though the log names no OutOfMemoryError";
+    if (distress->stages[STAGE_ERROR].sign != SIGN_NONE)
+        proof = "the log proves an OutOfMemoryError";
+    else if (distress->stages[STAGE_LAST_RESORT].sign == SIGN_NONE)
+        proof = "it stayed full, though the log names no OutOfMemoryError";
+    return say("%s ran out%s%s; %s.", subject_of(account), when.text,
+               reason_for_failure(account).text, proof);
+}
+
+struct sentence summary_of(const struct account *account)
+{
+    switch (account->judgement->verdict) {
+    case VERDICT_STABLE:
+        return stable_summary(account);
+    case VERDICT_RISING:
+        return say("%s is rising %s, which %s has yet to confirm; if none of it is garbage, %s.",
+                   subject_of(account), rate(account).text,
+                   is_heap(account) ? "collection of the old generation" : "class unloading",
+                   outlook(account, "would").text);
+    case VERDICT_LEAKING:
+        if (account->judgement->pattern == PATTERN_NO_COLLECTOR)
+            return say("Epsilon frees nothing: the heap grows %s, and %s.", rate(account).text,
+                       outlook(account, "will").text);
+        return say("%s is leaking: what survives collection grows %s, and %s.", subject_of(account),
+                   rate(account).text, outlook(account, "will").text);
+    case VERDICT_EXHAUSTED:
+        return exhausted_summary(account);
+    default:
+        return unknown_summary(account);
+    }
+}
+
+static struct sentence advice_on_doubt(const struct account *account)
+{
+    const struct judgement *judgement = account->judgement;
+    bool unified = account->run->jvm.unified;
+    if (judgement->doubt == DOUBT_NO_SIZES && is_heap(account))
+        return say("Log with %s until the JVM has collected several times.",
+                   unified ? "-Xlog:gc*" : "-XX:+PrintGCDetails");
+    if (judgement->doubt == DOUBT_NO_SIZES)
+        return say("Log with %s to see metaspace.", unified ? "-Xlog:gc*" : "-XX:+PrintHeapAtGC");
+    double length = judgement->stretch.to - judgement->stretch.from;
+    struct sentence longer = has_clock(account->meter) && length > 0
+                                 ? say("about %s, three times this one,", TIME(3 * length))
+                                 : say("three times this length");
+    return say("A log of %s should settle it; so would running `jcmd PID GC.run` three times, well "
+               "apart.",
+               longer.text);
+}
+
+struct sentence advice_on(const struct account *account)
+{
+    const struct judgement *judgement = account->judgement;
+    if (judgement->verdict == VERDICT_UNKNOWN)
+        return advice_on_doubt(account);
+    if (judgement->verdict != VERDICT_RISING && judgement->verdict != VERDICT_LEAKING)
+        return nothing;
+    if (!has_clock(account->meter))
+        return say("For a forecast, log with %s.", account->run->jvm.unified
+                                                       ? "the decorators time,uptime"
+                                                       : "-XX:+PrintGCTimeStamps");
+    if (judgement->limit.source == LIMIT_UNKNOWN)
+        return say("For a forecast, give the limit with %s.",
+                   is_heap(account) ? "--max-heap" : "--max-metaspace");
+    const char *test = judgement->verdict == VERDICT_RISING
+                           ? "To test it now, run `jcmd PID GC.run` three times, well apart."
+                           : "";
+    if (judgement->limit.source != LIMIT_COMMITTED)
+        return say("%s", test);
+    return say("%s%sThe log does not show -Xmx; if it is over %s, give it with --max-heap.", test,
+               *test ? " " : "", SIZE(judgement->limit.bytes));
+}
+
+static struct sentence outcome(const struct account *account, gclog_pool pool)
+{
+    if (!gclog_known(pool.after))
+        return nothing;
+    if (!is_heap(account) || !gclog_known(pool.capacity))
+        return say(": %s in use", SIZE(pool.after));
+    return say(": %s of %s in use", SIZE(pool.after), SIZE(pool.capacity));
+}
+
+struct sentence sign_text(const struct account *account, const struct mark *mark)
+{
+    static const char *const texts[] = {
+        [SIGN_NONE] = "",
+        [SIGN_FLOOR_RISES] = "The floor starts to rise",
+        [SIGN_POOR_RECLAIM] = "Collections leave the heap nearly full",
+        [SIGN_EVACUATION_FAILED] = "Evacuation fails for want of free regions",
+        [SIGN_PROMOTION_FAILED] = "Promotion fails for want of room in the old generation",
+        [SIGN_CONCURRENT_MODE_FAILED] = "The old generation fills before CMS can finish",
+        [SIGN_DEGENERATED] = "Allocation fails, and a cycle ends with the program stopped",
+        [SIGN_STALL] = "Threads stall, waiting for memory",
+        [SIGN_FULL_STORM] = "Full collections follow each other closely",
+        [SIGN_LAST_RESORT] = "The JVM tries its last resort",
+        [SIGN_THRASHING] = "Five full collections in a row free next to nothing",
+        [SIGN_NO_ROOM] = "No room is left",
+        [SIGN_ERROR] = "The JVM refuses an allocation (OutOfMemoryError)",
+        [SIGN_OVERHEAD_LIMIT] = "The GC overhead limit is exceeded (OutOfMemoryError)",
+        [SIGN_RECOVERED] = "Memory is released, as when a thread dies of the error",
+    };
+    return say("%s%s.", texts[mark->sign], outcome(account, mark->pool).text);
+}
+
+struct sentence reading_text(const char *opening, const struct reading *reading)
+{
+    return say("%s: %s %s.", opening, SIZE(reading->bytes),
+               reading->tested ? "survives a collection of the old generation" : "is in use");
+}

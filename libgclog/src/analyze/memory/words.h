@@ -1,0 +1,29 @@
+/* A judgement in plain sentences. None holds text from the log. */
+#ifndef ANALYZE_MEMORY_WORDS_H
+#define ANALYZE_MEMORY_WORDS_H
+
+#include "analyze/memory/verdict.h"
+
+/* Empty if there is nothing to say. Returned by value. */
+struct sentence {
+    char text[400];
+};
+
+/* Everything that is told about one area. */
+struct account {
+    const gclog_run *run;
+    const struct meter *meter;
+    const struct distress *distress;
+    const struct judgement *judgement;
+    double end_s;         /* The log's last timestamp. */
+    struct estimate left; /* Seconds from then until the area is full. */
+};
+
+struct sentence summary_of(const struct account *account);
+struct sentence advice_on(const struct account *account);
+/* What a stage, or the failure, showed. */
+struct sentence sign_text(const struct account *account, const struct mark *mark);
+/* What the floor read at `reading`, after an opening such as "The climb begins". */
+struct sentence reading_text(const char *opening, const struct reading *reading);
+
+#endif
