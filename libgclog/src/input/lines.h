@@ -17,6 +17,7 @@ struct line {
     int64_t number;  /* From 1. */
     bool after_nuls; /* A run of NUL bytes, so perhaps lost text, came before it. */
     bool too_long;   /* Past MAX_LINE_BYTES: only its start is here. */
+    bool mixed_writers; /* The prefixes show that the lines of several JVMs alternate here. */
 };
 
 struct lines;

@@ -1,0 +1,42 @@
+/* Classes of characters, whatever the locale. */
+#ifndef INPUT_CHARACTERS_H
+#define INPUT_CHARACTERS_H
+
+#include <stdbool.h>
+
+#define ESCAPE '\x1b'
+
+static inline bool is_numeral(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Bytes past ASCII count, for the sake of "Mär" and its like. */
+static inline bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (unsigned char)c >= 0x80;
+}
+
+static inline bool is_word_character(char c)
+{
+    return is_numeral(c) || is_letter(c);
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+/* Steps over one terminal control sequence, such as a colour, that starts at `at`. */
+static inline const char *after_escape(const char *at, const char *end)
+{
+    at++;
+    if (at == end || *at != '[')
+        return at;
+    do
+        at++;
+    while (at < end && (is_numeral(*at) || *at == ';'));
+    return at < end ? at + 1 : at;
+}
+
+#endif
