@@ -1,0 +1,393 @@
+/*
+ * A garbage-collected heap that follows HotSpot's Serial and G1 collectors, or SmartEiffel's.
+ *
+ * Objects have a header, fields and direct references, and live for as long as a handle reaches
+ * them. Any call that allocates, collects or lets time pass may move or free objects: across such
+ * a call, keep an object in a handle, not in a pointer. Time is virtual. The heap prints nothing;
+ * it tells a listener what it does. One heap is for one thread of the calling program at a time.
+ */
+#ifndef GCLOG_COLLECTOR_H
+#define GCLOG_COLLECTOR_H
+
+#include <gclog/events.h>
+
+/* What one worker needs for a piece of work. To scale a cost, multiply all three. */
+typedef struct {
+    double fixed_ns;
+    double ns_per_object;
+    double ns_per_kib;
+} gclog_cost;
+
+typedef struct {
+    gclog_cost young;   /* Objects and bytes copied by a young or mixed pause. */
+    gclog_cost full;    /* Objects marked and bytes moved by a full collection. */
+    gclog_cost marking; /* Objects and bytes found by G1's concurrent marking. */
+    double noise;       /* The standard deviation of the logarithm of a duration. */
+} gclog_costs;
+
+/* The JVM's flags. A size or count of 0 leaves the choice to the JVM's ergonomics. */
+typedef struct {
+    gclog_collector collector; /* GCLOG_SERIAL, GCLOG_G1, GCLOG_CHUNK or unknown. */
+    int64_t jdk;               /* 17, 21 or 25. */
+    uint64_t seed;
+    gclog_costs costs;
+
+    int64_t cpus;
+    int64_t memory_bytes;
+    int64_t parallel_workers;
+    int64_t concurrent_workers;
+    double max_ram_percent;
+    double initial_ram_percent;
+
+    int64_t heap_min_bytes;
+    int64_t heap_initial_bytes;
+    int64_t heap_max_bytes;
+    int64_t young_initial_bytes;
+    int64_t young_max_bytes;
+    int64_t new_ratio;
+    int64_t survivor_ratio;
+    int64_t target_survivor_percent;
+    int64_t max_tenuring_threshold;
+    int64_t min_free_percent;
+    int64_t max_free_percent;
+
+    int64_t metaspace_threshold_bytes;
+    int64_t metaspace_max_bytes;
+    int64_t class_space_bytes;
+
+    int64_t region_bytes;
+    int64_t pause_goal_ms;
+    int64_t ihop_percent;
+    int64_t reserve_percent;
+    int64_t young_min_percent;
+    int64_t young_max_percent;
+    int64_t heap_waste_percent;
+    int64_t mixed_count_target;
+    int64_t mixed_live_percent;
+    bool adaptive_ihop;
+    bool eager_reclaim;
+
+    bool explicit_gc_disabled;
+    bool explicit_gc_concurrent;
+    bool compressed_references;
+    bool compact_headers;
+    bool archived_objects; /* The heap starts with the megabyte that class data sharing maps. */
+    bool experimental_unlocked;
+    bool diagnostic_unlocked;
+
+    bool class_histograms; /* Full collections carry a census from before and after. */
+    bool stress;           /* Collect at every allocation. */
+} gclog_heap_config;
+
+/* The defaults of that JDK, on a machine with 4 CPUs and 16 GiB. */
+GCLOG_API void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk);
+/*
+ * Applies one flag of a java command line. GCLOG_EARGUMENT if the JVM would refuse it, or if it
+ * picks a collector that is not here. *modelled is false for a flag that has no effect here.
+ */
+GCLOG_API gclog_status gclog_heap_config_apply(gclog_heap_config *config, const char *flag,
+                                               bool *modelled, gclog_error *error);
+/* Makes the choices left to ergonomics, and refuses flags that contradict each other. */
+GCLOG_API gclog_status gclog_heap_config_resolve(gclog_heap_config *config, gclog_error *error);
+
+typedef struct {
+    int64_t used;
+    int64_t capacity; /* Committed. Of G1's eden the target, of its survivors the cap. */
+    int64_t regions;  /* G1 only. */
+    int64_t address;  /* Of the whole heap, and of Serial's spaces. */
+} gclog_usage;
+
+typedef struct {
+    gclog_usage heap;
+    gclog_usage eden;
+    gclog_usage survivor;
+    gclog_usage spare_survivor; /* Serial's to-space. */
+    gclog_usage old;
+    gclog_usage humongous;
+    gclog_usage archive; /* G1 on JDK 17. */
+    gclog_usage metaspace;
+    gclog_usage class_space; /* Part of metaspace. */
+    int64_t metaspace_threshold;
+} gclog_heap_state;
+
+typedef struct {
+    int64_t objects;
+    int64_t bytes;
+} gclog_tally;
+
+typedef struct {
+    const char *name;
+    bool array;
+    gclog_tally created;
+    gclog_tally live;       /* Reachable. */
+    gclog_tally freed;      /* What is neither live nor freed is garbage not yet collected. */
+    gclog_tally last_freed; /* By the last collection. Chunk collector only, as is the next. */
+    int64_t store_left;
+} gclog_type_census;
+
+typedef enum {
+    GCLOG_CAUSE_NONE,
+    GCLOG_CAUSE_ALLOCATION_FAILURE,
+    GCLOG_CAUSE_EVACUATION,
+    GCLOG_CAUSE_PREVENTIVE,
+    GCLOG_CAUSE_HUMONGOUS,
+    GCLOG_CAUSE_COMPACTION,
+    GCLOG_CAUSE_SYSTEM_GC,
+    GCLOG_CAUSE_METADATA,
+    GCLOG_CAUSE_METADATA_LAST_RESORT
+} gclog_cause;
+
+typedef struct {
+    int64_t region;
+    int64_t address;
+    int64_t bytes;
+    bool primitive_array;
+    bool candidate;
+    bool reclaimed;
+} gclog_humongous_object;
+
+/* The chunk collector's books. */
+typedef struct {
+    int64_t roots;
+    int64_t table_capacity;
+    int64_t fixed_chunks;
+    int64_t free_fixed_chunks;
+    int64_t fixed_ceiling;
+    int64_t array_chunks;
+    int64_t array_ceiling;
+} gclog_chunk_counts;
+
+enum {
+    GCLOG_COLLECTION_PHASES = 5
+};
+
+typedef struct {
+    gclog_pause_kind kind;
+    unsigned flags; /* Those of gclog_pause. */
+    gclog_cause cause;
+    bool skipped;  /* Serial judged this young collection unsafe, and did nothing. */
+    bool upgraded; /* G1 had no free region after a pause that served no allocation. */
+    int64_t workers;
+    size_t phase_count;
+    int64_t phase_ns[GCLOG_COLLECTION_PHASES];
+    int64_t cpu_ns;
+    gclog_heap_state before;
+    gclog_heap_state after;
+    int64_t copied_bytes;
+    int64_t promoted_bytes;
+    int64_t tenuring_threshold;
+    int64_t desired_survivor_bytes;
+    int64_t age_bytes[GCLOG_MAX_AGE]; /* [0] is age 1. */
+    size_t humongous_count;
+    const gclog_humongous_object *humongous;
+    size_t type_count; /* Under `class_histograms`. The chunk collector always has the second. */
+    const gclog_type_census *census_before;
+    const gclog_type_census *census_after;
+    gclog_chunk_counts chunks;
+} gclog_collection;
+
+typedef enum {
+    GCLOG_STEP_MARK_CYCLE,
+    GCLOG_STEP_UNDO_CYCLE,
+    GCLOG_STEP_CLEAR_CLAIMS,
+    GCLOG_STEP_SCAN_ROOTS,
+    GCLOG_STEP_MARK,
+    GCLOG_STEP_MARK_FROM_ROOTS,
+    GCLOG_STEP_PRECLEAN,
+    GCLOG_STEP_REBUILD,
+    GCLOG_STEP_CLEAR_BITMAP
+} gclog_concurrent_step;
+
+typedef enum {
+    GCLOG_FOR_ALLOCATION,
+    GCLOG_FOR_FULL_COLLECTION,
+    GCLOG_FOR_METADATA,
+    GCLOG_FOR_MARKING,
+    GCLOG_FOR_REMARK,
+    GCLOG_FOR_CLEANUP
+} gclog_safepoint_reason;
+
+typedef enum {
+    GCLOG_MEMORY_NONE,
+    GCLOG_MEMORY_HEAP,
+    GCLOG_MEMORY_METASPACE,
+    GCLOG_MEMORY_CLASS_SPACE
+} gclog_memory_area;
+
+typedef enum {
+    GCLOG_HEAP_STARTED,
+    GCLOG_HEAP_COLLECTED,
+    GCLOG_HEAP_STEP_BEGAN,
+    GCLOG_HEAP_STEP_ENDED,
+    GCLOG_HEAP_MARKING_ABORTED,
+    GCLOG_HEAP_SAFEPOINT,
+    GCLOG_HEAP_EXHAUSTED, /* An OutOfMemoryError. */
+    GCLOG_HEAP_EXITED
+} gclog_heap_event_type;
+
+typedef struct {
+    gclog_heap_event_type type;
+    int64_t gc_id;
+    int64_t start_ns; /* Uptime. Events come in the order in which they end. */
+    int64_t duration_ns;
+    union {
+        const gclog_collection *collection;
+        gclog_concurrent_step step;
+        gclog_memory_area exhausted;
+        struct {
+            gclog_safepoint_reason reason;
+            int64_t since_last_ns;
+            int64_t reach_ns;
+            int64_t cleanup_ns;
+            int64_t leave_ns;
+        } safepoint;
+    };
+} gclog_heap_event;
+
+typedef struct gclog_heap gclog_heap;
+
+/* It may inspect the heap but not change it. Returning false stops the heap: GCLOG_STOPPED. */
+typedef bool (*gclog_heap_listener)(void *context, gclog_heap *heap, const gclog_heap_event *event);
+
+/* The caller frees *out, which is NULL on failure. `listener` may be NULL. */
+GCLOG_API gclog_status gclog_heap_new(gclog_heap **out, const gclog_heap_config *config,
+                                      gclog_heap_listener listener, void *context,
+                                      gclog_error *error);
+GCLOG_API void gclog_heap_free(gclog_heap *heap); /* Accepts NULL. */
+/* GCLOG_OK until the listener stops the heap or this process has no memory; then it only fails. */
+GCLOG_API gclog_status gclog_heap_status(const gclog_heap *heap);
+
+/* Types. A heap numbers them from 0, and copies the name. Each returns -1 without memory. */
+
+typedef enum {
+    GCLOG_FIELD_BYTE,
+    GCLOG_FIELD_SHORT,
+    GCLOG_FIELD_INT,
+    GCLOG_FIELD_LONG,
+    GCLOG_FIELD_REFERENCE
+} gclog_field_kind;
+
+GCLOG_API int gclog_heap_define_class(gclog_heap *heap, const char *name,
+                                      const gclog_field_kind *fields, size_t field_count);
+GCLOG_API int gclog_heap_define_array(gclog_heap *heap, const char *name, gclog_field_kind element);
+/* Where the JVM would put that field of a class, or that element of an array. */
+GCLOG_API int64_t gclog_heap_field_offset(const gclog_heap *heap, int type, size_t field);
+
+/* Allocation. NULL or 0 means an OutOfMemoryError, unless gclog_heap_status() tells otherwise. */
+
+typedef struct gclog_object gclog_object;
+
+enum {
+    GCLOG_MAX_THREADS = 256
+};
+
+/* Whose allocation buffer the following calls use; below GCLOG_MAX_THREADS. */
+GCLOG_API void gclog_heap_switch_thread(gclog_heap *heap, size_t thread);
+/* A zeroed instance, or an array of `length` elements. */
+GCLOG_API gclog_object *gclog_heap_allocate(gclog_heap *heap, int type, uint32_t length);
+
+/* The two fields of a crowd, whatever its type. */
+enum {
+    GCLOG_CROWD_LINK, /* A reference. */
+    GCLOG_CROWD_NOTE  /* A long. */
+};
+
+/*
+ * A crowd: one object that stands for up to *count objects of `size` bytes, which live and die
+ * together and whose contents nobody reads. *count becomes the number that fitted in one place,
+ * at least 1. Later the collector divides a crowd wherever it would divide its members.
+ */
+GCLOG_API gclog_object *gclog_heap_allocate_crowd(gclog_heap *heap, int type, int64_t size,
+                                                  int64_t *count);
+/* Allocates objects that nothing will ever refer to. Returns how many it could. */
+GCLOG_API int64_t gclog_heap_allocate_garbage(gclog_heap *heap, int type, int64_t size,
+                                              int64_t count);
+/* Commits metaspace for classes that stay loaded. False for an OutOfMemoryError. */
+GCLOG_API bool gclog_heap_load_classes(gclog_heap *heap, int64_t bytes);
+
+/* Objects. `field` counts a class's fields as they were defined, or an array's elements. */
+
+GCLOG_API gclog_object *gclog_object_load(const gclog_heap *heap, const gclog_object *object,
+                                          size_t field);
+/* With the write barrier. `value` may be NULL. */
+GCLOG_API void gclog_object_store(gclog_heap *heap, gclog_object *object, size_t field,
+                                  gclog_object *value);
+/* A primitive field keeps as many low bytes as it has, and reads back without a sign. */
+GCLOG_API uint64_t gclog_object_get(const gclog_heap *heap, const gclog_object *object,
+                                    size_t field);
+GCLOG_API void gclog_object_set(const gclog_heap *heap, gclog_object *object, size_t field,
+                                uint64_t value);
+/* The identity hash: drawn when first asked for, then kept in the mark word. */
+GCLOG_API uint32_t gclog_object_hash(gclog_heap *heap, gclog_object *object);
+GCLOG_API void gclog_object_set_locked(gclog_object *object, bool locked);
+
+typedef struct {
+    int type;
+    uint32_t length;
+    int64_t address;
+    int64_t size; /* With header and padding; of one member, for a crowd. */
+    int age;
+    bool young;
+    bool locked;
+} gclog_object_info;
+
+GCLOG_API gclog_object_info gclog_object_describe(const gclog_object *object);
+
+/* Roots. A handle starts out empty; -1 without memory. */
+
+GCLOG_API int gclog_handle_new(gclog_heap *heap);
+GCLOG_API void gclog_handle_free(gclog_heap *heap, int handle);
+GCLOG_API gclog_object *gclog_handle_get(const gclog_heap *heap, int handle);
+GCLOG_API void gclog_handle_set(gclog_heap *heap, int handle, gclog_object *object);
+
+/* Time and collections. */
+
+GCLOG_API int64_t gclog_heap_uptime_ns(const gclog_heap *heap);
+/* The program runs for so long. Pauses that fall in that time come on top. */
+GCLOG_API void gclog_heap_run(gclog_heap *heap, int64_t ns);
+GCLOG_API void gclog_heap_system_gc(gclog_heap *heap);
+/* Raises GCLOG_HEAP_EXITED. */
+GCLOG_API void gclog_heap_exit(gclog_heap *heap);
+
+/* How far off the next collection is, for a caller that allocates in bulk. */
+typedef struct {
+    int64_t room_bytes;           /* Small objects that fit before it. */
+    int64_t eden_bytes;           /* The same, right after one. */
+    int64_t metaspace_room_bytes; /* Classes that fit before it. */
+    int64_t quiet_ns;             /* Running time until concurrent work takes its next step. */
+    int64_t large_bytes;          /* A larger object may bring it on at any time. */
+} gclog_heap_outlook;
+
+GCLOG_API gclog_heap_outlook gclog_heap_look_ahead(const gclog_heap *heap);
+
+/* Inspection. */
+
+GCLOG_API const gclog_heap_config *gclog_heap_resolved_config(const gclog_heap *heap);
+GCLOG_API gclog_heap_state gclog_heap_measure(const gclog_heap *heap);
+/* What G1 uses a region for: E, S, O, H or A(rchive), '.' if free, ' ' if not committed. */
+GCLOG_API char gclog_heap_region_letter(const gclog_heap *heap, size_t region);
+/* Traces the heap. A row for each type, which lasts until the heap is next used. */
+GCLOG_API const gclog_type_census *gclog_heap_census(gclog_heap *heap, size_t *count);
+
+typedef struct {
+    int64_t young_count; /* Mixed ones too. */
+    int64_t mixed_count;
+    int64_t full_count;
+    int64_t pause_count;
+    int64_t pause_ns;
+    int64_t max_pause_ns;
+    int64_t allocated_bytes;
+    int64_t consumed_bytes; /* With the unused ends of allocation buffers and regions. */
+    int64_t allocated_bytes_at_last_gc;
+    int64_t consumed_bytes_at_last_gc;
+    int64_t promoted_bytes;       /* By young-only collections that did not fail. */
+    int64_t other_promoted_bytes; /* By mixed and failed ones. */
+    gclog_memory_area exhausted;  /* The first OutOfMemoryError. */
+    int64_t exhausted_ns;
+} gclog_heap_totals;
+
+GCLOG_API const gclog_heap_totals *gclog_heap_running_totals(const gclog_heap *heap);
+/* Checks every invariant of the heap. GCLOG_EFORMAT names the first that is broken. */
+GCLOG_API gclog_status gclog_heap_verify(gclog_heap *heap, gclog_error *error);
+
+#endif

@@ -1,0 +1,186 @@
+/* gclog generate */
+#include "generate/scenario.h"
+#include "generate/truth.h"
+#include "messages.h"
+#include "output.h"
+
+#include <string.h>
+#include <time.h>
+
+/* A fixed date, so that the same seed gives the same bytes. */
+static const char default_start[] = "2026-01-05T00:00:00Z";
+
+static const struct option_spec workload_options[] = {
+    {"preset", 0, "NAME", "Start from one of the scenarios below"},
+    {"duration", 0, "TIME", "The uptime at which the program exits (default: 10m)"},
+    {"live", 0, "SIZE", "Data that is built at the start and kept"},
+    {"live-object", 0, "SIZE", "The size of its objects (default: 128)"},
+    {"alloc", 0, "KEY=VALUE,...",
+     "A stream of objects; may be repeated\n"
+     "  rate=SIZE (a second), or every=TIME\n"
+     "  size=SIZE or MIN..MAX, with the header (16..256)\n"
+     "  life=TIME or forever (default: dies at once)\n"
+     "  from=TIME, until=TIME, type=NAME\n"
+     "  period=TIME,swing=N% for a rate that rises and falls"},
+    {"threads", 0, "N", "Threads that take turns to allocate (default: 1)"},
+    {"metaspace", 0, "SIZE", "Classes that are loaded at the start"},
+    {"metaspace-leak", 0, "SIZE", "Classes that are loaded each second, and kept"},
+    {"system-gc-every", 0, "TIME", "Call System.gc() so often"},
+    {0},
+};
+
+static const struct option_spec log_options[] = {
+    {"jdk", 0, "17|21|25", "Whose policies and lines to follow (default: 21)"},
+    {"collector", 0, "serial|g1|chunk",
+     "As -XX:+UseSerialGC or -XX:+UseG1GC; chunk is SmartEiffel's,\nand writes -gc_info blocks"},
+    {"freed", 0, NULL, "Add to each -gc_info block what that collection freed"},
+    {"seed", 0, "N", "The same seed gives the same bytes (default: 1)"},
+    {"start", 0, "DATE",
+     "The launch, such as 2027-01-02T16:30+05:30, or now\n(default: 2026-01-05, UTC; now under "
+     "--realtime)"},
+    {"realtime", 0, NULL, "Write each line when its time has come"},
+    {"heap-map", 0, NULL, "Draw the heap after each collection"},
+    {"truth", 0, "FILE", "Write what really happened there, as JSON"},
+    {0},
+};
+
+static void list_presets(FILE *out)
+{
+    size_t count;
+    const gclog_preset *presets = gclog_presets(&count);
+    fputs("\nPresets:\n", out);
+    for (size_t i = 0; i < count; i++)
+        fprintf(out, "  %-16s %s\n", presets[i].name, presets[i].summary);
+}
+
+static bool parse_start(gclog_writer_options *options, const char *text)
+{
+    static const char *const formats[] = {"%FT%T%z", "%FT%R%z", "%FT%T", "%FT%R", "%F"};
+    struct tm fields;
+    if (strcmp(text, "now") == 0) {
+        struct timespec now;
+        clock_gettime(CLOCK_REALTIME, &now);
+        options->start_epoch_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+        options->utc_offset_s = localtime_r(&now.tv_sec, &fields) ? fields.tm_gmtoff : 0;
+        return true;
+    }
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        fields = (struct tm){0};
+        const char *end = strptime(text, formats[i], &fields);
+        if (!end || *end)
+            continue;
+        int day = fields.tm_mday;
+        options->utc_offset_s = fields.tm_gmtoff;
+        options->start_epoch_ms = (timegm(&fields) - options->utc_offset_s) * 1000;
+        return fields.tm_mday == day && options->start_epoch_ms >= 0;
+    }
+    return false;
+}
+
+static enum exit_status open_writer(gclog_writer **writer, const struct arguments *arguments)
+{
+    int64_t seed = 1;
+    gclog_writer_options options = {
+        .out = stdout,
+        .err = stderr,
+        .realtime = option_value(arguments, "realtime"),
+        .heap_map = option_value(arguments, "heap-map") ? stdout : NULL,
+        .freed = option_value(arguments, "freed"),
+    };
+    const char *start = option_value(arguments, "start");
+    if (!parse_start(&options, start ? start : options.realtime ? "now" : default_start))
+        return usage_error(arguments->command,
+                           "--start takes a date since 1970 such as 2027-01-02T16:30, not '%s'.",
+                           start);
+    if (!option_count(arguments, "seed", &seed))
+        return EXIT_USAGE;
+    options.seed = (uint64_t)seed;
+    gclog_error error;
+    return exit_for(gclog_writer_new(writer, &options, &error), &error);
+}
+
+static void tell_of_death(const gclog_heap *heap)
+{
+    const gclog_heap_totals *totals = gclog_heap_running_totals(heap);
+    if (totals->exhausted == GCLOG_MEMORY_NONE)
+        return;
+    bool jvm = gclog_heap_resolved_config(heap)->collector != GCLOG_CHUNK;
+    say("the simulated program died after %s: %s%s",
+        gclog_format_time((double)totals->exhausted_ns / 1e9).text,
+        jvm ? "java.lang.OutOfMemoryError: " : "out of memory",
+        jvm ? error_message_for(totals->exhausted) : "");
+}
+
+static enum exit_status simulate(const struct scenario *scenario, gclog_writer *writer, FILE *truth)
+{
+    gclog_error error;
+    gclog_heap *heap;
+    gclog_status status =
+        gclog_heap_new(&heap, &scenario->config, gclog_writer_listen, writer, &error);
+    if (status == GCLOG_OK)
+        status = gclog_workload_run(&scenario->workload, heap, &error);
+    if (status == GCLOG_OK || status == GCLOG_STOPPED)
+        status = gclog_writer_finish(writer, &error);
+    if (status == GCLOG_OK && truth && !write_truth(truth, heap)) {
+        status = GCLOG_ENOMEM;
+        error = (gclog_error){"out of memory"};
+    }
+    if (status == GCLOG_OK)
+        tell_of_death(heap);
+    gclog_heap_free(heap);
+    return exit_for(status, &error);
+}
+
+static enum exit_status generate(const struct scenario *scenario, gclog_writer *writer,
+                                 const struct arguments *arguments)
+{
+    bool chunks = scenario->config.collector == GCLOG_CHUNK;
+    if (option_value(arguments, "freed") && !chunks)
+        return usage_error(arguments->command, "--freed needs --collector chunk.");
+    if (option_value(arguments, "heap-map") && chunks)
+        return usage_error(arguments->command, "--heap-map draws Serial and G1 only.");
+    const char *path = option_value(arguments, "truth");
+    FILE *truth = path ? output_open(arguments, path) : NULL;
+    if (path && !truth)
+        return EXIT_FAILED;
+    enum exit_status status = simulate(scenario, writer, truth);
+    enum exit_status closed = truth ? output_close(truth, path) : EXIT_DONE;
+    return status == EXIT_DONE ? closed : status;
+}
+
+static enum exit_status run_generate(const struct arguments *arguments)
+{
+    if (arguments->operand_count > 0)
+        return usage_error(arguments->command,
+                           "generate takes only JVM flags and options, not '%s'.",
+                           arguments->operands[0]);
+    gclog_writer *writer = NULL;
+    struct scenario scenario = {0};
+    enum exit_status status = open_writer(&writer, arguments);
+    if (status == EXIT_DONE)
+        status = scenario_read(&scenario, writer, arguments);
+    if (status == EXIT_DONE)
+        status = generate(&scenario, writer, arguments);
+    scenario_free(&scenario);
+    gclog_writer_free(writer);
+    return status;
+}
+
+const struct command generate_command = {
+    .name = "generate",
+    .summary = "Write a synthetic log, by running a workload on a simulated JVM",
+    .usage = "[JVM-FLAG...] [OPTION...]",
+    .details =
+        "JVM flags are written as for java: -Xmx2g, -XX:+UseSerialGC, -Xlog:gc*:file=gc.log.\n"
+        "Without -Xlog, the log is that of -Xlog:gc*, on standard output. The exit status\n"
+        "is 0 also when the simulated program runs out of memory.",
+    .examples =
+        "gclog generate --preset leak > gc.log\n"
+        "gclog generate -XX:+UseSerialGC -Xmx1g --live 200m --alloc rate=300m --duration 1h\n"
+        "gclog generate --preset leaky-agent -Xlog:gc --heap-map\n"
+        "gclog generate --preset sawtooth --realtime '-Xlog:gc*:file=gc.log:time,tags'",
+    .options = {workload_options, log_options},
+    .takes_jvm_flags = true,
+    .more_help = list_presets,
+    .run = run_generate,
+};

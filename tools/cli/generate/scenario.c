@@ -1,0 +1,176 @@
+#include "generate/scenario.h"
+
+#include "messages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEFAULT_JDK = 1, /* Its place among the choices. */
+    DEFAULT_SEED = 1
+};
+
+static const int64_t default_duration_ns = INT64_C(600000000000);
+
+static enum exit_status refuse(const struct arguments *arguments, gclog_status status,
+                               const gclog_error *error)
+{
+    if (status == GCLOG_EARGUMENT)
+        return usage_error(arguments->command, "%s.", error->message);
+    return exit_for(status, error);
+}
+
+enum exit_status apply_jvm_flags(gclog_heap_config *config, gclog_writer *writer,
+                                 const struct arguments *arguments)
+{
+    for (size_t i = 0; i < arguments->jvm_flag_count; i++) {
+        const char *flag = arguments->jvm_flags[i];
+        bool modelled = true, logging = gclog_is_log_flag(flag);
+        gclog_error error;
+        gclog_status status = GCLOG_OK;
+        if (!logging)
+            status = gclog_heap_config_apply(config, flag, &modelled, &error);
+        else if (writer)
+            status = gclog_writer_apply(writer, flag, &modelled, &error);
+        if (status != GCLOG_OK)
+            return refuse(arguments, status, &error);
+        if (!modelled)
+            say("warning: %s %s", flag,
+                logging ? "asks for more than is written here" : "is not modelled: ignored");
+    }
+    return EXIT_DONE;
+}
+
+static bool find_preset(const struct arguments *arguments, const gclog_preset **preset)
+{
+    const char *name = option_value(arguments, "preset");
+    size_t count;
+    const gclog_preset *presets = gclog_presets(&count);
+    for (size_t i = 0; name && i < count; i++)
+        if (strcmp(presets[i].name, name) == 0)
+            *preset = &presets[i];
+    if (name && !*preset)
+        usage_error(arguments->command, "there is no preset '%s'.", name);
+    return !name || *preset;
+}
+
+/* The user's flags win. A preset's heap has a fixed size, and keeps it under another -Xmx. */
+static enum exit_status read_flags(gclog_heap_config *config, gclog_writer *writer,
+                                   const gclog_preset *preset, const struct arguments *arguments)
+{
+    bool modelled;
+    for (const char *const *flag = preset ? preset->flags : NULL; flag && *flag; flag++)
+        gclog_heap_config_apply(config, *flag, &modelled, NULL);
+    gclog_heap_config of_preset = *config;
+    config->collector = GCLOG_COLLECTOR_UNKNOWN;
+    config->heap_min_bytes = config->heap_initial_bytes = config->heap_max_bytes = 0;
+    enum exit_status status = apply_jvm_flags(config, writer, arguments);
+    if (config->collector == GCLOG_COLLECTOR_UNKNOWN)
+        config->collector = of_preset.collector;
+    if (config->heap_max_bytes == 0 && config->heap_initial_bytes <= of_preset.heap_max_bytes)
+        config->heap_max_bytes = of_preset.heap_max_bytes;
+    if (preset && config->heap_initial_bytes == 0)
+        config->heap_min_bytes = config->heap_initial_bytes = config->heap_max_bytes;
+    return status;
+}
+
+static enum exit_status read_config(gclog_heap_config *config, gclog_writer *writer,
+                                    const gclog_preset *preset, const struct arguments *arguments)
+{
+    static const char *const jdks[] = {"17", "21", "25", NULL};
+    static const char *const collector_names[] = {"serial", "g1", "chunk", NULL};
+    static const gclog_collector collectors[] = {GCLOG_SERIAL, GCLOG_G1, GCLOG_CHUNK};
+    int jdk = DEFAULT_JDK, collector = -1;
+    int64_t seed = DEFAULT_SEED;
+    if (!option_choice(arguments, "jdk", jdks, &jdk) || !option_count(arguments, "seed", &seed) ||
+        !option_choice(arguments, "collector", collector_names, &collector))
+        return EXIT_USAGE;
+    gclog_heap_config_init(config, strtol(jdks[jdk], NULL, 10));
+    config->seed = (uint64_t)seed;
+    enum exit_status status = read_flags(config, writer, preset, arguments);
+    if (status != EXIT_DONE)
+        return status;
+    if (collector >= 0)
+        config->collector = collectors[collector];
+    config->class_histograms = gclog_writer_wants_histograms(writer);
+    gclog_error error;
+    return refuse(arguments, gclog_heap_config_resolve(config, &error), &error);
+}
+
+static enum exit_status add_stream(struct scenario *scenario, const char *text,
+                                   const struct arguments *arguments)
+{
+    gclog_error error;
+    gclog_stream *stream = &scenario->streams[scenario->workload.stream_count++];
+    if (gclog_stream_parse(stream, text, &error) != GCLOG_OK)
+        return usage_error(arguments->command, "--alloc %s: %s.", text, error.message);
+    return EXIT_DONE;
+}
+
+static enum exit_status read_streams(struct scenario *scenario, const gclog_preset *preset,
+                                     const struct arguments *arguments)
+{
+    size_t of_preset = 0;
+    while (preset && preset->streams[of_preset])
+        of_preset++;
+    scenario->streams = calloc(of_preset + arguments->option_count + 1, sizeof *scenario->streams);
+    if (!scenario->streams)
+        return exit_for(GCLOG_ENOMEM, &(gclog_error){"out of memory"});
+    scenario->workload.streams = scenario->streams;
+    enum exit_status status = EXIT_DONE;
+    for (size_t i = 0; i < of_preset && status == EXIT_DONE; i++)
+        status = add_stream(scenario, preset->streams[i], arguments);
+    for (size_t i = 0; i < arguments->option_count && status == EXIT_DONE; i++)
+        if (strcmp(arguments->options[i].spec->name, "alloc") == 0)
+            status = add_stream(scenario, arguments->options[i].value, arguments);
+    return status;
+}
+
+static bool read_amounts(gclog_workload *workload, const struct arguments *arguments)
+{
+    int64_t metaspace_leak = (int64_t)workload->metaspace_bytes_per_s;
+    bool valid = option_time(arguments, "duration", &workload->duration_ns) &&
+                 option_size(arguments, "live", &workload->live_bytes) &&
+                 option_size(arguments, "live-object", &workload->live_object_bytes) &&
+                 option_count(arguments, "threads", &workload->threads) &&
+                 option_size(arguments, "metaspace", &workload->metaspace_bytes) &&
+                 option_size(arguments, "metaspace-leak", &metaspace_leak) &&
+                 option_time(arguments, "system-gc-every", &workload->system_gc_every_ns);
+    workload->metaspace_bytes_per_s = (double)metaspace_leak;
+    return valid;
+}
+
+static bool does_nothing(const gclog_workload *workload)
+{
+    return workload->stream_count == 0 && workload->live_bytes == 0 &&
+           workload->metaspace_bytes == 0 && workload->metaspace_bytes_per_s == 0 &&
+           workload->system_gc_every_ns == 0;
+}
+
+enum exit_status scenario_read(struct scenario *scenario, gclog_writer *writer,
+                               const struct arguments *arguments)
+{
+    const gclog_preset *preset = NULL;
+    *scenario = (struct scenario){.workload.duration_ns = default_duration_ns};
+    if (!find_preset(arguments, &preset))
+        return EXIT_USAGE;
+    if (preset)
+        scenario->workload = preset->workload;
+    enum exit_status status = read_config(&scenario->config, writer, preset, arguments);
+    if (status == EXIT_DONE)
+        status = read_streams(scenario, preset, arguments);
+    if (status != EXIT_DONE)
+        return status;
+    if (!read_amounts(&scenario->workload, arguments))
+        return EXIT_USAGE;
+    if (does_nothing(&scenario->workload))
+        return usage_error(arguments->command, "say what the program does: --preset steady, for "
+                                               "one, or --alloc rate=100m.");
+    gclog_error error;
+    return refuse(arguments, gclog_workload_check(&scenario->workload, &error), &error);
+}
+
+void scenario_free(struct scenario *scenario)
+{
+    free(scenario->streams);
+}
