@@ -71,6 +71,15 @@ bool append(json_t *array, json_t *value)
     return json_array_append_new(array, value) == 0;
 }
 
+json_t *json_object_of(const struct member *members, size_t count)
+{
+    json_t *object = json_object();
+    bool complete = true;
+    for (size_t i = 0; i < count; i++)
+        complete &= put(object, members[i].key, members[i].value);
+    return json_if(complete, object);
+}
+
 json_t *json_merged(json_t *object, json_t *more)
 {
     return json_if(json_object_update_new(object, more) == 0, object);

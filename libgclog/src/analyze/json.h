@@ -47,6 +47,15 @@ json_t *json_moment(const gclog_run *run, struct moment moment);
 /* These take over `value`, also when they fail for want of memory. */
 bool put(json_t *object, const char *key, json_t *value);
 bool append(json_t *array, json_t *value);
+
+struct member {
+    const char *key;
+    json_t *value;
+};
+
+/* An object that takes over the values of all the members. */
+json_t *json_object_of(const struct member *members, size_t count);
+#define JSON_OBJECT_OF(members) json_object_of(members, sizeof(members) / sizeof(struct member))
 /* `object` with the keys of `more`, taking over both. */
 json_t *json_merged(json_t *object, json_t *more);
 /* `value`, or else NULL and `value` is released: the end of a function that builds one. */

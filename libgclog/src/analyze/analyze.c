@@ -1,0 +1,146 @@
+/* Chooses the runs and the part of each, and puts their descriptions into one document. */
+#include "analyze/json.h"
+#include "analyze/replay.h"
+#include "analyze/urgency.h"
+#include "analyze/window.h"
+#include "base/common.h"
+
+#include <gclog/analyze.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    DEFAULT_SERIES_POINTS = 32,
+    MAX_SERIES_POINTS = 100000,
+    SIGNIFICANT_DIGITS = 12 /* Milliseconds after years of uptime, and no binary noise. */
+};
+
+struct request {
+    gclog_analysis_options options;
+    struct bound from;
+    struct bound to;
+};
+
+static gclog_status read_options(struct request *request, const gclog_analysis_options *options,
+                                 gclog_error *error)
+{
+    request->options = options ? *options : (gclog_analysis_options){0};
+    options = &request->options;
+    if (options->max_heap_bytes < 0 || options->max_metaspace_bytes < 0)
+        return FAIL(error, GCLOG_EARGUMENT, "a memory limit cannot be negative");
+    if (options->series_points > MAX_SERIES_POINTS)
+        return FAIL(error, GCLOG_EARGUMENT, "a series has at most %d points", MAX_SERIES_POINTS);
+    for (size_t i = 0; i < options->percentile_count; i++)
+        if (!(options->percentiles[i] >= 0 && options->percentiles[i] <= 100))
+            return FAIL(error, GCLOG_EARGUMENT, "a percentile lies between 0 and 100");
+    TRY(bound_parse(&request->from, options->from, error));
+    return bound_parse(&request->to, options->to, error);
+}
+
+gclog_status gclog_analysis_options_check(const gclog_analysis_options *options, gclog_error *error)
+{
+    return read_options(&(struct request){0}, options, error);
+}
+
+/* A log of JDK 8 has no stamp until its first collection. */
+static int64_t start_of(const gclog_run *run)
+{
+    bool from_launch = run->jvm.starts_at_launch && run->jvm.clock == GCLOG_CLOCK_UPTIME;
+    return from_launch && gclog_known(run->first_ns) ? 0 : run->first_ns;
+}
+
+static gclog_status choose_scope(struct scope *scope, const struct request *request,
+                                 const gclog_run *run, gclog_error *error)
+{
+    const gclog_analysis_options *options = &request->options;
+    int64_t from_ns = INT64_MIN, to_ns = INT64_MAX;
+    TRY(bound_place(&from_ns, &request->from, run, error));
+    TRY(bound_place(&to_ns, &request->to, run, error));
+    *scope = (struct scope){
+        .run = run,
+        .from_ns = max_i64(from_ns, start_of(run)),
+        .to_ns = min_i64(to_ns, run->last_ns),
+        .covered_ns = GCLOG_UNKNOWN,
+        .max_heap_bytes = options->max_heap_bytes ? options->max_heap_bytes : GCLOG_UNKNOWN,
+        .max_metaspace_bytes =
+            options->max_metaspace_bytes ? options->max_metaspace_bytes : GCLOG_UNKNOWN,
+        .series_points = options->series_points ? options->series_points : DEFAULT_SERIES_POINTS,
+        .percentiles = options->percentiles,
+        .percentile_count = options->percentile_count,
+    };
+    return GCLOG_OK;
+}
+
+static gclog_status nothing_chosen(const gclog_run *run, gclog_error *error)
+{
+    gclog_figure first = gclog_format_time((double)start_of(run) / NS_PER_S);
+    gclog_figure last = gclog_format_time((double)run->last_ns / NS_PER_S);
+    if (!gclog_known(run->origin_epoch_ms))
+        return FAIL(error, GCLOG_EARGUMENT, "no log lies in that window: %s runs from %s to %s",
+                    run->name, first.text, last.text);
+    int64_t origin = run->origin_epoch_ms, offset = run->jvm.utc_offset_s;
+    return FAIL(error, GCLOG_EARGUMENT,
+                "no log lies in that window: %s runs from %s (%s) to %s (%s)", run->name,
+                first.text, gclog_format_date(origin + start_of(run) / NS_PER_MS, offset).text,
+                last.text, gclog_format_date(origin + run->last_ns / NS_PER_MS, offset).text);
+}
+
+static gclog_status describe_runs(json_t *described, gclog_db *db, const struct request *request,
+                                  gclog_error *error)
+{
+    const gclog_run *runs, *outside = NULL;
+    size_t count;
+    TRY(gclog_db_runs(&runs, &count, db, error));
+    if (count == 0)
+        return FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
+    for (const gclog_run *run = runs; run < runs + count; run++) {
+        if (request->options.run_id && request->options.run_id != run->id)
+            continue;
+        struct scope scope;
+        TRY(choose_scope(&scope, request, run, error));
+        if (scope.from_ns > scope.to_ns) {
+            outside = run;
+            continue;
+        }
+        json_t *description;
+        TRY(describe_run(&description, db, &scope, request->options.in_depth, error));
+        if (!append(described, description))
+            return FAIL_NO_MEMORY(error);
+    }
+    if (json_array_size(described) > 0)
+        return GCLOG_OK;
+    if (outside)
+        return nothing_chosen(outside, error);
+    return FAIL(error, GCLOG_EARGUMENT, "there is no run %" PRId64 ": the last is %" PRId64,
+                request->options.run_id, runs[count - 1].id);
+}
+
+static gclog_status write_document(char **json, json_t *runs, gclog_db *db, gclog_error *error)
+{
+    gclog_input_totals totals;
+    TRY(gclog_db_input_totals(&totals, db, error));
+    json_t *document =
+        json_pack("{ss s{so so so so} sO}", "version", gclog_version(), "input", "files",
+                  json_known(totals.files), "lines", json_known(totals.lines), "ignored_lines",
+                  json_known(totals.ignored_lines), "unrecognized_lines",
+                  json_known(totals.unrecognized_lines), "runs", runs);
+    if (document && rank_by_urgency(runs))
+        *json = json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
+    json_decref(document);
+    return *json ? GCLOG_OK : FAIL_NO_MEMORY(error);
+}
+
+gclog_status gclog_analyze(char **json, gclog_db *db, const gclog_analysis_options *options,
+                           gclog_error *error)
+{
+    *json = NULL;
+    struct request request;
+    TRY(read_options(&request, options, error));
+    json_t *runs = json_array();
+    gclog_status status = runs ? describe_runs(runs, db, &request, error) : FAIL_NO_MEMORY(error);
+    if (status == GCLOG_OK)
+        status = write_document(json, runs, db, error);
+    json_decref(runs);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* Bytes measured over intervals, and the rate that they make. */
+#ifndef ANALYZE_HEAP_RATE_H
+#define ANALYZE_HEAP_RATE_H
+
+#include "analyze/stats/timeline.h"
+
+/* From the end of one collection to the end of the next. Any field may be unknown. */
+struct interval {
+    int64_t from_ns;
+    int64_t to_ns;
+    int64_t bytes;
+};
+
+struct rate {
+    int64_t count;
+    double bytes;
+    double timed_bytes; /* Of the intervals whose length is known. */
+    double timed_ns;
+    struct timeline timeline;
+};
+
+void rate_add(struct rate *rate, struct interval interval);
+double rate_bytes(const struct rate *rate); /* NAN if nothing was measured. */
+/* {"bytes", "bytes_per_s", "bytes_per_s_series", "estimated"} */
+json_t *json_rate(const struct rate *rate, bool estimated);
+
+#endif
