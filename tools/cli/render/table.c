@@ -1,0 +1,86 @@
+#include "render/table.h"
+
+#include "messages.h"
+#include "render/chart.h"
+
+#include <string.h>
+
+enum {
+    GUTTER = 2,
+    BAR_WIDTH = 30
+};
+
+struct layout {
+    size_t width; /* 0 if the column is left out. */
+    double most;  /* For bars. */
+};
+
+static bool is_right_aligned(enum unit unit)
+{
+    return unit >= UNIT_COUNT && unit <= UNIT_PERCENT;
+}
+
+static struct layout lay_out(json_t *rows, const struct column *column)
+{
+    struct layout layout = {0};
+    size_t i;
+    json_t *row;
+    json_array_foreach (rows, i, row) {
+        struct shown cell = show(row, column->path, column->unit);
+        size_t width = column->unit == UNIT_BAR ? BAR_WIDTH : safe_width(cell.text);
+        if (strcmp(cell.text, "-") != 0 && width > layout.width)
+            layout.width = width;
+        layout.most = fmax(layout.most, number_at(row, column->path));
+    }
+    if (layout.width > 0 && strlen(column->heading) > layout.width)
+        layout.width = strlen(column->heading);
+    return layout;
+}
+
+/* `row` is NULL for the headings. Spaces go only before a cell, so that none ends a line. */
+static void put_row(const struct screen *screen, json_t *row, const struct column *columns,
+                    const struct layout *layouts)
+{
+    size_t at = 0, start = 0;
+    for (size_t i = 0; columns[i].heading; i++) {
+        const struct column *column = &columns[i];
+        if (layouts[i].width == 0)
+            continue;
+        struct shown cell = show(row, column->path, column->unit);
+        if (column->unit == UNIT_BAR)
+            cell = show_bar(number_at(row, column->path) / layouts[i].most, BAR_WIDTH);
+        const char *text = row ? cell.text : column->heading;
+        enum ink ink = column->unit == UNIT_STATUS ? ink_of(text) : INK_PLAIN;
+        size_t from = start;
+        if (is_right_aligned(column->unit))
+            from += layouts[i].width - safe_width(text);
+        if (*text) {
+            put_spaces(screen, at, from);
+            at = from + put_ink(screen, row ? ink : INK_DIM, text);
+        }
+        start += layouts[i].width + GUTTER;
+    }
+    fputc('\n', screen->out);
+}
+
+void put_table(const struct screen *screen, json_t *rows, const struct column *columns)
+{
+    if (json_array_size(rows) == 0)
+        return;
+    struct layout layouts[MAX_COLUMNS] = {0};
+    for (size_t i = 0; columns[i].heading; i++)
+        layouts[i] = lay_out(rows, &columns[i]);
+    put_row(screen, NULL, columns, layouts);
+    size_t i;
+    json_t *row;
+    json_array_foreach (rows, i, row)
+        put_row(screen, row, columns, layouts);
+}
+
+void put_section(const struct screen *screen, const char *title, json_t *rows,
+                 const struct column *columns)
+{
+    if (json_array_size(rows) > 0)
+        put_heading(screen, title);
+    put_table(screen, rows, columns);
+}
