@@ -22,7 +22,7 @@ if(GCLOG_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-set(GCLOG_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-format-nonliteral
+set(GCLOG_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
                    -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wvla)
 if(GCLOG_STRICT)
   list(APPEND GCLOG_WARNINGS -Werror)

@@ -38,7 +38,8 @@ void gclog_event_init(gclog_event *event, gclog_event_type type)
         event->cycle = (gclog_cycle){
             .duration_ns = U,
             .heap = UNKNOWN_POOL,
-            .live_bytes = U,
+            .heap_before_percent = U,
+.live_bytes = U,
             .allocated_bytes = U,
             .reclaimed_bytes = U,
             .promoted_bytes = U,
@@ -126,7 +127,7 @@ const char *gclog_notice_kind_name(gclog_notice_kind kind)
 {
     static const char *const names[] = {"heap-oom",        "metaspace-oom",     "other-oom",
                                         "overhead-limit",  "allocation-failed", "gc-locker",
-                                        "marking-aborted", "heap-dump",         "messages-dropped"};
+                                        "marking-aborted", "heap-dump",         "messages-dropped", "lines-missing", "gc-requested"};
     return NAME_OF(kind, names);
 }
 

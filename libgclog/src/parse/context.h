@@ -23,7 +23,7 @@ struct stamp {
 struct parse_context {
     const struct line *line; /* The one being parsed. */
     gclog_jvm jvm;           /* Dialects fill in what they learn. */
-    struct parser *parser;
+    struct gclog_parser *parser;
 };
 
 /*
@@ -31,6 +31,12 @@ struct parse_context {
  * that the stamp opens: a clock that has gone far back is a restart, as in context_launch().
  */
 int64_t context_stamp(struct parse_context *context, const struct stamp *stamp);
+
+/* Gives an event that has no stamp of its own the time of the latest one. */
+void context_last_stamp(const struct parse_context *context, gclog_event *event);
+
+/* Notes a GC id on this line. A jump in the ids means that lines are missing. */
+void context_gc_id(struct parse_context *context, int64_t gc_id);
 
 /*
  * This line is the first that a JVM prints. Ends the run before it, if any: every dialect is
@@ -62,5 +68,6 @@ struct dialect {
 
 extern const struct dialect unified_dialect;
 extern const struct dialect legacy_dialect;
+extern const struct dialect console_dialect;
 
 #endif

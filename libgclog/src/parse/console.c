@@ -1,0 +1,82 @@
+/* What the JVM prints to the console outside its log, and logs that are not HotSpot's. */
+#include "parse/parser.h"
+
+#include "base/common.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *message;
+    gclog_notice_kind kind;
+} errors[] = {
+    {"Java heap space", GCLOG_NOTICE_HEAP_OOM},
+    {"GC overhead limit exceeded", GCLOG_NOTICE_OVERHEAD_LIMIT},
+    {"Metaspace", GCLOG_NOTICE_METASPACE_OOM},
+    {"Compressed class space", GCLOG_NOTICE_METASPACE_OOM},
+    {"PermGen space", GCLOG_NOTICE_METASPACE_OOM},
+};
+
+static const char *find(const struct line *line, const char *text)
+{
+    return memmem(line->text, line->length, text, strlen(text));
+}
+
+static enum line_fate raise_notice(struct parse_context *context, gclog_notice_kind kind,
+                                   const char *from)
+{
+    char text[256];
+    const struct line *line = context->line;
+    snprintf(text, sizeof text, "%.*s", (int)(line->text + line->length - from), from);
+    gclog_event event;
+    gclog_event_init(&event, GCLOG_EVENT_NOTICE);
+    context_last_stamp(context, &event);
+    event.notice.kind = kind;
+    event.notice.text = text;
+    context_emit(context, &event);
+    return LINE_PARSED;
+}
+
+static gclog_notice_kind kind_of_error(const char *message, const char *end)
+{
+    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+        size_t length = strlen(errors[i].message);
+        if ((size_t)(end - message) >= length && memcmp(message, errors[i].message, length) == 0)
+            return errors[i].kind;
+    }
+    return GCLOG_NOTICE_OTHER_OOM;
+}
+
+static enum line_fate parse_line(void *state)
+{
+    static const char error[] = "java.lang.OutOfMemoryError: ";
+    static const char dump[] = "Dumping heap to ";
+    struct parse_context *context = state;
+    const struct line *line = context->line;
+    if (context->parser->stretch.collector_lines == 0) {
+        if (find(line, "<verbosegc") || find(line, "<gc-start "))
+            context->parser->not_a_log =
+                "this is a verbose GC log of OpenJ9 (IBM J9); gclog reads HotSpot's logs";
+        /* An error before any line of a collector has no run to belong to. */
+        return LINE_FOREIGN;
+    }
+    const char *found = find(line, error);
+    if (found)
+        return raise_notice(context, kind_of_error(found + strlen(error), line->text + line->length),
+                            found);
+    if (line->length > strlen(dump) && memcmp(line->text, dump, strlen(dump)) == 0)
+        return raise_notice(context, GCLOG_NOTICE_HEAP_DUMP, line->text);
+    return LINE_FOREIGN;
+}
+
+static void *create(struct parse_context *context)
+{
+    return context;
+}
+
+static void keep_nothing(void *state)
+{
+    (void)state;
+}
+
+const struct dialect console_dialect = {create, keep_nothing, parse_line, keep_nothing};

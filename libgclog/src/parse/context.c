@@ -1,0 +1,179 @@
+/* Keeps the time, tells one JVM's lines from the next one's, and passes events on. */
+#include "parse/parser.h"
+
+#include "base/common.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    /* Enough pauses and cycles to finish whatever the previous file left open: ZGC needs four. */
+    HEAD_COLLECTIONS = 4,
+    /* Cycles take their ids before they print, so ids run a little out of order. */
+    LARGEST_ID_STEP = 8,
+    MAX_RESTARTS = 10000
+};
+
+/* Threads take their stamps before they write, so a clock may seem to step back this far. */
+static const int64_t STAMP_DISORDER_NS = 5 * NS_PER_S;
+static const int64_t SHORTEST_RUN_NS = 200 * NS_PER_MS;
+static const int64_t SAME_LAUNCH_MS = 100;
+/* A lone nanosecond clock that starts below this at launch is uptime, not time since boot. */
+static const int64_t LONGEST_LAUNCH_NS = 5 * NS_PER_S;
+
+void context_refuse(struct parse_context *context, gclog_status status, const char *message)
+{
+    gclog_parser *parser = context->parser;
+    int64_t line = context->line ? context->line->number : parser->stretch.last_line;
+    if (parser->status == GCLOG_OK)
+        parser->status =
+            FAIL(&parser->error, status, "%s:%" PRId64 ": %s", parser->name, line, message);
+}
+
+void context_emit(struct parse_context *context, gclog_event *event)
+{
+    gclog_parser *parser = context->parser;
+    if (parser->status != GCLOG_OK)
+        return;
+    event->file = parser->name;
+    if (!gclog_known(event->line))
+        event->line = context->line->number;
+    parser->collections += event->type == GCLOG_EVENT_PAUSE || event->type == GCLOG_EVENT_CYCLE;
+    parser->has_events |=
+        event->type != GCLOG_EVENT_SETTING && event->type != GCLOG_EVENT_UNRECOGNIZED;
+    if (!parser->sink.event(parser->sink.context, event))
+        context_refuse(context, GCLOG_STOPPED, "stopped");
+}
+
+static void end_head(gclog_parser *parser, const struct line *line)
+{
+    parser->stretch.head_end_line = line->number;
+    parser->edges.head_end = known_or(parser->edges.head_end, line->offset);
+}
+
+void context_settle(struct parse_context *context)
+{
+    gclog_parser *parser = context->parser;
+    struct stretch *stretch = &parser->stretch;
+    if (!gclog_known(stretch->head_end_line)) {
+        if (parser->collections < HEAD_COLLECTIONS)
+            return;
+        end_head(parser, context->line);
+    }
+    stretch->resume_line = context->line->number;
+    stretch->resume_offset = context->line->offset;
+    stretch->resume_ignored_lines = stretch->ignored_lines;
+}
+
+static void restart(struct parse_context *context)
+{
+    gclog_parser *parser = context->parser;
+    if (!gclog_known(parser->stretch.head_end_line))
+        end_head(parser, context->line);
+    parser_end_stretch(parser);
+    if (parser->stretch_count > MAX_RESTARTS)
+        context_refuse(context, GCLOG_ELIMIT,
+                       "the JVM restarts more than 10,000 times in this file. If several JVMs "
+                       "wrote to it at once, split it by process first");
+    stretch_start(&parser->stretch, context->line->number, context->line->offset);
+    jvm_init(&context->jvm);
+    parser->collections = 0;
+    parser->has_events = false;
+    parser->last_epoch_ms = GCLOG_UNKNOWN;
+}
+
+void context_launch(struct parse_context *context)
+{
+    if (context->parser->has_events && context->parser->stretch.collector_lines > 0)
+        restart(context);
+    context->jvm.starts_at_launch = true;
+}
+
+static gclog_clock best_clock(const gclog_jvm *jvm, const struct stamp *stamp)
+{
+    if (gclog_known(stamp->uptime_ns))
+        return GCLOG_CLOCK_UPTIME;
+    if (gclog_known(stamp->monotonic_ns))
+        return jvm->starts_at_launch && stamp->monotonic_ns < LONGEST_LAUNCH_NS
+                   ? GCLOG_CLOCK_UPTIME
+                   : GCLOG_CLOCK_MONOTONIC;
+    return gclog_known(stamp->epoch_ms) ? GCLOG_CLOCK_WALL : GCLOG_CLOCK_NONE;
+}
+
+static int64_t reading_of(struct parse_context *context, const struct stamp *stamp)
+{
+    if (!context->jvm.clock)
+        context->jvm.clock = best_clock(&context->jvm, stamp);
+    int64_t reading = known_or(stamp->uptime_ns, stamp->monotonic_ns);
+    if (context->jvm.clock != GCLOG_CLOCK_WALL && gclog_known(reading))
+        return reading;
+    int64_t origin_ms =
+        context->jvm.clock == GCLOG_CLOCK_WALL ? 0 : context->parser->stretch.last_origin_ms;
+    int64_t since_ms = known_difference(stamp->epoch_ms, origin_ms);
+    return since_ms >= 0 && since_ms < INT64_MAX / 2 / NS_PER_MS ? since_ms * NS_PER_MS
+                                                                 : GCLOG_UNKNOWN;
+}
+
+static int64_t origin_of(const struct stamp *stamp, int64_t reading)
+{
+    return known_difference(stamp->epoch_ms, reading / NS_PER_MS);
+}
+
+static bool is_restart(const struct parse_context *context, const struct stamp *stamp,
+                       int64_t reading)
+{
+    const struct stretch *stretch = &context->parser->stretch;
+    int64_t back = stretch->last_ns - reading;
+    if (back > STAMP_DISORDER_NS)
+        return true;
+    int64_t moved_ms = known_difference(origin_of(stamp, reading), stretch->last_origin_ms);
+    if (gclog_known(moved_ms) && llabs(moved_ms) < SAME_LAUNCH_MS)
+        return false;
+    return back > SHORTEST_RUN_NS && back > reading;
+}
+
+int64_t context_stamp(struct parse_context *context, const struct stamp *stamp)
+{
+    struct stretch *stretch = &context->parser->stretch;
+    int64_t reading = reading_of(context, stamp);
+    if (gclog_known(reading) && reading < stretch->last_ns && is_restart(context, stamp, reading)) {
+        restart(context);
+        reading = reading_of(context, stamp);
+    }
+    if (!gclog_known(reading))
+        return reading;
+    if (gclog_known(stretch->last_ns))
+        stretch->longest_silence_ns = max_i64(stretch->longest_silence_ns, reading - stretch->last_ns);
+    stretch->first_ns = known_or(stretch->first_ns, reading);
+    stretch->last_ns = max_i64(stretch->last_ns, reading);
+    if (gclog_known(stamp->epoch_ms)) {
+        stretch->last_origin_ms = origin_of(stamp, reading);
+        stretch->first_origin_ms = known_or(stretch->first_origin_ms, stretch->last_origin_ms);
+        context->parser->last_epoch_ms = stamp->epoch_ms;
+    }
+    return reading;
+}
+
+void context_last_stamp(const struct parse_context *context, gclog_event *event)
+{
+    event->clock_ns = context->parser->stretch.last_ns;
+    event->epoch_ms = context->parser->last_epoch_ms;
+}
+
+void context_gc_id(struct parse_context *context, int64_t gc_id)
+{
+    struct stretch *stretch = &context->parser->stretch;
+    if (gclog_known(stretch->highest_gc_id) && gc_id > stretch->highest_gc_id + LARGEST_ID_STEP &&
+        context->parser->collections > 0) {
+        gclog_event event;
+        gclog_event_init(&event, GCLOG_EVENT_NOTICE);
+        context_last_stamp(context, &event);
+        /* On the line before, so that it stands if parsing is resumed at this one. */
+        event.line = context->line->number - 1;
+        event.notice.kind = GCLOG_NOTICE_LINES_MISSING;
+        event.notice.text = "the GC ids jump ahead";
+        context_emit(context, &event);
+    }
+    stretch->first_gc_id = known_or(stretch->first_gc_id, gc_id);
+    stretch->highest_gc_id = max_i64(stretch->highest_gc_id, gc_id);
+}

@@ -1,0 +1,53 @@
+/* The bracketed fields that -Xlog puts before a message, in any selection. */
+#ifndef UNIFIED_DECORATORS_H
+#define UNIFIED_DECORATORS_H
+
+#include "parse/context.h"
+#include "parse/scan.h"
+
+#include <string.h>
+
+enum level {
+    LEVEL_UNKNOWN,
+    LEVEL_DETAIL, /* debug, trace */
+    LEVEL_INFO    /* and above */
+};
+
+struct span {
+    const char *text;
+    size_t length;
+};
+
+static inline bool span_starts(struct span span, const char *text)
+{
+    return span.length >= strlen(text) && memcmp(span.text, text, strlen(text)) == 0;
+}
+
+static inline bool span_is(struct span span, const char *text)
+{
+    return span.length == strlen(text) && span_starts(span, text);
+}
+
+/* Holds the latest line's decorators. Starts zeroed. */
+struct decorators {
+    struct stamp stamp;
+    int64_t pid;
+    char host[64];
+    enum level level;
+    struct span tags; /* With their padding; text is NULL if there are none. */
+    bool new_stamp;   /* Set here, and cleared by whoever takes note of the stamp. */
+    struct date_reader dates;
+    bool has_zone;
+    /* All but the tags, as printed. The lines of one pause mostly repeat it. */
+    char leading[160];
+    size_t leading_length;
+};
+
+/* Where the message starts, or NULL if the line has no decorators. */
+const char *decorators_read(struct decorators *decorators, const struct line *line);
+
+/* Whether the tags are exactly these, or also these and more. */
+bool tags_are(struct span tags, const char *names);
+bool tags_start(struct span tags, const char *names);
+
+#endif

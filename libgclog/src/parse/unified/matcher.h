@@ -1,0 +1,23 @@
+/* Finds the rule for a message: by its first letters, and then with one match of a pattern. */
+#ifndef UNIFIED_MATCHER_H
+#define UNIFIED_MATCHER_H
+
+#include "parse/unified/rule.h"
+
+struct matcher;
+
+struct matcher *matcher_new(void); /* NULL without memory. */
+void matcher_free(struct matcher *matcher);
+
+struct search {
+    struct span message;
+    unsigned required; /* `where` bits that a rule must have, */
+    unsigned excluded; /* and must not. */
+    struct candidate *after; /* NULL at first. Another call goes on from the rule last found. */
+    bool failed;             /* A pattern could not be compiled. */
+};
+
+/* Fills `match`, which lasts until the next call. False when no more rules fit. */
+bool matcher_next(struct matcher *matcher, struct search *search, struct match *match);
+
+#endif
