@@ -135,8 +135,8 @@ typedef struct {
     int64_t duration_ns;
     gclog_pool heap;
     int64_t heap_before_percent; /* Of the largest heap, which plain -Xlog:gc gives no other way. */
-    int64_t live_bytes;      /* Found by marking, in the generation that was collected. */
-    int64_t allocated_bytes; /* While the cycle ran. */
+    int64_t live_bytes;          /* Found by marking, in the generation that was collected. */
+    int64_t allocated_bytes;     /* While the cycle ran. */
     int64_t reclaimed_bytes;
     int64_t promoted_bytes;
     int64_t generation_after_bytes; /* Used in the generation that was collected. */
@@ -176,8 +176,8 @@ typedef enum {
     GCLOG_NOTICE_MARKING_ABORTED,
     GCLOG_NOTICE_HEAP_DUMP,
     GCLOG_NOTICE_MESSAGES_DROPPED, /* Asynchronous logging lost lines. */
-    GCLOG_NOTICE_LINES_MISSING, /* GC ids jump, or NUL bytes stand where text was. */
-    GCLOG_NOTICE_GC_REQUESTED /* Shenandoah starts a cycle for System.gc() or for metaspace. */
+    GCLOG_NOTICE_LINES_MISSING,    /* GC ids jump, or NUL bytes stand where text was. */
+    GCLOG_NOTICE_GC_REQUESTED      /* Shenandoah starts a cycle for System.gc() or for metaspace. */
 } gclog_notice_kind;
 
 typedef struct {

@@ -6,7 +6,8 @@
 
 typedef struct {
     void *context;
-    /* Events of one type come in the order of the log. A pause comes once it is known to be over. */
+    /* Events of one type come in the order of the log. A pause comes once it is known to be over.
+     */
     gclog_event_fn event;
     /* Optional. Follows the last event of each JVM. Returning false stops the parser. */
     bool (*run_ended)(void *context, const gclog_jvm *jvm);

@@ -37,6 +37,17 @@ GCLOG_API void gclog_db_close(gclog_db *db); /* Accepts NULL. */
 GCLOG_API gclog_status gclog_ingest(gclog_db *db, const char *const *inputs, size_t count,
                                     const gclog_ingest_options *options, gclog_error *error);
 
+/* Asked a few times a second. After it returns false, what has been written is still stored. */
+typedef bool (*gclog_follow_fn)(void *context);
+
+/*
+ * Ingests `inputs` and then whatever is added to them, across rotation and truncation, until
+ * `go_on` returns false. A lone "-" follows standard input, and also ends when that does.
+ */
+GCLOG_API gclog_status gclog_follow(gclog_db *db, const char *const *inputs, size_t count,
+                                    const gclog_ingest_options *options, gclog_follow_fn go_on,
+                                    void *context, gclog_error *error);
+
 /* The connection, with percentile() defined. It belongs to `db`. */
 GCLOG_API struct sqlite3 *gclog_db_sqlite(gclog_db *db);
 
@@ -77,7 +88,7 @@ enum {
 
 /*
  * Passes a run's events to `receive` in the order of its log, with region counts converted to
- * bytes. Here an event's `file` and its names (not free text) last as long as `db` does.
+ * bytes. Here an event's `file` and its names (not free text) last until the next ingest.
  */
 GCLOG_API gclog_status gclog_db_replay(gclog_db *db, const gclog_run *run, unsigned wanted,
                                        gclog_event_fn receive, void *context, gclog_error *error);

@@ -39,7 +39,7 @@ void gclog_event_init(gclog_event *event, gclog_event_type type)
             .duration_ns = U,
             .heap = UNKNOWN_POOL,
             .heap_before_percent = U,
-.live_bytes = U,
+            .live_bytes = U,
             .allocated_bytes = U,
             .reclaimed_bytes = U,
             .promoted_bytes = U,
@@ -127,7 +127,8 @@ const char *gclog_notice_kind_name(gclog_notice_kind kind)
 {
     static const char *const names[] = {"heap-oom",        "metaspace-oom",     "other-oom",
                                         "overhead-limit",  "allocation-failed", "gc-locker",
-                                        "marking-aborted", "heap-dump",         "messages-dropped", "lines-missing", "gc-requested"};
+                                        "marking-aborted", "heap-dump",         "messages-dropped",
+                                        "lines-missing",   "gc-requested"};
     return NAME_OF(kind, names);
 }
 

@@ -62,8 +62,8 @@ static enum line_fate parse_line(void *state)
     }
     const char *found = find(line, error);
     if (found)
-        return raise_notice(context, kind_of_error(found + strlen(error), line->text + line->length),
-                            found);
+        return raise_notice(context,
+                            kind_of_error(found + strlen(error), line->text + line->length), found);
     if (line->length > strlen(dump) && memcmp(line->text, dump, strlen(dump)) == 0)
         return raise_notice(context, GCLOG_NOTICE_HEAP_DUMP, line->text);
     return LINE_FOREIGN;

@@ -143,7 +143,8 @@ int64_t context_stamp(struct parse_context *context, const struct stamp *stamp)
     if (!gclog_known(reading))
         return reading;
     if (gclog_known(stretch->last_ns))
-        stretch->longest_silence_ns = max_i64(stretch->longest_silence_ns, reading - stretch->last_ns);
+        stretch->longest_silence_ns =
+            max_i64(stretch->longest_silence_ns, reading - stretch->last_ns);
     stretch->first_ns = known_or(stretch->first_ns, reading);
     stretch->last_ns = max_i64(stretch->last_ns, reading);
     if (gclog_known(stamp->epoch_ms)) {

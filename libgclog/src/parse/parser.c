@@ -105,7 +105,8 @@ void parser_end_stretch(gclog_parser *parser)
         return;
     parser->found_log = true;
     parser->stretch_count++;
-    if (parser->sink.run_ended && !parser->sink.run_ended(parser->sink.context, &parser->stretch.jvm))
+    if (parser->sink.run_ended &&
+        !parser->sink.run_ended(parser->sink.context, &parser->stretch.jvm))
         context_refuse(&parser->context, GCLOG_STOPPED, "stopped");
 }
 
@@ -150,6 +151,10 @@ static void parse_line(gclog_parser *parser, const struct line *line)
     parser->context.line = line;
     if (line->after_nuls && parser->collections > 0)
         note_nuls(parser);
+    if (line->mixed_writers)
+        context_refuse(&parser->context, GCLOG_EFORMAT,
+                       "the lines of several JVMs alternate here; keep one JVM's lines with grep, "
+                       "or save each in a file of its own");
     size_t first = parser->last_taker;
     enum line_fate fate = LINE_FOREIGN;
     if (line->length > 0 && !line->too_long) {

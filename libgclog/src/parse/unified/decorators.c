@@ -90,7 +90,8 @@ static const char *read_leading(struct decorators *decorators, const char *at, c
     int64_t first_id = GCLOG_UNKNOWN, id;
     struct span field;
     for (; !decorators->level && next_field(&field, at, end); at = field.text + field.length + 1) {
-        if (is_digit(*field.text) && (read_date(decorators, field) || read_number(decorators, field)))
+        if (is_digit(*field.text) &&
+            (read_date(decorators, field) || read_number(decorators, field)))
             continue;
         if (is_integer(field, &id)) {
             /* A lone id may be a thread's; of two, the first is the process's. */

@@ -5,8 +5,9 @@ static enum line_fate apply_young(struct unified *unified, const struct match *m
 {
     gclog_pause *pause = pause_of_line(unified);
     pause->young = pool_of(match);
-    pause->survivor = (gclog_pool){size_of(match, FIELD_FROM_BEFORE), size_of(match, FIELD_FROM_AFTER),
-                                   size_of(match, FIELD_FROM_CAPACITY)};
+    pause->survivor =
+        (gclog_pool){size_of(match, FIELD_FROM_BEFORE), size_of(match, FIELD_FROM_AFTER),
+                     size_of(match, FIELD_FROM_CAPACITY)};
     return LINE_PARSED;
 }
 
@@ -44,7 +45,7 @@ static enum line_fate apply_age(struct unified *unified, const struct match *mat
 #define POOL SIZE_AS(before) WAS "->" SIZE_AS(after) "\\(" SIZE_AS(capacity) "\\)"
 #define YOUNG_POOL                                                                                 \
     POOL "(?: Eden: [^ ]++ From: " SIZE_AS(from_before) WAS                                        \
-         "->" SIZE_AS(from_after) "\\(" SIZE_AS(from_capacity) "\\))?"
+        "->" SIZE_AS(from_after) "\\(" SIZE_AS(from_capacity) "\\))?"
 #define THRESHOLD NUMBER_AS(count) " \\((?:min \\d+, )?max (?:threshold )?" NUMBER_AS(limit)
 
 static const struct rule rules[] = {
@@ -75,7 +76,8 @@ static const struct rule rules[] = {
      .sample = "GC(3) New threshold 7 (max threshold 15)"},
     {"- age ", " *" NUMBER_AS(count) ": *" NUMBER_AS(size) " bytes", apply_age,
      .where = WITH_ID | ANY_LEVEL, .sample = "GC(3) - age   2:       1776 bytes,       2784 total"},
-    {"Age table", .where = WITH_ID, .sample = "GC(3) Age table with threshold 15 (max threshold 15)"},
+    {"Age table", .where = WITH_ID,
+     .sample = "GC(3) Age table with threshold 15 (max threshold 15)"},
     {"Failed to expand ", .sample = "Failed to expand young-gen by 65536 bytes"},
     {"Requested sizes ", .sample = "GC(3) Requested sizes exceeds MaxNewSize (K): 72704 vs 65536"},
 };

@@ -113,13 +113,14 @@ static bool compile(struct candidate *candidate)
 {
     int error;
     PCRE2_SIZE error_offset;
-    candidate->code =
-        pcre2_compile((PCRE2_SPTR)candidate->rule->pattern, PCRE2_ZERO_TERMINATED,
-                      PCRE2_ANCHORED | PCRE2_NO_START_OPTIMIZE | PCRE2_DOTALL | PCRE2_DOLLAR_ENDONLY,
-                      &error, &error_offset, NULL);
+    candidate->code = pcre2_compile((PCRE2_SPTR)candidate->rule->pattern, PCRE2_ZERO_TERMINATED,
+                                    PCRE2_ANCHORED | PCRE2_NO_START_OPTIMIZE | PCRE2_DOTALL |
+                                        PCRE2_DOLLAR_ENDONLY,
+                                    &error, &error_offset, NULL);
     if (!candidate->code)
         return false;
-    /* A hardened system may forbid executable memory; the interpreter then gives the same result. */
+    /* A hardened system may forbid executable memory; the interpreter then gives the same result.
+     */
     candidate->jit = pcre2_jit_compile(candidate->code, PCRE2_JIT_COMPLETE) == 0;
     for (size_t field = 0; field < FIELDS; field++) {
         int group =
@@ -148,9 +149,10 @@ static unsigned run_pattern(struct matcher *matcher, struct candidate *candidate
 bool matcher_next(struct matcher *matcher, struct search *search, struct match *match)
 {
     struct span message = search->message;
-    struct candidate *candidate = search->after                ? search->after->next
-                                  : message.length >= KEY_BYTES ? matcher->buckets[bucket_of(message.text)]
-                                                                : matcher->general;
+    struct candidate *candidate = search->after ? search->after->next
+                                  : message.length >= KEY_BYTES
+                                      ? matcher->buckets[bucket_of(message.text)]
+                                      : matcher->general;
     for (; candidate; candidate = candidate->next) {
         const struct rule *rule = candidate->rule;
         size_t length = candidate->starts_length;

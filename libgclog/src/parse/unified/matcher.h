@@ -11,8 +11,8 @@ void matcher_free(struct matcher *matcher);
 
 struct search {
     struct span message;
-    unsigned required; /* `where` bits that a rule must have, */
-    unsigned excluded; /* and must not. */
+    unsigned required;       /* `where` bits that a rule must have, */
+    unsigned excluded;       /* and must not. */
     struct candidate *after; /* NULL at first. Another call goes on from the rule last found. */
     bool failed;             /* A pattern could not be compiled. */
 };

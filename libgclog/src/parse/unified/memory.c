@@ -56,15 +56,14 @@ static enum line_fate apply_exit(struct unified *unified, const struct match *ma
 static const struct rule rules[] = {
     /* In the short form of early JDKs, the bracket is what is reserved, which says nothing. */
     {"Metaspace: ",
-     SIZE_AS(before) "(?:\\(\\d++K\\))?+->" SIZE_AS(after)
-         "\\((?:\\d++K\\)$|" SIZE_AS(capacity) "\\) )",
+     SIZE_AS(before) "(?:\\(\\d++K\\))?+->" SIZE_AS(after) "\\((?:\\d++K\\)$|" SIZE_AS(
+         capacity) "\\) )",
      apply_metaspace_change,
      .sample = "GC(2) Metaspace: 946K(1152K)->950K(1216K) NonClass: 855K(960K)->859K(1024K)"},
     {"Metaspace: ", ANY_SIZE COMMITTED_AND_USED, apply_metaspace_used, .collector = GCLOG_EPSILON,
      .sample = "Metaspace: 1088M reserved, 1088K (0.10%) committed, 884K (0.08%) used"},
-    {"Heap: ", SIZE_AS(limit) COMMITTED_AND_USED, apply_epsilon_heap, GCLOG_HEAP_USED,
-     UNMISTAKABLE, GCLOG_EPSILON,
-     "Heap: 128M reserved, 128M (100.00%) committed, 64M (50.00%) used"},
+    {"Heap: ", SIZE_AS(limit) COMMITTED_AND_USED, apply_epsilon_heap, GCLOG_HEAP_USED, UNMISTAKABLE,
+     GCLOG_EPSILON, "Heap: 128M reserved, 128M (100.00%) committed, 64M (50.00%) used"},
     {"Metaspace (", "\\w+\\) allocation failed for size " NUMBER_AS(count), apply_notice,
      GCLOG_NOTICE_METASPACE_OOM, UNMISTAKABLE,
      .sample = "Metaspace (data) allocation failed for size 1508"},
@@ -72,8 +71,8 @@ static const struct rule rules[] = {
      .sample = "MaxMetaspaceSize: 48.00 MB"},
     {"GC Overhead Limit exceeded", NULL, apply_notice, GCLOG_NOTICE_OVERHEAD_LIMIT, UNMISTAKABLE,
      .sample = "GC Overhead Limit exceeded too often (5)."},
-    {"", "[^:]++: Retried waiting for GCLocker too often allocating " NUMBER_AS(count), apply_notice,
-     GCLOG_NOTICE_GC_LOCKER, WITHOUT_ID,
+    {"", "[^:]++: Retried waiting for GCLocker too often allocating " NUMBER_AS(count),
+     apply_notice, GCLOG_NOTICE_GC_LOCKER, WITHOUT_ID,
      .sample = "main: Retried waiting for GCLocker too often allocating 256 words"},
     {"", "\\d++ messages dropped due to async logging", apply_notice, GCLOG_NOTICE_MESSAGES_DROPPED,
      WITHOUT_ID | UNMISTAKABLE, .sample = "   126 messages dropped due to async logging"},

@@ -171,7 +171,9 @@ static const struct rule rules[] = {
     /* Any other line of a name and a time, so that a new phase needs no new rule. */
     {"", "(?<name>[A-Z][^ ]*+(?: (?:[^ \\d][^ ]*+|\\d:))*+) " NUMBER_AS(time) " ?ms$", apply_phase,
      .where = WITH_ID, .sample = "GC(7)   Merge Heap Roots: 0.2ms"},
-    {"", "Phase \\d|(?:Marking|Summary|Compaction) Phase|Adjust (?:Roots|Pointers)$|Post Compact$|Forward$",
+    {"",
+     "Phase \\d|(?:Marking|Summary|Compaction) Phase|Adjust (?:Roots|Pointers)$|Post "
+     "Compact$|Forward$",
      .where = WITH_ID, .sample = "GC(7) Phase 1: Mark live objects"},
 };
 

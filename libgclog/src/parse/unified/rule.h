@@ -90,7 +90,8 @@ static inline struct span text_of(const struct match *match, enum field field)
 static inline struct span name_from_start(const struct match *match)
 {
     struct span name = text_of(match, FIELD_NAME);
-    return (struct span){match->message.text, (size_t)(name.text - match->message.text) + name.length};
+    return (struct span){match->message.text,
+                         (size_t)(name.text - match->message.text) + name.length};
 }
 
 static inline int64_t number_of(const struct match *match, enum field field, int64_t unit)

@@ -66,8 +66,10 @@ static void read_cause(struct title *title, struct span group)
         add_to_name(title, group.text, group.length);
         return;
     }
-    if (title->cause[0])
-        add_to_name(title, title->cause, strlen(title->cause));
+    if (title->cause[0]) {
+        struct title earlier = *title;
+        add_to_name(title, earlier.cause, strlen(earlier.cause));
+    }
     snprintf(title->cause, sizeof title->cause, "%.*s", (int)group.length, group.text);
     if (span_starts(group, "G1 "))
         title->collector = GCLOG_G1;

@@ -7,10 +7,12 @@
 
 /* Tags whose lines explain a collector's reasoning or repeat what other lines have said. */
 static const char *const ignored_topics[] = {
-    "gc,alloc", "gc,cds",       "gc,ergo",    "gc,exit",   "gc,free",        "gc,heap,coops",
-    "gc,init",  "gc,heap,exit", "gc,heap,numa", "gc,load", "gc,marking",     "gc,metaspace,freelist",
-    "gc,mmu",   "gc,nmethod",   "gc,ref",     "gc,reloc",  "gc,stats",       "gc,stringtable",
-    "gc,task",  "gc,thread",    "gc,phases,start", "gc,stringdedup", "gc,verify", "safepoint",
+    "gc,alloc",        "gc,cds",         "gc,ergo",    "gc,exit",
+    "gc,free",         "gc,heap,coops",  "gc,init",    "gc,heap,exit",
+    "gc,heap,numa",    "gc,load",        "gc,marking", "gc,metaspace,freelist",
+    "gc,mmu",          "gc,nmethod",     "gc,ref",     "gc,reloc",
+    "gc,stats",        "gc,stringtable", "gc,task",    "gc,thread",
+    "gc,phases,start", "gc,stringdedup", "gc,verify",  "safepoint",
 };
 
 static void forget_run(struct unified *unified)
@@ -122,8 +124,8 @@ static enum line_fate fate_without_rule(const struct unified *unified, struct sp
 }
 
 /* Which rules may take the line, given how sure its frame makes us that it is the collector's. */
-static struct search search_for(const struct unified *unified, struct span message, enum level level,
-                                bool trusted)
+static struct search search_for(const struct unified *unified, struct span message,
+                                enum level level, bool trusted)
 {
     return (struct search){
         .message = message,
@@ -178,8 +180,8 @@ static enum line_fate parse_line(void *state)
             tags_start(decorators->tags, "gc") || tags_start(decorators->tags, "safepoint");
     } else if (!certain) {
         /* Without tags, a line counts as the collector's if it is dressed like the others. */
-        trusted = decorated ? unified->decorated && has_clock_or_level(decorators)
-                            : unified->undecorated;
+        trusted =
+            decorated ? unified->decorated && has_clock_or_level(decorators) : unified->undecorated;
     }
     /* Amid a decorated log, a bare line is the application's whatever it says. */
     if (!decorated && unified->decorated && !certain)

@@ -8,8 +8,8 @@
 /* The pause whose lines are coming in. It is raised when the next record starts. */
 struct open_pause {
     bool open;
-    bool started;  /* Its gc,start line has been seen. */
-    bool finished; /* Its summary line has been seen. */
+    bool started;     /* Its gc,start line has been seen. */
+    bool finished;    /* Its summary line has been seen. */
     int64_t inner_id; /* Of a full collection nested in it. */
     gclog_event event;
     struct title title;

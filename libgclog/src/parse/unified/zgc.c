@@ -13,7 +13,8 @@ enum row {
 /* A minor collection can run, and print, in the middle of the old generation's. */
 static struct open_cycle *slot_of_line(struct unified *unified)
 {
-    return unified->generation == GCLOG_OLD_GENERATION ? &unified->old_cycle : &unified->young_cycle;
+    return unified->generation == GCLOG_OLD_GENERATION ? &unified->old_cycle
+                                                       : &unified->young_cycle;
 }
 
 static struct open_cycle *cycle_of_line(struct unified *unified)
@@ -139,8 +140,8 @@ static enum line_fate apply_stall(struct unified *unified, const struct match *m
 
 #define CAUSE "(?: \\((?<text>(?:[^()]++|\\(\\))++)\\))?+"
 #define ENDS                                                                                       \
-    CAUSE " (?:Aborted|" SIZE_AS(before) "\\(" NUMBER_AS(count) "%\\)->" SIZE_AS(after)            \
-          "\\(\\d+%\\)(?: " NUMBER_AS(time) "s)?$)"
+    CAUSE " (?:Aborted|" SIZE_AS(before) "\\(" NUMBER_AS(count) "%\\)->" SIZE_AS(                  \
+        after) "\\(\\d+%\\)(?: " NUMBER_AS(time) "s)?$)"
 /* The columns are Mark Start, Mark End, Relocate Start and Relocate End. */
 #define CELL " ++(?:-?\\d++M \\(-?\\d++%\\)|-)"
 #define AT_MARK_END CELL " ++" SIZE_AS(size)
@@ -185,7 +186,8 @@ static const struct rule rules[] = {
      "GC(9) y: Max Capacity: 128M(100%)"},
     {"Using tenuring threshold: ", NUMBER_AS(count), apply_threshold, 0, WITH_ID, GCLOG_ZGC,
      "GC(9) y: Using tenuring threshold: 3 (Computed)"},
-    {"Metaspace: ", SIZE_AS(size) " used, (?:" ANY_SIZE " capacity, )?" SIZE_AS(capacity) " committed",
+    {"Metaspace: ",
+     SIZE_AS(size) " used, (?:" ANY_SIZE " capacity, )?" SIZE_AS(capacity) " committed",
      apply_metaspace, 0, WITH_ID, GCLOG_ZGC,
      "GC(9) Metaspace: 6M used, 7M committed, 1088M reserved"},
     {"Allocation Stall", STALL, apply_stall, 0, UNMISTAKABLE, GCLOG_ZGC,

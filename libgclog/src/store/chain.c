@@ -1,0 +1,232 @@
+/*
+ * Decides which part follows which. Content gives the order. That two parts are one JVM's needs
+ * more than that they would fit: the names of a rotated set, or a date or pid that they share.
+ */
+#include "store/ingest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const int64_t STAMP_DISORDER_NS = NS_PER_S;
+static const int64_t CLOCK_STEP_MS = 2000; /* What NTP may do to the date between two files. */
+static const int64_t DRIFT_DIVISOR = 5000; /* And 200 parts in a million over a gap. */
+static const int64_t SAME_ORIGIN_MS = 20;
+static const int64_t ID_STEP = 2; /* A cycle may have taken an id and not printed yet. */
+
+struct link {
+    struct part *earlier;
+    struct part *later;
+    bool gap;
+    bool same_family;
+    int64_t distance; /* In time, or in ids without a clock. */
+};
+
+struct links {
+    struct link *items;
+    size_t count;
+    size_t capacity;
+};
+
+static bool differ(int64_t a, int64_t b)
+{
+    return gclog_known(a) && gclog_known(b) && a != b;
+}
+
+/* Uptime and a monotonic clock look alike in a file that does not start at the launch. */
+static bool clocks_agree(gclog_clock a, gclog_clock b)
+{
+    return !a || !b || (a == GCLOG_CLOCK_WALL) == (b == GCLOG_CLOCK_WALL);
+}
+
+static bool collectors_agree(gclog_collector a, gclog_collector b)
+{
+    bool share_young =
+        (a == GCLOG_SERIAL || a == GCLOG_CMS) && (b == GCLOG_SERIAL || b == GCLOG_CMS);
+    return !a || !b || a == b || share_young;
+}
+
+static bool origins_agree(const struct stretch *earlier, const struct stretch *later)
+{
+    if (!gclog_known(earlier->last_origin_ms) || !gclog_known(later->first_origin_ms))
+        return true;
+    int64_t between_ms = max_i64(later->first_ns - earlier->last_ns, 0) / NS_PER_MS;
+    int64_t slack_ms = CLOCK_STEP_MS + between_ms / DRIFT_DIVISOR;
+    int64_t low_ms = min_i64(earlier->first_origin_ms, earlier->last_origin_ms) - slack_ms;
+    int64_t high_ms = max_i64(earlier->first_origin_ms, earlier->last_origin_ms) + slack_ms;
+    return later->first_origin_ms >= low_ms && later->first_origin_ms <= high_ms;
+}
+
+bool may_be_one_jvm(const struct stretch *earlier, const struct stretch *later)
+{
+    const gclog_jvm *a = &earlier->jvm, *b = &later->jvm;
+    return a->unified == b->unified && collectors_agree(a->collector, b->collector) &&
+           clocks_agree(a->clock, b->clock) && !differ(a->pid, b->pid) &&
+           !differ(a->heap_max_bytes, b->heap_max_bytes) && !differ(a->jdk, b->jdk) &&
+           origins_agree(earlier, later) &&
+           (!a->host[0] || !b->host[0] || strcmp(a->host, b->host) == 0);
+}
+
+static bool shows_same_process(const struct stretch *earlier, const struct stretch *later)
+{
+    int64_t apart_ms = known_difference(earlier->last_origin_ms, later->first_origin_ms);
+    bool same_origin = earlier->jvm.clock != GCLOG_CLOCK_WALL && gclog_known(apart_ms) &&
+                       llabs(apart_ms) <= SAME_ORIGIN_MS;
+    /* The lines of one collection, a moment apart, are on both sides. */
+    bool same_collection = gclog_known(later->first_gc_id) &&
+                           later->first_gc_id == earlier->highest_gc_id &&
+                           gclog_known(later->first_ns) && gclog_known(earlier->last_ns) &&
+                           llabs(later->first_ns - earlier->last_ns) <= 10 * NS_PER_MS;
+    /* In containers, every JVM has the same small pid. */
+    bool same_pid = earlier->jvm.pid > 100 && earlier->jvm.pid == later->jvm.pid;
+    return same_origin || same_collection || same_pid;
+}
+
+/* Fills in `gap` and `distance`. False if `later` does not come after `earlier`. */
+static bool measure(struct link *link)
+{
+    const struct stretch *a = &link->earlier->stretch, *b = &link->later->stretch;
+    int64_t time_ns = known_difference(b->first_ns, a->last_ns);
+    int64_t ids = known_difference(b->first_gc_id, a->highest_gc_id);
+    if (gclog_known(time_ns) &&
+        (time_ns < -STAMP_DISORDER_NS || b->first_ns < a->first_ns || b->last_ns < a->last_ns))
+        return false;
+    if (gclog_known(ids) && b->highest_gc_id < a->first_gc_id)
+        return false;
+    if (gclog_known(ids)) {
+        link->gap = ids > ID_STEP;
+        /* Only a cycle that is still running has an id from long ago, and it runs on at once. */
+        if (ids < 0 && b->highest_gc_id < a->highest_gc_id &&
+            !(gclog_known(time_ns) && time_ns <= a->longest_silence_ns))
+            return false;
+    } else if (gclog_known(time_ns)) {
+        link->gap = time_ns > 3 * max_i64(a->longest_silence_ns, b->longest_silence_ns) + NS_PER_S;
+    } else if (link->later->id < link->earlier->id) {
+        return false; /* With nothing else to go by, files are in the order given. */
+    }
+    link->distance = gclog_known(time_ns) ? llabs(time_ns)
+                     : gclog_known(ids)   ? llabs(ids)
+                                          : link->later->id - link->earlier->id;
+    return true;
+}
+
+static bool is_plausible(const struct catalog *catalog, struct link *link)
+{
+    const struct part *earlier = link->earlier, *later = link->later;
+    if (!may_be_one_jvm(&earlier->stretch, &later->stretch) || !measure(link))
+        return false;
+    /* After its first line of the exit summary, a JVM prints only the rest of it. */
+    if (earlier->stretch.jvm.exited && gclog_known(later->first_collection_hash))
+        return false;
+    link->same_family = catalog_file(catalog, earlier->file_id)->family ==
+                        catalog_file(catalog, later->file_id)->family;
+    if (link->same_family)
+        return true;
+    return shows_same_process(&earlier->stretch, &later->stretch) &&
+           (!link->gap || gclog_known(later->stretch.jvm.pid));
+}
+
+static int compare_links(const void *first, const void *second)
+{
+    const struct link *a = first, *b = second;
+    if (a->gap != b->gap)
+        return a->gap - b->gap;
+    if (a->same_family != b->same_family)
+        return b->same_family - a->same_family;
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    if (a->earlier->stretch.highest_gc_id != b->earlier->stretch.highest_gc_id)
+        return a->earlier->stretch.highest_gc_id < b->earlier->stretch.highest_gc_id ? -1 : 1;
+    if (a->later->stretch.last_ns != b->later->stretch.last_ns)
+        return a->later->stretch.last_ns < b->later->stretch.last_ns ? -1 : 1;
+    return (a->later->id > b->later->id) - (a->later->id < b->later->id);
+}
+
+static bool lacks_predecessor(const struct part *part)
+{
+    return !gclog_known(part->previous_id) && !part->stretch.jvm.starts_at_launch;
+}
+
+/* Only a part's nearest few can win, so a long rotated set does not cost its square in memory. */
+static bool offer(struct links *links, size_t first, const struct link *link)
+{
+    enum {
+        OFFERS_PER_PART = 8
+    };
+    if (links->count - first < OFFERS_PER_PART) {
+        if (!RESERVE(links->items, links->capacity, links->count + 1))
+            return false;
+        links->items[links->count++] = *link;
+        return true;
+    }
+    struct link *worst = &links->items[first];
+    for (size_t i = first + 1; i < links->count; i++)
+        if (compare_links(&links->items[i], worst) > 0)
+            worst = &links->items[i];
+    if (compare_links(link, worst) < 0)
+        *worst = *link;
+    return true;
+}
+
+static bool gather_links(struct links *links, struct catalog *catalog)
+{
+    EACH_PART (later, catalog) {
+        if (!lacks_predecessor(later))
+            continue;
+        size_t first = links->count;
+        EACH_PART (earlier, catalog) {
+            struct link link = {earlier, later};
+            if (earlier != later && !earlier->next_id && (earlier->changed || later->changed) &&
+                is_plausible(catalog, &link) && !offer(links, first, &link))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool leads_to(const struct catalog *catalog, const struct part *from, const struct part *to)
+{
+    while (from && from != to)
+        from = catalog_part(catalog, from->next_id);
+    return from;
+}
+
+/* A new part may fill a gap. */
+static void reopen_gaps(struct catalog *catalog)
+{
+    EACH_PART (part, catalog) {
+        if (!part->after_gap)
+            continue;
+        const struct part *previous = catalog_part(catalog, part->previous_id);
+        EACH_PART (other, catalog) {
+            if (previous && other->changed && lacks_predecessor(other) &&
+                other->stretch.first_ns <= part->stretch.first_ns &&
+                other->stretch.last_ns >= previous->stretch.last_ns)
+                unlink_part(catalog, part);
+        }
+    }
+}
+
+gclog_status chain_parts(struct ingest *ingest, gclog_error *error)
+{
+    struct catalog *catalog = &ingest->catalog;
+    struct links links = {0};
+    reopen_gaps(catalog);
+    bool gathered = gather_links(&links, catalog);
+    if (gathered && links.count > 0)
+        qsort(links.items, links.count, sizeof *links.items, compare_links);
+    for (size_t i = 0; gathered && i < links.count; i++) {
+        struct link link = links.items[i];
+        if (link.earlier->next_id || !lacks_predecessor(link.later) ||
+            leads_to(catalog, link.later, link.earlier))
+            continue;
+        link_parts(link.earlier, link.later, link.gap);
+        if (link.gap)
+            ingest_note(
+                ingest,
+                "part of the log is missing between %s and %s; no rate or trend crosses the gap",
+                catalog_file(catalog, link.earlier->file_id)->name,
+                catalog_file(catalog, link.later->file_id)->name);
+    }
+    free(links.items);
+    return gathered ? GCLOG_OK : FAIL_NO_MEMORY(error);
+}

@@ -1,0 +1,55 @@
+/* The open database, and short ways to run SQL on it. */
+#ifndef STORE_DB_H
+#define STORE_DB_H
+
+#include "base/common.h"
+
+#include <gclog/store.h>
+
+#include <sqlite3.h>
+
+struct gclog_db {
+    sqlite3 *sqlite;
+    char *name; /* For messages. */
+    bool read_only;
+    bool temporary;
+    struct replay_cache *replay_cache;
+    struct run_list *run_list;
+};
+
+/* The connection's latest error, with the database's name. */
+gclog_status db_failure(const gclog_db *db, gclog_error *error);
+
+/* The formats are those of sqlite3_mprintf(). */
+gclog_status db_exec(gclog_db *db, gclog_error *error, const char *format, ...);
+gclog_status db_prepare(sqlite3_stmt **out, gclog_db *db, gclog_error *error, const char *format,
+                        ...);
+/* The first column of the first row; GCLOG_UNKNOWN for NULL or no row. */
+gclog_status db_integer(int64_t *out, gclog_db *db, gclog_error *error, const char *format, ...);
+/* Finalizes a statement, and reports its failure unless `status` already is one. */
+gclog_status db_finish(gclog_db *db, sqlite3_stmt *statement, gclog_status status,
+                       gclog_error *error);
+
+/* A write transaction. db_end() commits if `status` is GCLOG_OK, and otherwise rolls back. */
+gclog_status db_begin(gclog_db *db, gclog_error *error);
+gclog_status db_end(gclog_db *db, gclog_status status, gclog_error *error);
+
+static inline int64_t column_integer(sqlite3_stmt *statement, int column)
+{
+    sqlite3_value *value = sqlite3_column_value(statement, column);
+    int64_t number = sqlite3_value_int64(value);
+    return number != 0 || sqlite3_value_type(value) != SQLITE_NULL ? number : GCLOG_UNKNOWN;
+}
+
+static inline const char *column_text(sqlite3_stmt *statement, int column)
+{
+    return (const char *)sqlite3_column_text(statement, column);
+}
+
+/* Whether `path` is a regular file that starts as SQLite's do. */
+bool is_database_file(const char *path);
+gclog_status db_open_read_only(gclog_db **out, const char *path, gclog_error *error);
+/* Drops what was remembered of the contents. */
+void db_forget(gclog_db *db);
+
+#endif

@@ -1,0 +1,67 @@
+#include "store/format.h"
+
+#include <inttypes.h>
+
+extern const char schema_sql[], views_sql[];
+
+static const char *const steps[] = {schema_sql};
+const struct format current_format = {steps, COUNT_OF(steps)};
+
+gclog_status format_check(int64_t *version, gclog_db *db, const struct format *format,
+                          gclog_error *error)
+{
+    /* One statement, so that a writer who creates the database meanwhile is seen whole or not. */
+    TRY(db_integer(
+        version, db, error,
+        "SELECT CASE WHEN application_id = %d AND user_version > 0 THEN user_version"
+        " WHEN application_id = 0 AND NOT EXISTS (SELECT * FROM sqlite_schema) THEN 0 END"
+        " FROM pragma_application_id, pragma_user_version",
+        APPLICATION_ID));
+    if (!gclog_known(*version))
+        return FAIL(error, GCLOG_EFORMAT,
+                    "%s: a SQLite database, but not one of gclog's; it was left as it is",
+                    db->name);
+    if (*version > format->version)
+        return FAIL(error, GCLOG_EFORMAT,
+                    "%s: written by a newer gclog, in format %" PRId64
+                    "; this one (%s) reads up to format %" PRId64,
+                    db->name, *version, gclog_version(), format->version);
+    return GCLOG_OK;
+}
+
+static gclog_status drop_our_views(gclog_db *db, gclog_error *error)
+{
+    /* A view that the user has added stays. */
+    sqlite3_stmt *drops;
+    TRY(db_prepare(&drops, db, error,
+                   "SELECT group_concat(printf('DROP VIEW \"%%w\"', name), ';') FROM sqlite_schema"
+                   " WHERE type = 'view' AND instr(%Q, 'CREATE VIEW ' || name || ' AS')",
+                   views_sql));
+    char *sql =
+        sqlite3_step(drops) == SQLITE_ROW ? sqlite3_mprintf("%s", column_text(drops, 0)) : NULL;
+    gclog_status status = db_finish(db, drops, GCLOG_OK, error);
+    if (status == GCLOG_OK)
+        status = sql ? db_exec(db, error, "%s", sql) : FAIL_NO_MEMORY(error);
+    sqlite3_free(sql);
+    return status;
+}
+
+static gclog_status take_steps(gclog_db *db, const struct format *format, gclog_error *error)
+{
+    int64_t version;
+    TRY(format_check(&version, db, format, error));
+    if (version == format->version)
+        return GCLOG_OK; /* Another writer was quicker. */
+    if (version > 0)
+        TRY(drop_our_views(db, error));
+    for (; version < format->version; version++)
+        TRY(db_exec(db, error, "%s", format->steps[version]));
+    return db_exec(db, error, "%s PRAGMA application_id = %d; PRAGMA user_version = %lld; ",
+                   views_sql, APPLICATION_ID, (long long)version);
+}
+
+gclog_status format_upgrade(gclog_db *db, const struct format *format, gclog_error *error)
+{
+    TRY(db_begin(db, error));
+    return db_end(db, take_steps(db, format, error), error);
+}

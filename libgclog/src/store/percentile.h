@@ -1,0 +1,12 @@
+/*
+ * percentile(value, p): the exact p-th percentile, 0 to 100, interpolating linearly between the two
+ * nearest values. NULLs are left out, and no values give NULL. Text is an error.
+ */
+#ifndef STORE_PERCENTILE_H
+#define STORE_PERCENTILE_H
+
+struct sqlite3;
+
+int percentile_register(struct sqlite3 *sqlite);
+
+#endif

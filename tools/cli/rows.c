@@ -1,0 +1,198 @@
+#include "rows.h"
+
+#include "messages.h"
+#include "output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+enum {
+    /* A table's columns are as wide as its first rows need, so that it need not be held whole. */
+    MEASURED_ROWS = 1000
+};
+
+static const char *text_of(sqlite3_value *value)
+{
+    const char *text = (const char *)sqlite3_value_text(value);
+    return text ? text : "";
+}
+
+static bool is_number(sqlite3_value *value)
+{
+    int type = sqlite3_value_type(value);
+    return type == SQLITE_INTEGER || type == SQLITE_FLOAT;
+}
+
+/* Not jansson's: an object for each of millions of rows is slow, and it refuses invalid UTF-8. */
+static void put_json_text(FILE *out, const char *text)
+{
+    putc_unlocked('"', out);
+    for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
+        unsigned char byte = (unsigned char)*text;
+        length = byte < 0x80 ? 1 : mbrlen(text, left, &(mbstate_t){0});
+        if (length > left) {
+            length = 1;
+            fputs("\\ufffd", out);
+        } else if (byte == '"' || byte == '\\') {
+            fprintf(out, "\\%c", byte);
+        } else if (byte < ' ' || byte == 0x7f) {
+            fprintf(out, "\\u%04x", byte);
+        } else if (length == 1) {
+            putc_unlocked(byte, out);
+        } else {
+            fwrite(text, 1, length, out);
+        }
+    }
+    putc_unlocked('"', out);
+}
+
+static void put_json_row(FILE *out, sqlite3_stmt *query)
+{
+    for (int i = 0; i < sqlite3_column_count(query); i++) {
+        sqlite3_value *value = sqlite3_column_value(query, i);
+        int type = sqlite3_value_type(value);
+        putc_unlocked(i == 0 ? '{' : ',', out);
+        put_json_text(out, sqlite3_column_name(query, i));
+        putc_unlocked(':', out);
+        if (type == SQLITE_NULL || (type == SQLITE_FLOAT && isinf(sqlite3_value_double(value))))
+            fputs_unlocked("null", out);
+        else if (is_number(value))
+            fputs_unlocked(text_of(value), out);
+        else
+            put_json_text(out, text_of(value));
+    }
+    putc_unlocked('}', out);
+}
+
+static void write_json(FILE *out, sqlite3_stmt *query, bool as_array)
+{
+    size_t count = 0;
+    for (; !ferror(out) && sqlite3_step(query) == SQLITE_ROW; count++) {
+        if (as_array)
+            fputs(count == 0 ? "[" : ",\n", out);
+        put_json_row(out, query);
+        if (!as_array)
+            putc_unlocked('\n', out);
+    }
+    if (as_array)
+        fputs(count == 0 ? "[]\n" : "]\n", out);
+}
+
+static void write_csv(FILE *out, sqlite3_stmt *query)
+{
+    int columns = sqlite3_column_count(query);
+    for (int i = 0; i < columns; i++) {
+        put_csv_text(out, sqlite3_column_name(query, i));
+        putc_unlocked(i + 1 < columns ? ',' : '\n', out);
+    }
+    while (!ferror(out) && sqlite3_step(query) == SQLITE_ROW) {
+        for (int i = 0; i < columns; i++) {
+            sqlite3_value *value = sqlite3_column_value(query, i);
+            if (is_number(value))
+                fputs_unlocked(text_of(value), out);
+            else if (sqlite3_value_type(value) != SQLITE_NULL)
+                put_csv_text(out, text_of(value));
+            putc_unlocked(i + 1 < columns ? ',' : '\n', out);
+        }
+    }
+}
+
+struct table_column {
+    size_t width;
+    bool numeric;
+};
+
+struct table {
+    FILE *out;
+    size_t count;
+    struct table_column *columns;
+};
+
+static void put_cell(const struct table *table, size_t index, const char *text)
+{
+    const struct table_column *column = &table->columns[index];
+    bool last = index + 1 == table->count;
+    size_t width = safe_width(text);
+    int padding = column->width > width ? (int)(column->width - width) : 0;
+    fprintf(table->out, "%*s", column->numeric ? padding : 0, "");
+    put_safe(table->out, text);
+    fprintf(table->out, "%*s%s", column->numeric || last ? 0 : padding, "", last ? "\n" : "  ");
+}
+
+static const char *shown(sqlite3_value *value)
+{
+    return sqlite3_value_type(value) == SQLITE_NULL ? "NULL" : text_of(value);
+}
+
+static void put_heading(const struct table *table, sqlite3_stmt *query)
+{
+    for (size_t i = 0; i < table->count; i++)
+        put_cell(table, i, sqlite3_column_name(query, (int)i));
+    for (size_t i = 0; i < table->count; i++) {
+        for (size_t n = 0; n < table->columns[i].width; n++)
+            fputc('-', table->out);
+        fputs(i + 1 < table->count ? "  " : "\n", table->out);
+    }
+}
+
+static void widen(struct table_column *column, const char *text)
+{
+    size_t width = safe_width(text);
+    column->width = width > column->width ? width : column->width;
+}
+
+static bool fill_table(struct table *table, sqlite3_stmt *query, sqlite3_value **held)
+{
+    size_t count = table->count, cells = 0;
+    bool complete = true;
+    for (size_t i = 0; i < count; i++)
+        widen(&table->columns[i], sqlite3_column_name(query, (int)i));
+    while (cells < MEASURED_ROWS * count && sqlite3_step(query) == SQLITE_ROW) {
+        for (size_t i = 0; i < count; i++) {
+            sqlite3_value *value = sqlite3_column_value(query, (int)i);
+            table->columns[i].numeric |= is_number(value);
+            complete &= (held[cells++] = sqlite3_value_dup(value)) != NULL;
+            widen(&table->columns[i], shown(value));
+        }
+    }
+    put_heading(table, query);
+    for (size_t i = 0; i < cells; i++) {
+        if (complete)
+            put_cell(table, i % count, shown(held[i]));
+        sqlite3_value_free(held[i]);
+    }
+    bool more = cells == MEASURED_ROWS * count;
+    while (complete && more && !ferror(table->out) && sqlite3_step(query) == SQLITE_ROW)
+        for (size_t i = 0; i < count; i++)
+            put_cell(table, i, shown(sqlite3_column_value(query, (int)i)));
+    return complete;
+}
+
+static bool write_table(FILE *out, sqlite3_stmt *query)
+{
+    size_t count = (size_t)sqlite3_column_count(query);
+    if (count == 0)
+        return true;
+    struct table table = {out, count, calloc(count, sizeof *table.columns)};
+    sqlite3_value **held = calloc(MEASURED_ROWS * count, sizeof(sqlite3_value *));
+    bool written = table.columns && held && fill_table(&table, query, held);
+    free(held);
+    free(table.columns);
+    return written;
+}
+
+enum exit_status write_rows(FILE *out, sqlite3_stmt *query, enum row_format format)
+{
+    if (format == ROWS_CSV)
+        write_csv(out, query);
+    else if (format != ROWS_TEXT)
+        write_json(out, query, format == ROWS_JSON);
+    else if (!write_table(out, query))
+        return exit_for(GCLOG_ENOMEM, &(gclog_error){"out of memory"});
+    if (sqlite3_reset(query) == SQLITE_OK)
+        return EXIT_DONE;
+    say("%s", sqlite3_errmsg(sqlite3_db_handle(query)));
+    return EXIT_FAILED;
+}

@@ -1,0 +1,19 @@
+/* The result of a SQL query as a table, JSON or CSV, written as it comes. */
+#ifndef CLI_ROWS_H
+#define CLI_ROWS_H
+
+#include "command.h"
+
+#include <sqlite3.h>
+
+enum row_format {
+    ROWS_TEXT,
+    ROWS_JSON,
+    ROWS_CSV,
+    ROWS_JSON_LINES
+};
+
+/* Runs the query to its end. A failure has been reported. */
+enum exit_status write_rows(FILE *out, sqlite3_stmt *query, enum row_format format);
+
+#endif

@@ -1,0 +1,102 @@
+/* gclog sql */
+#include "inputs.h"
+#include "messages.h"
+#include "output.h"
+#include "rows.h"
+
+/* A query may read the database, and nothing else. */
+static int authorize(void *context, int action, const char *first, const char *second,
+                     const char *database, const char *view)
+{
+    (void)context, (void)database, (void)view;
+    if (action == SQLITE_ATTACH || action == SQLITE_TRANSACTION)
+        return SQLITE_DENY;
+    if (action == SQLITE_PRAGMA && second && sqlite3_strlike("%info", first, 0) != 0)
+        return SQLITE_DENY;
+    return SQLITE_OK;
+}
+
+static enum exit_status query_error(const struct arguments *arguments, sqlite3 *sqlite)
+{
+    if (sqlite3_errcode(sqlite) == SQLITE_AUTH)
+        return usage_error(arguments->command,
+                           "sql only reads; use the sqlite3 shell to change a database.");
+    return usage_error(arguments->command, "%s", sqlite3_errmsg(sqlite));
+}
+
+static enum exit_status prepare(sqlite3_stmt **query, const struct arguments *arguments,
+                                sqlite3 *sqlite)
+{
+    const char *rest;
+    sqlite3_stmt *second = NULL;
+    sqlite3_set_authorizer(sqlite, authorize, NULL);
+    if (sqlite3_prepare_v2(sqlite, arguments->operands[0], -1, query, &rest) != SQLITE_OK ||
+        sqlite3_prepare_v2(sqlite, rest, -1, &second, NULL) != SQLITE_OK)
+        return query_error(arguments, sqlite);
+    sqlite3_finalize(second);
+    if (!*query || second)
+        return usage_error(arguments->command, "sql takes exactly one statement.");
+    if (!sqlite3_stmt_readonly(*query))
+        return usage_error(arguments->command,
+                           "sql only reads; use the sqlite3 shell to change a database.");
+    return EXIT_DONE;
+}
+
+static enum exit_status answer(const struct arguments *arguments, sqlite3_stmt *query,
+                               enum row_format format)
+{
+    const char *path = option_value(arguments, "output");
+    FILE *out = output_open(arguments, path);
+    if (!out)
+        return EXIT_FAILED;
+    enum exit_status status = write_rows(out, query, format);
+    enum exit_status closed = output_close(out, path);
+    return status != EXIT_DONE ? status : closed;
+}
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    static const char *const formats[] = {[ROWS_TEXT] = "text",
+                                          [ROWS_JSON] = "json",
+                                          [ROWS_CSV] = "csv",
+                                          [ROWS_JSON_LINES] = "jsonl",
+                                          NULL};
+    int format = ROWS_TEXT;
+    if (!option_choice(arguments, "format", formats, &format))
+        return EXIT_USAGE;
+    if (arguments->operand_count < 2)
+        return usage_error(arguments->command, "sql needs a query, and then a log or a database.");
+    gclog_db *db;
+    sqlite3_stmt *query = NULL;
+    enum exit_status status =
+        load_inputs(&db, arguments->command, arguments->operands + 1, arguments->operand_count - 1);
+    if (status == EXIT_DONE)
+        status = prepare(&query, arguments, gclog_db_sqlite(db));
+    if (status == EXIT_DONE)
+        status = answer(arguments, query, (enum row_format)format);
+    sqlite3_finalize(query);
+    gclog_db_close(db);
+    return status;
+}
+
+static const struct option_spec options[] = {
+    {"format", 0, "text|json|jsonl|csv", "The default is text, a table."},
+    {"output", 'o', "FILE", "Write there rather than to standard output."},
+    {0},
+};
+
+const struct command sql_command = {
+    .name = "sql",
+    .summary = "Ask anything else, in SQL.",
+    .usage = "QUERY INPUT...",
+    .details =
+        "The tables are runs, log_files, pauses, phases, ages, promotion, cycles,\n"
+        "concurrent_phases, safepoints, stalls, notices, samples, settings, class_histograms\n"
+        "and unrecognized_lines. percentile(value, p) is exact. Nothing is changed.",
+    .examples = "gclog sql 'SELECT kind, count(*), percentile(duration_ms, 99) FROM pauses GROUP "
+                "BY 1' gc.log\n"
+                "gclog sql --format csv 'SELECT * FROM pauses' gc.db\n"
+                "gclog sql 'PRAGMA table_info(pauses)' gc.log",
+    .options = {options},
+    .run = run,
+};
