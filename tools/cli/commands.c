@@ -1,12 +1,24 @@
 #include "command.h"
 
 /* clang-format off */
+extern const struct command report_command;
+extern const struct command pauses_command;
+extern const struct command promotion_command;
+extern const struct command humongous_command;
+extern const struct command check_command;
+extern const struct command compare_command;
 extern const struct command ingest_command;
 extern const struct command sql_command;
 extern const struct command generate_command;
 
 /* The first is the default. */
 const struct command *const commands[] = {
+    &report_command,
+    &pauses_command,
+    &promotion_command,
+    &humongous_command,
+    &check_command,
+    &compare_command,
     &ingest_command,
     &sql_command,
     &generate_command,

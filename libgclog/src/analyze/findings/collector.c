@@ -169,7 +169,7 @@ static enum severity gc_locker(struct finding *finding, const struct facts *fact
     return WARNING;
 }
 
-const struct rule collector_rules[] = {
+const struct finding_rule collector_findings[] = {
     {"full-gc", full_gc},
     {"concurrent-mode-failure", concurrent_mode_failure},
     {"evacuation-failure", evacuation_failure},

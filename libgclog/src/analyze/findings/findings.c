@@ -39,10 +39,11 @@ static json_t *json_finding(const char *id, enum severity severity, const struct
 
 static bool apply_rules(json_t *findings, const struct facts *facts)
 {
-    const struct rule *tables[] = {memory_rules, collector_rules, latency_rules, logging_rules};
+    const struct finding_rule *tables[] = {memory_findings, allocation_findings, collector_findings,
+                                           latency_findings, logging_findings};
     size_t as_severe[CRITICAL + 1] = {0}; /* How many findings are at least that severe. */
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        for (const struct rule *rule = tables[i]; rule->id; rule++) {
+        for (const struct finding_rule *rule = tables[i]; rule->id; rule++) {
             struct finding finding = {0};
             enum severity severity = rule->judge(&finding, facts);
             if (severity == NO_FINDING)

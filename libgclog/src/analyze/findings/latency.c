@@ -60,9 +60,8 @@ static const json_t *worst_minute(const struct facts *facts)
 {
     size_t i;
     const json_t *window;
-    json_array_foreach (json_object_get(facts->pauses, "worst_windows"), i, window)
-        if (number_in(window, "length_s") == MINUTE_S)
-            return window;
+    json_array_foreach(json_object_get(facts->pauses, "worst_windows"), i,
+                       window) if (number_in(window, "length_s") == MINUTE_S) return window;
     return NULL;
 }
 
@@ -178,7 +177,7 @@ static enum severity long_safepoint(struct finding *finding, const struct facts 
     return WARNING;
 }
 
-const struct rule latency_rules[] = {
+const struct finding_rule latency_findings[] = {
     {"low-throughput", low_throughput},
     {"long-pause", long_pause},
     {"cpu-starved", cpu_starved},

@@ -63,7 +63,7 @@ static enum severity messages_dropped(struct finding *finding, const struct fact
     return INFO;
 }
 
-const struct rule logging_rules[] = {
+const struct finding_rule logging_findings[] = {
     {"log-gap", log_gap},
     {"messages-dropped", messages_dropped},
     {"thin-log", thin_log},

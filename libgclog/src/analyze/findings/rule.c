@@ -53,6 +53,12 @@ double time_share(const struct facts *facts, const json_t *tally)
     return ratio(number_in(tally, "total_ms") / 1000, number_in(facts->run, "covered_s"));
 }
 
+bool leaks(const json_t *area)
+{
+    return text_is(area, "verdict", "leaking") ||
+           (text_is(area, "verdict", "exhausted") && text_is(area, "pattern", "leak"));
+}
+
 bool heap_is_the_cause(const struct facts *facts)
 {
     return text_is(facts->heap_verdict, "verdict", "leaking") ||

@@ -35,16 +35,17 @@ struct finding {
     const json_t *where; /* An object with the keys of a moment, or NULL. */
 };
 
-struct rule {
+struct finding_rule {
     const char *id;
     enum severity (*judge)(struct finding *finding, const struct facts *facts);
 };
 
 /* Each table ends with a rule without an id. Among equally severe findings, the earlier leads. */
-extern const struct rule memory_rules[];
-extern const struct rule collector_rules[];
-extern const struct rule latency_rules[];
-extern const struct rule logging_rules[];
+extern const struct finding_rule memory_findings[];
+extern const struct finding_rule allocation_findings[];
+extern const struct finding_rule collector_findings[];
+extern const struct finding_rule latency_findings[];
+extern const struct finding_rule logging_findings[];
 
 /* Adds to the end, after a space if there is text before it. */
 void tell(struct prose *prose, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -63,6 +64,8 @@ const json_t *symptom(const struct facts *facts, const char *key);
 void cite(struct finding *finding, const json_t *tally, const char *noun);
 /* The part of the run's time that a tally takes up, from 0 to 1; NAN without a clock. */
 double time_share(const struct facts *facts, const json_t *tally);
+/* Whether an area leaks, or did until it ran out. */
+bool leaks(const json_t *area);
 /* Whether the heap leaks or ran out, in which case tuning the collector would be no help. */
 bool heap_is_the_cause(const struct facts *facts);
 bool has_permanent_generation(const gclog_jvm *jvm);

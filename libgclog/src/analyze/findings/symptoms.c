@@ -5,6 +5,7 @@
 #include "base/common.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* CPU times are printed in steps of 10 ms, so only a difference of several steps means anything. */
 #define CPU_MARGIN_NS (50 * NS_PER_MS)
@@ -49,6 +50,7 @@ static const char *const keys[SYMPTOM_COUNT] = {
 struct symptoms {
     const gclog_run *run;
     struct cause_cache causes;
+    enum cause_class announced; /* Shenandoah gives the cause on a line before the pause. */
     struct tally tallies[SYMPTOM_COUNT];
 };
 
@@ -110,7 +112,9 @@ static void note_cpu(struct symptoms *symptoms, const gclog_event *event)
 static void observe_pause(struct symptoms *symptoms, const gclog_event *event)
 {
     const gclog_pause *pause = &event->pause;
-    enum cause_class class = cause_class_of(&symptoms->causes, pause->cause);
+    enum cause_class class =
+        pause->cause ? cause_class_of(&symptoms->causes, pause->cause) : symptoms->announced;
+    symptoms->announced = CAUSE_ORDINARY;
     gclog_collector collector = symptoms->run->jvm.collector;
     /* Parallel answers one request with a young pause and then a full one. */
     bool prelude = collector == GCLOG_PARALLEL && pause->kind == GCLOG_PAUSE_YOUNG;
@@ -129,9 +133,18 @@ static void observe_cycle(struct symptoms *symptoms, const gclog_event *event)
         note(symptoms, request_of(class), event, 0);
 }
 
+static enum cause_class class_of_trigger(const char *text)
+{
+    if (text && strstr(text, "System.gc"))
+        return CAUSE_EXPLICIT;
+    return text && strstr(text, "Metadata") ? CAUSE_METADATA : CAUSE_DIAGNOSTIC;
+}
+
 static void observe_notice(struct symptoms *symptoms, const gclog_event *event)
 {
-    if (event->notice.kind == GCLOG_NOTICE_GC_LOCKER)
+    if (event->notice.kind == GCLOG_NOTICE_GC_REQUESTED)
+        symptoms->announced = class_of_trigger(event->notice.text);
+    else if (event->notice.kind == GCLOG_NOTICE_GC_LOCKER)
         note(symptoms, GC_LOCKER, event, 0);
     else if (event->notice.kind == GCLOG_NOTICE_OTHER_OOM)
         note(symptoms, OTHER_OOM, event, 0);

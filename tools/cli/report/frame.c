@@ -1,0 +1,124 @@
+#include "report/frame.h"
+
+#include "inputs.h"
+#include "messages.h"
+#include "output.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_FORMATS = 8,
+    JSON_DIGITS = 12
+};
+
+const struct option_spec format_option[] = {
+    {"format", 0, "text|json|csv", "The default is text"},
+    {0},
+};
+
+const struct option_spec report_options[] = {
+    {"output", 'o', "FILE", "Write to a file"},
+    {"from", 0, "WHEN",
+     "Start at an uptime (90s), a time before the end\n(-2h) or a date (2027-01-02T16:30)"},
+    {"to", 0, "WHEN", "Stop there"},
+    {"run", 0, "N", "Only this JVM run of several"},
+    {"max-heap", 0, "SIZE", "-Xmx, if the log does not show it"},
+    {"max-metaspace", 0, "SIZE", "-XX:MaxMetaspaceSize, likewise"},
+    {0},
+};
+
+enum exit_status out_of_memory(void)
+{
+    say("out of memory");
+    return EXIT_FAILED;
+}
+
+/* To the library, 0 means that the option was not given. */
+static bool read_positive(const struct arguments *arguments, const char *name, int64_t *out,
+                          bool (*read)(const struct arguments *, const char *, int64_t *))
+{
+    if (!read(arguments, name, out))
+        return false;
+    if (*out > 0 || !option_value(arguments, name))
+        return true;
+    usage_error(arguments->command, "--%s must be more than 0.", name);
+    return false;
+}
+
+enum exit_status plan_report(struct report_plan *plan, const struct arguments *arguments,
+                             const struct report_format *formats)
+{
+    const char *names[MAX_FORMATS + 1] = {0};
+    for (size_t i = 0; formats[i].name; i++)
+        names[i] = formats[i].name;
+    int choice = 0;
+    bool valid = option_choice(arguments, "format", names, &choice);
+    plan->format = &formats[choice];
+    plan->options = (gclog_analysis_options){
+        .from = option_value(arguments, "from"),
+        .to = option_value(arguments, "to"),
+        .in_depth = plan->format->in_depth,
+        .series_points = plan->format->series_points,
+    };
+    gclog_analysis_options *options = &plan->options;
+    if (!valid || !read_positive(arguments, "run", &options->run_id, option_count) ||
+        !read_positive(arguments, "max-heap", &options->max_heap_bytes, option_size) ||
+        !read_positive(arguments, "max-metaspace", &options->max_metaspace_bytes, option_size))
+        return EXIT_USAGE;
+    gclog_error error;
+    return exit_for(gclog_analysis_options_check(options, &error), &error);
+}
+
+enum exit_status analyze_inputs(json_t **document, const struct report_plan *plan,
+                                const struct command *command, const char *const *inputs,
+                                size_t count)
+{
+    *document = NULL;
+    gclog_db *db;
+    enum exit_status status = load_inputs(&db, command, inputs, count);
+    if (status != EXIT_DONE)
+        return status;
+    char *text;
+    gclog_error error;
+    status = exit_for(gclog_analyze(&text, db, &plan->options, &error), &error);
+    gclog_db_close(db);
+    if (status != EXIT_DONE)
+        return status;
+    *document = json_loads(text, 0, NULL);
+    free(text);
+    return *document ? EXIT_DONE : out_of_memory();
+}
+
+enum exit_status write_report(const struct report_plan *plan, const struct arguments *arguments,
+                              json_t *document)
+{
+    const char *path = option_value(arguments, "output");
+    FILE *out = output_open(arguments, path);
+    if (!out)
+        return EXIT_FAILED;
+    struct screen screen = screen_on(out, arguments);
+    plan->format->write(&screen, document);
+    return output_close(out, path);
+}
+
+enum exit_status run_report(const struct arguments *arguments, const struct report_format *formats)
+{
+    struct report_plan plan;
+    json_t *document = NULL;
+    enum exit_status status = plan_report(&plan, arguments, formats);
+    if (status == EXIT_DONE)
+        status = analyze_inputs(&document, &plan, arguments->command, arguments->operands,
+                                arguments->operand_count);
+    if (status == EXIT_DONE)
+        status = write_report(&plan, arguments, document);
+    json_decref(document);
+    return status;
+}
+
+void write_json(const struct screen *screen, json_t *document)
+{
+    /* Escaping all that is not ASCII keeps a log's control characters from a terminal. */
+    json_dumpf(document, screen->out,
+               JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(JSON_DIGITS));
+    fputc('\n', screen->out);
+}

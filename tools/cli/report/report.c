@@ -1,0 +1,36 @@
+/* gclog report: is this JVM all right? */
+#include "report/figures.h"
+#include "report/frame.h"
+#include "report/summary.h"
+
+static const struct report_format formats[] = {
+    {.name = "text", .write = write_summary},
+    {.name = "json", .write = write_json},
+    {.name = "csv", .write = write_figures_csv},
+    {.name = "prometheus", .write = write_prometheus},
+    {0},
+};
+
+static const struct option_spec options[] = {
+    {"format", 0, "text|json|csv|prometheus", "The default is text"},
+    {"all", 0, NULL, "Every finding and every run in full"},
+    {0},
+};
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    return run_report(arguments, formats);
+}
+
+const struct command report_command = {
+    .name = "report",
+    .summary = "Is this JVM all right? The verdict, findings and key figures",
+    .usage = "[OPTION...] INPUT...",
+    .details = "With several JVM runs, it opens with a table of them, the most urgent first.",
+    .examples = "gclog gc.log\n"
+                "gclog report --from -2h /var/log/app/\n"
+                "gclog report --max-heap 4g --format json gc.log.gz\n"
+                "gclog report --format prometheus -o gc.prom gc.log",
+    .options = {options, report_options},
+    .run = run,
+};

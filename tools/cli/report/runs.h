@@ -1,0 +1,24 @@
+/* The parts of a text report that several commands print about a run. */
+#ifndef CLI_REPORT_RUNS_H
+#define CLI_REPORT_RUNS_H
+
+#include "render/screen.h"
+#include "render/values.h"
+
+/* A new array of the document's runs, the most urgent first. NULL without memory. */
+json_t *runs_by_urgency(json_t *document);
+
+/* Calls `write` for each run, the most urgent first, with a rule between them. */
+void write_each_run(const struct screen *screen, json_t *document,
+                    void (*write)(const struct screen *screen, json_t *run));
+void put_rule(const struct screen *screen);
+
+/* Which log, which JVM, and what stretch of time. */
+void put_run_line(const struct screen *screen, json_t *run);
+
+/* A finding: its title, and if `in_full` its evidence and advice. */
+void put_finding(const struct screen *screen, json_t *finding, bool in_full);
+/* In full, the run's findings that have one of `ids`, which ends with NULL. */
+void put_findings_about(const struct screen *screen, json_t *run, const char *const *ids);
+
+#endif

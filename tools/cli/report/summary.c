@@ -1,0 +1,267 @@
+#include "report/summary.h"
+
+#include "render/chart.h"
+#include "render/table.h"
+#include "report/runs.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* What fits one screen. --all lifts these. */
+enum {
+    FINDINGS_IN_FULL = 3,
+    PAUSE_ROWS = 5,
+    RUN_ROWS = 30
+};
+
+static size_t most_of(const struct screen *screen, size_t usual)
+{
+    return option_value(screen->arguments, "all") ? SIZE_MAX : usual;
+}
+
+static size_t count_of_concerns(json_t *run)
+{
+    size_t i, count = 0;
+    json_t *finding;
+    json_array_foreach(value_at(run, "findings"), i, finding) count +=
+        !text_at_is(finding, "severity", "info");
+    return count;
+}
+
+static void put_verdict(const struct screen *screen, json_t *run)
+{
+    struct shown word = show(run, "oom.verdict", UNIT_TEXT);
+    enum ink ink = ink_of(word.text);
+    size_t concerns = count_of_concerns(run);
+    char more[64] = "";
+    if (ink != INK_BAD && concerns > 0) {
+        snprintf(more, sizeof more, " %zu %s attention.", concerns,
+                 concerns == 1 ? "other thing needs" : "other things need");
+        ink = ink_of(text_at(run, "severity"));
+    } else if (ink == INK_GOOD) {
+        snprintf(more, sizeof more, " Nothing needs attention.");
+    }
+    for (char *at = word.text; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    size_t column = put_ink(screen, ink, word.text);
+    put_wrapped(screen, column, column + 2, INK_BOLD, "%s%s", text_at(run, "oom.summary"), more);
+}
+
+/* Returns how many were cut down to their titles. */
+static size_t put_findings(const struct screen *screen, json_t *run)
+{
+    size_t i, cut = 0;
+    json_t *finding;
+    json_array_foreach(value_at(run, "findings"), i, finding)
+    {
+        bool in_full = i < most_of(screen, FINDINGS_IN_FULL);
+        if (i == 0)
+            fputc('\n', screen->out);
+        put_finding(screen, finding, in_full);
+        cut += !in_full;
+    }
+    return cut;
+}
+
+/* A label, the figure over time if the log has a clock, and a few words. */
+static void put_trend(const struct screen *screen, const char *label, json_t *series, double top,
+                      const char *words)
+{
+    put_label(screen, label);
+    size_t column = LABEL_WIDTH;
+    if (!isnan(series_most(series)))
+        column += put_sparkline(screen, series, top) + put_ink(screen, INK_PLAIN, "  ");
+    put_wrapped(screen, column, column, INK_PLAIN, "%s", words);
+}
+
+/* Such as "45 MiB of 160 MiB (28%)". */
+static struct shown show_use(json_t *area)
+{
+    struct shown use = show(area, "live_bytes", UNIT_BYTES);
+    double limit = number_at(area, "limit_bytes");
+    size_t length = strlen(use.text);
+    if (limit > 0)
+        snprintf(use.text + length, sizeof use.text - length, " of %.40s%s (%.0f%%)",
+                 show_number(limit, UNIT_BYTES).text,
+                 text_at_is(area, "limit_source", "committed") ? " committed" : "",
+                 100 * number_at(area, "live_bytes") / limit);
+    return use;
+}
+
+static void put_memory(const struct screen *screen, json_t *run, double heap_top)
+{
+    char words[600];
+    json_t *heap = value_at(run, "oom.heap");
+    if (value_at(heap, "live_bytes"))
+        snprintf(words, sizeof words, "live %s", show_use(heap).text);
+    else
+        snprintf(words, sizeof words, "last %s", show(run, "heap.after_bytes", UNIT_BYTES).text);
+    if (value_at(heap, "live_bytes") || value_at(run, "heap.after_bytes"))
+        put_trend(screen, "Heap after GC", value_at(run, "heap.after_bytes_series"), heap_top,
+                  words);
+    json_t *humongous = value_at(run, "humongous");
+    if (!(number_at(humongous, "peak_bytes") > 0))
+        return;
+    bool growing = json_is_true(value_at(humongous, "growing"));
+    snprintf(words, sizeof words, "%s kept, %s%s",
+             show(humongous, "retained_bytes", UNIT_BYTES).text, growing ? "up " : "peak ",
+             growing ? show(humongous, "growth_bytes_per_s", UNIT_BYTES_PER_S).text
+                     : show(humongous, "peak_bytes", UNIT_BYTES).text);
+    put_trend(screen, "Humongous", value_at(humongous, "retained_bytes_series"), heap_top, words);
+}
+
+static void put_rate(const struct screen *screen, const char *label, json_t *rate)
+{
+    if (!value_at(rate, "bytes"))
+        return;
+    char words[600];
+    bool timed = value_at(rate, "bytes_per_s"), shared = value_at(rate, "percent_of_allocation");
+    snprintf(words, sizeof words, "%s%s%s%s%s",
+             json_is_true(value_at(rate, "estimated")) ? "about " : "",
+             timed ? show(rate, "bytes_per_s", UNIT_BYTES_PER_S).text
+                   : show(rate, "bytes", UNIT_BYTES).text,
+             shared ? ", " : "",
+             shared ? show(rate, "percent_of_allocation", UNIT_PERCENT).text : "",
+             shared ? " of that" : "");
+    put_trend(screen, label, value_at(rate, "bytes_per_s_series"), 0, words);
+}
+
+static void put_figures(const struct screen *screen, json_t *run)
+{
+    fputc('\n', screen->out);
+    put_memory(
+        screen, run,
+        fmax(number_at(run, "oom.heap.limit_bytes"), number_at(run, "heap.committed_bytes")));
+    put_rate(screen, "Allocation", value_at(run, "allocation"));
+    put_rate(screen, "Promotion", value_at(run, "promotion"));
+    json_t *pauses = value_at(run, "pauses");
+    if (number_at(pauses, "count") > 0) {
+        char words[600];
+        snprintf(words, sizeof words, "p99 %s, longest %s", show(pauses, "p99_ms", UNIT_MS).text,
+                 show(pauses, "max_ms", UNIT_MS).text);
+        put_trend(screen, "Pauses", value_at(pauses, "max_ms_series"), 0, words);
+    }
+    if (value_at(pauses, "worst_windows.0"))
+        put_field(screen, "Throughput", "%s, and %s in the worst minute",
+                  show(pauses, "throughput_percent", UNIT_PERCENT).text,
+                  show(pauses, "worst_windows.0.throughput_percent", UNIT_PERCENT).text);
+    else if (value_at(pauses, "throughput_percent"))
+        put_field(screen, "Throughput", "%s",
+                  show(pauses, "throughput_percent", UNIT_PERCENT).text);
+    if (value_at(run, "oom.metaspace.live_bytes"))
+        put_field(screen, "Metaspace", "%s, %s", show_use(value_at(run, "oom.metaspace")).text,
+                  text_at(run, "oom.metaspace.verdict"));
+}
+
+/* Removes the rows that take the least time, down to `count`. Returns how many went. */
+static size_t keep_costliest(json_t *rows, size_t count)
+{
+    size_t removed = 0;
+    for (; json_array_size(rows) > count; removed++) {
+        size_t least = 0, i;
+        json_t *row;
+        json_array_foreach(rows, i, row) if (number_at(row, "total_ms") <
+                                             number_at(json_array_get(rows, least), "total_ms"))
+            least = i;
+        json_array_remove(rows, least);
+    }
+    return removed;
+}
+
+static size_t put_pause_table(const struct screen *screen, json_t *run)
+{
+    static const struct column columns[] = {
+        {"Pause", "kind", UNIT_TEXT},   {"cause", "cause", UNIT_TEXT},
+        {"count", "count", UNIT_COUNT}, {"total", "total_ms", UNIT_MS},
+        {"p50", "p50_ms", UNIT_MS},     {"p99", "p99_ms", UNIT_MS},
+        {"max", "max_ms", UNIT_MS},     {0},
+    };
+    json_t *rows = json_copy(value_at(run, "pauses.by_cause"));
+    size_t cut = keep_costliest(rows, most_of(screen, PAUSE_ROWS));
+    if (json_array_size(rows) > 0)
+        fputc('\n', screen->out);
+    put_table(screen, rows, columns);
+    json_decref(rows);
+    return cut;
+}
+
+static void write_run(const struct screen *screen, json_t *run)
+{
+    put_verdict(screen, run);
+    put_run_line(screen, run);
+    size_t findings_cut = put_findings(screen, run);
+    put_figures(screen, run);
+    size_t rows_cut = put_pause_table(screen, run);
+    bool story = !text_at_is(run, "oom.verdict", "stable");
+    if (!story && findings_cut + rows_cut == 0)
+        return;
+    fputc('\n', screen->out);
+    put_wrapped(screen, 0, 0, INK_DIM, "%s%s%s",
+                story ? "`gclog oom` has the evidence for the verdict." : "",
+                story && findings_cut + rows_cut ? " " : "",
+                findings_cut ? "--all shows every finding in full."
+                : rows_cut   ? "--all shows every kind of pause."
+                             : "");
+}
+
+static void put_tally_of_runs(const struct screen *screen, json_t *runs)
+{
+    static const char *const verdicts[] = {"exhausted", "leaking", "rising", "unknown", "stable"};
+    fprintf(screen->out, "%zu JVM runs", json_array_size(runs));
+    const char *separator = ": ";
+    for (size_t v = 0; v < sizeof verdicts / sizeof *verdicts; v++) {
+        size_t i, count = 0;
+        json_t *run;
+        json_array_foreach(runs, i, run) count += text_at_is(run, "oom.verdict", verdicts[v]);
+        if (count == 0)
+            continue;
+        fprintf(screen->out, "%s%zu ", separator, count);
+        put_ink(screen, ink_of(verdicts[v]), verdicts[v]);
+        separator = ", ";
+    }
+    fputs(". The most urgent come first.\n\n", screen->out);
+}
+
+static void put_table_of_runs(const struct screen *screen, json_t *runs)
+{
+    static const struct column columns[] = {
+        {"run", "id", UNIT_COUNT},
+        {"verdict", "oom.verdict", UNIT_STATUS},
+        {"time left", "oom.remaining_s", UNIT_SECONDS},
+        {"worst finding", "findings.0.id", UNIT_TEXT},
+        {"throughput", "pauses.throughput_percent", UNIT_PERCENT},
+        {"max pause", "pauses.max_ms", UNIT_MS},
+        {"length", "covered_s", UNIT_SECONDS},
+        {"log", "name", UNIT_TEXT},
+        {0},
+    };
+    put_tally_of_runs(screen, runs);
+    /* No run in trouble is ever left out. */
+    size_t all = json_array_size(runs);
+    for (size_t last = all - 1; last >= most_of(screen, RUN_ROWS); last--) {
+        if (text_at_is(json_array_get(runs, last), "severity", "critical"))
+            break;
+        json_array_remove(runs, last);
+    }
+    put_table(screen, runs, columns);
+    fputc('\n', screen->out);
+    if (json_array_size(runs) < all)
+        put_wrapped(screen, 0, 0, INK_DIM, "%zu less urgent runs are left out.",
+                    all - json_array_size(runs));
+    if (!option_value(screen->arguments, "all"))
+        put_wrapped(screen, 0, 0, INK_DIM,
+                    "The first follows. --run N reports on another, and --all on all.");
+    put_rule(screen);
+}
+
+void write_summary(const struct screen *screen, json_t *document)
+{
+    json_t *runs = runs_by_urgency(document);
+    if (json_array_size(runs) > 1)
+        put_table_of_runs(screen, runs);
+    if (option_value(screen->arguments, "all"))
+        write_each_run(screen, document, write_run);
+    else if (runs)
+        write_run(screen, json_array_get(runs, 0));
+    json_decref(runs);
+}
