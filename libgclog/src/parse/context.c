@@ -161,6 +161,16 @@ void context_last_stamp(const struct parse_context *context, gclog_event *event)
     event->epoch_ms = context->parser->last_epoch_ms;
 }
 
+void move_to_start(gclog_event *event, int64_t duration_ns)
+{
+    if (!gclog_known(duration_ns))
+        return;
+    if (gclog_known(event->clock_ns))
+        event->clock_ns = max_i64(event->clock_ns - duration_ns, 0);
+    if (gclog_known(event->epoch_ms))
+        event->epoch_ms -= duration_ns / NS_PER_MS;
+}
+
 void context_gc_id(struct parse_context *context, int64_t gc_id)
 {
     struct stretch *stretch = &context->parser->stretch;

@@ -35,6 +35,9 @@ int64_t context_stamp(struct parse_context *context, const struct stamp *stamp);
 /* Gives an event that has no stamp of its own the time of the latest one. */
 void context_last_stamp(const struct parse_context *context, gclog_event *event);
 
+/* Moves an event from the time of the line that ends it back to its start. */
+void move_to_start(gclog_event *event, int64_t duration_ns);
+
 /* Notes a GC id on this line. A jump in the ids means that lines are missing. */
 void context_gc_id(struct parse_context *context, int64_t gc_id);
 
@@ -68,6 +71,8 @@ struct dialect {
 
 extern const struct dialect unified_dialect;
 extern const struct dialect legacy_dialect;
+extern const struct dialect saved_histogram_dialect;
+extern const struct dialect gc_info_dialect;
 extern const struct dialect console_dialect;
 
 #endif

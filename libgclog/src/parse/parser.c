@@ -10,6 +10,9 @@
 /* The console's comes last: it looks for errors in lines that are nobody else's. */
 static const struct dialect *const dialects[] = {
     &unified_dialect,
+    &legacy_dialect,
+    &saved_histogram_dialect,
+    &gc_info_dialect,
     &console_dialect,
 };
 enum {

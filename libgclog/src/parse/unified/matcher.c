@@ -15,6 +15,7 @@ const struct rule_table *const rule_tables[] = {
     &concurrent_rules,
     &pause_rules,
     &jvm_rules,
+    &histogram_rules,
     NULL,
 };
 /* clang-format on */

@@ -19,16 +19,6 @@ void event_here(const struct unified *unified, gclog_event *event, gclog_event_t
     event->epoch_ms = unified->epoch_ms;
 }
 
-void move_to_start(gclog_event *event, int64_t duration_ns)
-{
-    if (!gclog_known(duration_ns))
-        return;
-    if (gclog_known(event->clock_ns))
-        event->clock_ns = max_i64(event->clock_ns - duration_ns, 0);
-    if (gclog_known(event->epoch_ms))
-        event->epoch_ms -= duration_ns / NS_PER_MS;
-}
-
 void settle_if_idle(struct unified *unified)
 {
     if (!unified->pause.open && !unified->young_cycle.open && !unified->old_cycle.open &&

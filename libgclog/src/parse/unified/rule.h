@@ -66,7 +66,7 @@ struct rule_table {
 extern const struct rule_table *const rule_tables[];
 
 extern const struct rule_table pause_rules, generation_rules, g1_rules, zgc_rules, shenandoah_rules,
-    concurrent_rules, safepoint_rules, memory_rules, jvm_rules;
+    concurrent_rules, safepoint_rules, memory_rules, jvm_rules, histogram_rules;
 
 struct match {
     const struct rule *rule;

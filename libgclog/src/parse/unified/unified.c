@@ -21,6 +21,7 @@ static void forget_run(struct unified *unified)
     unified->decorated = unified->undecorated = unified->past_header = false;
     unified->most_regions = 0;
     unified->young_cycle.open = unified->old_cycle.open = false;
+    unified->histogram = (struct open_histogram){.gc_id = GCLOG_UNKNOWN};
     unified->safepoint_operation[0] = '\0';
     unified->decorators.new_stamp = true;
 }

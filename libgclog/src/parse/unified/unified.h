@@ -26,6 +26,13 @@ struct open_cycle {
     gclog_event event;
 };
 
+/* The class histogram whose rows are coming in. */
+struct open_histogram {
+    int64_t gc_id;
+    gclog_histogram_kind kind;
+    bool announced; /* Its title has been seen, and its table not yet. */
+};
+
 struct unified {
     struct parse_context *context;
     struct matcher *matcher;
@@ -49,6 +56,7 @@ struct unified {
     struct open_pause pause;
     struct open_cycle young_cycle; /* Also the cycle of a ZGC without generations. */
     struct open_cycle old_cycle;
+    struct open_histogram histogram;
     char safepoint_operation[MAX_NAME]; /* Named on an earlier line, up to JDK 12. */
 };
 
@@ -58,8 +66,6 @@ const char *copy_span(char *buffer, size_t size, struct span span);
 
 /* An event with the id and time of the current line. */
 void event_here(const struct unified *unified, gclog_event *event, gclog_event_type type);
-/* Moves an event from the time of the line that ends it back to its start. */
-void move_to_start(gclog_event *event, int64_t duration_ns);
 /* Call before opening a record: marks the line as a fresh start if nothing else is open. */
 void settle_if_idle(struct unified *unified);
 /* Raises an event that is complete on its one line. */
