@@ -26,6 +26,12 @@ struct scope {
     size_t percentile_count;
 };
 
+/* Whether the scope begins with an empty heap. */
+static inline bool begins_at_launch(const struct scope *scope)
+{
+    return scope->run->jvm.starts_at_launch && scope->from_ns <= scope->run->first_ns;
+}
+
 struct subject {
     unsigned wanted;          /* GCLOG_WANT bits. Events of other types may arrive too. */
     unsigned wanted_in_depth; /* Further bits, for a scope that is in depth. */

@@ -9,9 +9,9 @@ bool allocation_init(struct allocation *allocation, const struct scope *scope)
         .scope = scope,
         .last_ns = scope->from_ns,
         .estimated = jvm->collector == GCLOG_ZGC || jvm->collector == GCLOG_SHENANDOAH,
+        .shows_falls = jvm->collector != GCLOG_SHENANDOAH,
     };
-    bool from_launch = jvm->starts_at_launch && scope->from_ns <= known_or(scope->run->first_ns, 0);
-    if (!from_launch)
+    if (!begins_at_launch(scope))
         allocation_break(allocation);
     return timeline_init(&allocation->rate.timeline, scope);
 }
@@ -58,6 +58,8 @@ struct interval allocation_add(struct allocation *allocation, const gclog_event 
         note_old_cycle(allocation, event);
         return interval;
     }
+    if (event->type == GCLOG_EVENT_CONCURRENT_PHASE)
+        allocation->shows_falls |= change->after.total < change->before.total;
     interval.bytes =
         known_sum(growth_since_last(allocation, &change->before), change->allocated_during);
     if (gclog_known(interval.bytes))
@@ -69,5 +71,5 @@ struct interval allocation_add(struct allocation *allocation, const gclog_event 
 
 json_t *json_allocation(const struct allocation *allocation)
 {
-    return json_rate(&allocation->rate, allocation->estimated);
+    return json_rate(allocation->shows_falls ? &allocation->rate : &(struct rate){0}, allocation->estimated);
 }

@@ -11,6 +11,11 @@ struct allocation {
     struct level last; /* Unknown where the chain is broken. */
     int64_t last_ns;
     bool estimated;
+    /*
+     * From JDK 26 Shenandoah takes garbage off the count before the phase that prints the sizes.
+     * A log in which the heap never falls within a phase then shows too little.
+     */
+    bool shows_falls;
 };
 
 bool allocation_init(struct allocation *allocation, const struct scope *scope);

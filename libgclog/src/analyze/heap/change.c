@@ -2,6 +2,8 @@
 
 #include "base/common.h"
 
+#include <string.h>
+
 /* The summary of a unified log is cut down to whole MiB, and each pool to whole KiB. */
 static bool adds_up(int64_t pools, int64_t summary)
 {
@@ -74,7 +76,8 @@ static bool read_phase(struct heap_change *change, const gclog_jvm *jvm,
     read_pool(change, &phase->heap);
     int64_t growth = known_or(known_difference(phase->heap.after, phase->heap.before), 0);
     change->allocated_during = max_i64(growth, 0);
-    change->collected = growth < 0;
+    change->collected =
+        growth < 0 || (gclog_known(phase->heap.after) && strstr(phase->name, "cleanup"));
     return true;
 }
 

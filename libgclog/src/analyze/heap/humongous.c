@@ -51,7 +51,7 @@ static void *create(const struct scope *scope)
     *humongous = (struct humongous){
         .scope = scope,
         .retained_bytes = GCLOG_UNKNOWN,
-        .previous_bytes = GCLOG_UNKNOWN,
+        .previous_bytes = begins_at_launch(scope) ? 0 : GCLOG_UNKNOWN,
         .peak_bytes = GCLOG_UNKNOWN,
         .peak_retained_bytes = GCLOG_UNKNOWN,
     };

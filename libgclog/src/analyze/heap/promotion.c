@@ -83,8 +83,10 @@ static int64_t promoted_by(struct promotion *promotion, const gclog_pause *pause
     const gclog_jvm *jvm = &promotion->scope->run->jvm;
     int64_t growth = known_difference(change->after.old, change->before.old);
     if (pause->kind != GCLOG_PAUSE_YOUNG || !gclog_known(growth) ||
-        pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED))
+        pause->flags & GCLOG_PROMOTION_FAILED)
         return GCLOG_UNKNOWN;
+    /* A region that G1 fails to evacuate becomes old, garbage and all. */
+    promotion->estimated |= (pause->flags & GCLOG_EVACUATION_FAILED) != 0;
     if (jvm->collector == GCLOG_G1 && !jvm->unified)
         return promoted_by_legacy_g1(promotion, change, growth);
     /* From JDK 25, a young pause of G1 may also collect regions that failed to evacuate. */

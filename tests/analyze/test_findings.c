@@ -1,0 +1,189 @@
+#include "support/reports.h"
+
+/* A calm G1 with a pause every 10 s, of which the 50th and the 70th are `odd`. */
+static json_t *run_with(int jdk, struct g1_pause odd)
+{
+    FILE *log = start_log("gc.log", "G1", jdk);
+    for (int i = 0; i < 100; i++) {
+        struct g1_pause pause = i == 50 || i == 70 ? odd : (struct g1_pause){.ms = 5};
+        pause.start_s = 10 * (i + 1);
+        pause.eden = 100;
+        pause.old[0] = pause.old[1] = 200;
+        log_g1_pause(log, i, pause);
+    }
+    fclose(log);
+    return run_in("gc.log", NULL);
+}
+
+/* The ids, worst first, as "id:severity ...". Releases the run. */
+static void assert_findings(json_t *run, const char *expected)
+{
+    char listed[512] = "";
+    size_t i;
+    json_t *finding;
+    json_array_foreach(member(run, "findings"), i, finding)
+        snprintf(listed + strlen(listed), sizeof listed - strlen(listed), "%s%s:%s", i ? " " : "",
+                 word(finding, "id"), word(finding, "severity"));
+    assert_string_equal(listed, expected);
+    json_decref(run);
+}
+
+static void a_healthy_jvm_has_none(void **state)
+{
+    assert_findings(run_with(21, (struct g1_pause){.ms = 90}), "");
+}
+
+static void a_full_collection_leads_to_its_line(void **state)
+{
+    json_t *run =
+        run_with(21, (struct g1_pause){.ms = 1500, .title = "Full (G1 Compaction Pause)"});
+    json_t *finding = finding_in(run, "full-gc");
+    assert_figure(finding, "time_s", 510);
+    struct outcome line = shell("sed -n %.0fp %s", figure(finding, "line"), word(finding, "file"));
+    assert_contains(line.out, "GC(50) Pause Full");
+    outcome_free(&line);
+    assert_findings(run, "full-gc:warning long-pause:warning");
+}
+
+static void collections_that_were_asked_for_are_no_pressure(void **state)
+{
+    json_t *run = run_with(21, (struct g1_pause){.ms = 300, .title = "Full (System.gc())"});
+    assert_contains(word(run, "findings.0.advice"), "ExplicitGCInvokesConcurrent");
+    assert_findings(run, "explicit-gc:warning");
+    assert_findings(
+        run_with(21, (struct g1_pause){.ms = 300, .title = "Full (Heap Dump Initiated GC)"}),
+        "diagnostic-gc:info");
+    assert_findings(
+        run_with(21, (struct g1_pause){.ms = 300, .title = "Full (Metadata GC Threshold)"}),
+        "metadata-gc:info");
+}
+
+static void only_an_evacuation_that_lacked_room_is_a_failure(void **state)
+{
+    const char *full = "Young (Normal) (G1 Evacuation Pause) (Evacuation Failure: Allocation)";
+    const char *pinned = "Young (Normal) (G1 Evacuation Pause) (Evacuation Failure: Pinned)";
+    assert_findings(run_with(25, (struct g1_pause){.ms = 9, .title = full}),
+                    "evacuation-failure:warning");
+    assert_findings(run_with(25, (struct g1_pause){.ms = 9, .title = pinned}), "");
+}
+
+static void a_starved_collector_gets_advice_that_its_jdk_takes(void **state)
+{
+    struct g1_pause starved = {.ms = 800, .cpu = "User=0.02s Sys=0.00s Real=0.80s"};
+    json_t *run = run_with(17, starved);
+    assert_contains(word(run, "findings.0.advice"), "-Xlog:async");
+    assert_findings(run, "cpu-starved:warning");
+    run = run_with(16, starved);
+    assert_null(strstr(word(run, "findings.0.advice"), "-Xlog:async"));
+    json_decref(run);
+    assert_findings(
+        run_with(17, (struct g1_pause){.ms = 800, .cpu = "User=0.20s Sys=1.00s Real=0.80s"}),
+        "kernel-time:warning");
+    /* CPU times come in steps of 10 ms. */
+    assert_findings(
+        run_with(17, (struct g1_pause){.ms = 19, .cpu = "User=0.00s Sys=0.00s Real=0.02s"}), "");
+}
+
+/* Each young pause overflows the survivor space and promotes a quarter of eden. */
+static json_t *run_that_promotes(bool dies)
+{
+    FILE *log = start_log("gc.log", "G1", 21);
+    for (int i = 0, old = 0; i < 30; i++) {
+        bool mixed = dies && i % 5 == 4;
+        int after = mixed ? 10 : old + 25;
+        log_g1_pause(log, i,
+                     (struct g1_pause){i + 1,
+                                       5,
+                                       mixed ? "Young (Mixed) (G1 Evacuation Pause)" : NULL,
+                                       100,
+                                       {10, 10},
+                                       {old, after}});
+        old = after;
+    }
+    fclose(log);
+    return run_in("gc.log", NULL);
+}
+
+static void promotion_is_premature_only_if_the_objects_then_die(void **state)
+{
+    json_t *run = run_that_promotes(true);
+    assert_contains(word(finding_in(run, "premature-promotion"), "evidence"), "overflowed in 100%");
+    json_decref(run);
+    run = run_that_promotes(false);
+    assert_null(finding_in(run, "premature-promotion"));
+    json_decref(run);
+}
+
+static json_t *serial_run_with_full_pauses_of(double ms)
+{
+    FILE *log = start_log("gc.log", "Serial", 21);
+    for (int i = 0; i < 20; i++)
+        log_line(log, i + 1, "gc",
+                 "GC(%d) Pause Full (Allocation Failure) 900M->100M(1000M) %.3fms", i, ms);
+    fclose(log);
+    return run_in("gc.log", NULL);
+}
+
+static void full_collections_of_serial_matter_only_when_costly(void **state)
+{
+    assert_findings(serial_run_with_full_pauses_of(5), "thin-log:info");
+    assert_findings(serial_run_with_full_pauses_of(600),
+                    "low-throughput:critical full-gc:warning thin-log:info");
+}
+
+static void shenandoah_falls_behind_and_is_asked(void **state)
+{
+    FILE *log = start_log("gc.log", "Shenandoah", 21);
+    log_line(log, 10, "gc", "GC(0) Pause Degenerated GC (Mark) 900M->100M(1000M) 20.000ms");
+    log_line(log, 20, "gc", "Trigger: Explicit GC request (System.gc())");
+    log_line(log, 20, "gc", "GC(1) Pause Init Mark (unload classes) 0.020ms");
+    fclose(log);
+    assert_findings(run_in("gc.log", NULL), "degenerated-gc:warning explicit-gc:info");
+}
+
+static void a_stop_that_no_pause_explains(void **state)
+{
+    FILE *log = start_log("gc.log", "G1", 21);
+    log_g1_pause(log, 0, (struct g1_pause){.start_s = 1, .ms = 5, .eden = 100});
+    log_line(log, 9, "safepoint",
+             "Safepoint \"ThreadDump\", Time since last: 1 ns, Reaching safepoint: 1000 ns, At "
+             "safepoint: 3000000000 ns, Total: 3000001000 ns");
+    fclose(log);
+    json_t *run = run_in("gc.log", NULL);
+    assert_contains(word(run, "findings.0.evidence"), "ThreadDump");
+    assert_findings(run, "long-safepoint:warning");
+}
+
+static void a_leak_to_the_end_explains_the_rest(void **state)
+{
+    FILE *log = start_log("gc.log", "G1", 21);
+    int id = 0;
+    for (int live = 100; live <= 990; live += 10, id++)
+        log_g1_pause(log, id,
+                     (struct g1_pause){.start_s = 60 * (id + 1),
+                                       .ms = 100,
+                                       .title = "Full (G1 Compaction Pause)",
+                                       .old = {999, live}});
+    fputs("java.lang.OutOfMemoryError: Java heap space\n", log);
+    fclose(log);
+    json_t *run = run_in("gc.log", NULL);
+    assert_contains(word(finding_in(run, "full-gc"), "advice"), "follows from the full heap");
+    assert_findings(run, "heap-exhausted:critical heap-leak:critical full-gc:warning");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_healthy_jvm_has_none),
+        scratch_test(a_full_collection_leads_to_its_line),
+        scratch_test(collections_that_were_asked_for_are_no_pressure),
+        scratch_test(only_an_evacuation_that_lacked_room_is_a_failure),
+        scratch_test(a_starved_collector_gets_advice_that_its_jdk_takes),
+        scratch_test(promotion_is_premature_only_if_the_objects_then_die),
+        scratch_test(full_collections_of_serial_matter_only_when_costly),
+        scratch_test(shenandoah_falls_behind_and_is_asked),
+        scratch_test(a_stop_that_no_pause_explains),
+        scratch_test(a_leak_to_the_end_explains_the_rest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

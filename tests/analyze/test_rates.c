@@ -1,0 +1,189 @@
+/* Allocation, promotion, ages and humongous objects. */
+#include "support/reports.h"
+
+#define KB 1024.0
+
+static void g1_promotion_leaves_out_humongous_and_mixed(void **state)
+{
+    FILE *log = start_log("gc.log", "G1", 21);
+    log_g1_pause(log, 0, (struct g1_pause){1, 1, NULL, 100, {0, 8}, {0, 5}, {40, 0}});
+    log_g1_pause(log, 1, (struct g1_pause){2, 1, NULL, 60, {8, 2}, {5, 20}, {0, 0}});
+    log_line(log, 2.5, "gc", "GC(2) Pause Remark 52M->42M(1000M) 1.000ms");
+    log_g1_pause(
+        log, 3,
+        (struct g1_pause){3, 1, "Young (Mixed) (G1 Evacuation Pause)", 100, {2, 2}, {10, 4}});
+    fclose(log);
+    json_t *run = run_in("gc.log", NULL);
+    assert_figure(run, "allocation.bytes", 300 * MB);
+    assert_figure(run, "promotion.bytes", 20 * MB);
+    assert_figure(run, "promotion.percent_of_allocation", 10);
+    assert_figure(run, "promotion.unmeasured_count", 1);
+    assert_figure(run, "promotion.unmeasured_bytes_estimate", 10 * MB);
+    assert_true(json_is_false(member(run, "promotion.estimated")));
+    assert_figure(run, "humongous.allocated_bytes", 40 * MB);
+    json_decref(run);
+}
+
+static void pools_are_finer_than_the_summary(void **state)
+{
+    FILE *log = start_log("gc.log", "Parallel", 17);
+    for (int i = 0; i < 10; i++) {
+        log_line(log, i + 1, "gc,start", "GC(%d) Pause Young (Allocation Failure)", i);
+        log_line(log, i + 1, "gc,heap",
+                 "GC(%d) PSYoungGen: %dK(4096K)->100K(4096K) Eden: 1500K(3072K)->0K(3072K) From: "
+                 "%dK(512K)->100K(512K)",
+                 i, i ? 1600 : 1500, i ? 100 : 0);
+        log_line(log, i + 1, "gc,heap", "GC(%d) ParOldGen: %dK(8192K)->%dK(8192K)", i, 8 * i,
+                 8 * i + 8);
+        log_line(log, i + 1, "gc", "GC(%d) Pause Young (Allocation Failure) 1M->0M(12M) 1.000ms",
+                 i);
+    }
+    fclose(log);
+    json_t *run = run_in("gc.log", NULL);
+    assert_figure(run, "allocation.bytes", 15000 * KB);
+    assert_figure(run, "promotion.bytes", 80 * KB);
+    assert_figure(run, "promotion.survivor_overflow_percent", 0);
+    json_decref(run);
+}
+
+static void a_cms_sweep_hides_no_allocation(void **state)
+{
+    write_text("gc.log",
+               "1.000: [GC (Allocation Failure) 1.000: [ParNew: 9000K->1000K(9216K), 0.0010 secs] "
+               "59000K->51500K(99000K), 0.0010 secs]\n"
+               "2.000: [GC (Allocation Failure) 2.000: [ParNew: 9000K->1000K(9216K), 0.0010 secs] "
+               "19000K->11300K(99000K), 0.0010 secs]\n");
+    json_t *run = run_in("gc.log", NULL);
+    assert_figure(run, "allocation.bytes", 8000 * KB);
+    assert_figure(run, "promotion.bytes", 800 * KB);
+    json_decref(run);
+}
+
+static void eager_reclaim_on_jdk_8_is_no_negative_promotion(void **state)
+{
+    write_text(
+        "gc.log",
+        "1.000: [GC pause (G1 Evacuation Pause) (young), 0.0010000 secs]\n"
+        "   [Eden: 50.0M(50.0M)->0.0B(50.0M) Survivors: 2048.0K->2048.0K Heap: "
+        "62.0M(160.0M)->15.0M(160.0M)]\n"
+        " [Times: user=0.00 sys=0.00, real=0.00 secs]\n"
+        "2.000: [GC pause (G1 Humongous Allocation) (young) (initial-mark), 0.0010000 secs]\n"
+        "   [Eden: 20.0M(50.0M)->0.0B(50.0M) Survivors: 2048.0K->2048.0K Heap: "
+        "95.0M(160.0M)->16.0M(160.0M)]\n"
+        " [Times: user=0.00 sys=0.00, real=0.00 secs]\n");
+    json_t *run = run_in("gc.log", NULL);
+    assert_figure(run, "promotion.bytes", 3 * MB);
+    assert_true(json_is_true(member(run, "promotion.estimated")));
+    assert_unknown(run, "humongous.retained_bytes");
+    assert_figure(run, "humongous.pauses.count", 1);
+    json_decref(run);
+}
+
+static void a_plain_log_cannot_tell_promotion(void **state)
+{
+    FILE *log = start_log("gc.log", "Serial", 21);
+    for (int i = 0; i < 3; i++)
+        log_line(log, i + 1, "gc", "GC(%d) Pause Young (Allocation Failure) 30M->10M(99M) 1.0ms",
+                 i);
+    fclose(log);
+    json_t *run = run_in("gc.log", NULL);
+    assert_figure(run, "allocation.bytes", 70 * MB);
+    assert_unknown(run, "promotion.bytes");
+    assert_unknown(run, "humongous.growth_bytes_per_s");
+    assert_contains(word(finding_in(run, "thin-log"), "evidence"), "promotion");
+    json_decref(run);
+}
+
+static void survival_by_age_stops_at_the_threshold(void **state)
+{
+    FILE *log = start_log("gc.log", "Serial", 21);
+    for (int i = 0; i < 4; i++) {
+        log_line(log, i + 1, "gc,start", "GC(%d) Pause Young (Allocation Failure)", i);
+        log_line(log, i + 1, "gc,age",
+                 "GC(%d) Desired survivor size 4000 bytes, new threshold 3 (max threshold 15)", i);
+        log_line(log, i + 1, "gc,age", "GC(%d) - age   1:       4000 bytes,       4000 total", i);
+        log_line(log, i + 1, "gc,age", "GC(%d) - age   2:       1000 bytes,       5000 total", i);
+        log_line(log, i + 1, "gc,age", "GC(%d) - age   3:        900 bytes,       5900 total", i);
+        log_line(log, i + 1, "gc", "GC(%d) Pause Young (Allocation Failure) 30M->10M(99M) 1.0ms",
+                 i);
+    }
+    fclose(log);
+    json_t *run = run_in("gc.log", &(gclog_analysis_options){.in_depth = GCLOG_TOPIC_PROMOTION});
+    assert_figure(run, "promotion.ages.0.survival_percent", 25);
+    assert_figure(run, "promotion.ages.1.survival_percent", 90);
+    assert_unknown(run, "promotion.ages.2.survival_percent");
+    assert_figure(run, "promotion.ages.2.mean_bytes", 900);
+    assert_figure(run, "promotion.tenuring_thresholds.0.threshold", 3);
+    json_decref(run);
+}
+
+/* One pause an hour, which frees 50 short-lived humongous regions. */
+static json_t *run_with_humongous(int hours, int growing_hours, int regions_an_hour)
+{
+    FILE *log = start_log("gc.log", "G1", 17);
+    int kept = 0;
+    for (int i = 0; i < hours; i++) {
+        kept += i < growing_hours ? regions_an_hour : 0;
+        log_line(log, 3600.0 * (i + 1), "gc,humongous",
+                 "GC(%d) Humongous region 12 (object size %d @ 0x00000000f6c00000) remset 0 code "
+                 "roots 0 marked 0 reclaim candidate 1 type array 1",
+                 i, i % 4 ? 1000000 : 2097168);
+        log_g1_pause(
+            log, i,
+            (struct g1_pause){.start_s = 3600.0 * (i + 1),
+                              .ms = 1,
+                              .title = "Young (Concurrent Start) (G1 Humongous Allocation)",
+                              .eden = 10,
+                              .humongous = {kept + 50, kept}});
+    }
+    fclose(log);
+    return run_in("gc.log", NULL);
+}
+
+static void humongous_objects_that_stay(void **state)
+{
+    json_t *run = run_with_humongous(200, 200, 2);
+    assert_near(figure(run, "humongous.growth_bytes_per_s"), 2 * MB / 3600, 1);
+    assert_near(figure(run, "humongous.fills_heap_in_s"), 300 * 3600, 60);
+    assert_figure(run, "humongous.retained_percent_of_heap", 40);
+    assert_non_null(finding_in(run, "humongous-leak"));
+    assert_null(finding_in(run, "humongous-churn"));
+    json_decref(run);
+}
+
+static void humongous_objects_that_level_off_are_no_leak(void **state)
+{
+    json_t *run = run_with_humongous(200, 90, 2);
+    assert_true(json_is_false(member(run, "humongous.growing")));
+    assert_null(finding_in(run, "humongous-leak"));
+    json_decref(run);
+}
+
+static void humongous_objects_that_come_and_go(void **state)
+{
+    json_t *run = run_with_humongous(200, 0, 0);
+    assert_figure(run, "humongous.growth_bytes_per_s", 0);
+    assert_unknown(run, "humongous.fills_heap_in_s");
+    /* 2 MiB of data and a header are just over half of 4 MiB. */
+    assert_figure(run, "humongous.sizes.region_sizes.0.ordinary_percent", 75);
+    assert_figure(run, "humongous.sizes.region_sizes.1.ordinary_percent", 75);
+    assert_figure(run, "humongous.sizes.region_sizes.2.ordinary_percent", 100);
+    assert_contains(word(finding_in(run, "humongous-churn"), "advice"), "G1HeapRegionSize=8m");
+    json_decref(run);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(g1_promotion_leaves_out_humongous_and_mixed),
+        scratch_test(pools_are_finer_than_the_summary),
+        scratch_test(a_cms_sweep_hides_no_allocation),
+        scratch_test(eager_reclaim_on_jdk_8_is_no_negative_promotion),
+        scratch_test(a_plain_log_cannot_tell_promotion),
+        scratch_test(survival_by_age_stops_at_the_threshold),
+        scratch_test(humongous_objects_that_stay),
+        scratch_test(humongous_objects_that_level_off_are_no_leak),
+        scratch_test(humongous_objects_that_come_and_go),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
