@@ -105,6 +105,9 @@ struct estimate time_left(const struct climb *climb, const struct limit *limit, 
 {
     struct estimate slopes = likely_slopes(climb), full = limit->full_bytes;
     const struct line *line = &climb->line;
+    /* Under a cycle of load it is a peak that first meets the limit. */
+    full.low -= climb->crest_bytes;
+    full.likely -= climb->crest_bytes;
     return (struct estimate){
         time_to_reach(line, full.low, slopes.high, now),
         time_to_reach(line, full.likely, slopes.likely, now),

@@ -12,6 +12,7 @@
 enum {
     MOST_BLOCKS = 12,
     FEWEST_LOWS = 3,
+    CREST_BLOCKS = 48,
     MOST_WINDOWS = 64
 };
 
@@ -23,8 +24,9 @@ enum {
 /* A rise must be this many times the log's rounding, and what the floor has given back before. */
 #define ROUNDING_MARGIN 3.0
 #define PRECEDENT_MARGIN 1.5
-/* A window with more than this share of the floor has too little before it to be a precedent. */
+/* A window with most of the floor holds the swings itself, and needs only to show through them. */
 #define MOST_OF_FLOOR (2.0 / 3)
+#define CYCLE_MARGIN 0.5
 /* Thinning may have hidden earlier excursions shorter than this share of the floor. */
 #define THINNED_SHARE (1.0 / 16)
 /* A climb is over if its last part rises at less than a share of its rate. */
@@ -32,6 +34,8 @@ enum {
 #define LEVELLED_RATE 0.25
 /* The part of a climb that is forecast from. Its start may still hold some warm-up. */
 #define FORECAST_PART 0.6
+/* A reading this close to the line, as a share of the rise, is on it. */
+#define ON_THE_LINE 0.05
 
 struct fit {
     struct line line;
@@ -113,8 +117,10 @@ static bool fit_blocks(struct fit *fit, struct span window, size_t blocks)
         return false;
     draw_line(fit);
     /* On a slope each block is lowest at its start, so look again from along the line. */
+    double first_miss = fit->worst_miss;
     pick_lows(fit, window, blocks, fit->line.slope);
     draw_line(fit);
+    fit->worst_miss = fmax(fit->worst_miss, first_miss);
     return true;
 }
 
@@ -125,12 +131,15 @@ static bool fit_window(struct fit *fit, struct span window)
            fit_blocks(fit, window, (size_t)fmin(MOST_BLOCKS, length / longest_excursion(window)));
 }
 
-/* The most that the floor gave back of anything that it had held for as long as `width`. */
-static double lasting_swing(struct span floor, double width)
+/* The most that the floor gave back, beside that slope, of what it had held for `width`. */
+static double lasting_swing(struct span floor, double width, double slope)
 {
-    struct swing swing = {0};
-    while (floor.count)
-        swing_add(&swing, lowest_of(span_take(&floor, floor.readings[0].at + width), 0)->bytes);
+    struct swing swing = {.highest = -INFINITY};
+    while (floor.count) {
+        struct span block = span_take(&floor, floor.readings[0].at + width);
+        const struct reading *low = lowest_of(block, slope);
+        swing_add(&swing, low->bytes - slope * low->at);
+    }
     return swing.bytes;
 }
 
@@ -138,10 +147,11 @@ static double lasting_swing(struct span floor, double width)
 static double least_rise(struct span window, struct span floor, const struct yardstick *yardstick)
 {
     double share = span_length(window) / span_length(floor);
-    double precedent = share > MOST_OF_FLOOR   ? 0
-                       : share < THINNED_SHARE ? yardstick->swing
-                                               : lasting_swing(floor, span_length(window) / 4);
-    return fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, PRECEDENT_MARGIN * precedent),
+    double precedent = share < THINNED_SHARE
+                           ? yardstick->swing
+                           : lasting_swing(floor, span_length(window) / MOST_BLOCKS, 0);
+    double margin = share > MOST_OF_FLOOR ? CYCLE_MARGIN : PRECEDENT_MARGIN;
+    return fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, margin * precedent),
                 yardstick->material / sqrt(share));
 }
 
@@ -170,7 +180,8 @@ static bool is_climb(struct fit *fit, struct span window, struct span floor,
 {
     if (!fit_window(fit, window) || !is_spread(fit, window))
         return false;
-    double rise = fit->line.slope * span_length(window);
+    double rise = fmin(fit->line.slope * span_length(window),
+                       span_last(window)->bytes - lowest_of(window, 0)->bytes);
     double straightness =
         fmin(LOOSEST_STRAIGHTNESS, STRAIGHTNESS_PER_LOW * (double)(fit->count - 2));
     bool enough_lows =
@@ -180,14 +191,32 @@ static bool is_climb(struct fit *fit, struct span window, struct span floor,
            !has_levelled(window, fit->line.slope, yardstick->resolution);
 }
 
-/* Windows come in steps, so the climb itself begins where its line leaves the earlier level. */
+/*
+ * Windows come in steps, so the climb itself begins where the floor first meets its line: from
+ * above after a level stretch, from below after a warm-up.
+ */
 static struct span from_onset(struct span window, struct span floor, struct line line)
 {
-    struct span before = {floor.readings, (size_t)(window.readings - floor.readings) + 1};
-    double level = fmin(latest_low(before)->bytes, lowest_of(window, 0)->bytes);
-    double onset = line.at + (level - line.bytes) / line.slope;
-    struct span span = span_between(window, onset, INFINITY);
-    return span.count >= FEWEST_LOWS ? span : window;
+    double tolerance = ON_THE_LINE * line.slope * span_length(window);
+    const struct reading *onset = NULL;
+    struct span early =
+        span_between(floor, -INFINITY, window.readings[0].at + span_length(window) / 3);
+    for (size_t i = early.count; i-- > 0;) {
+        double above = early.readings[i].bytes - line_at(line, early.readings[i].at);
+        if (above < -tolerance)
+            break;
+        if (above <= tolerance)
+            onset = &early.readings[i];
+    }
+    return onset ? span_between(floor, onset->at, INFINITY) : window;
+}
+
+/* A cycle of load takes the floor down again; mere noise on a climb only slows it. */
+static double crest_of(struct span span, double slope)
+{
+    double width = span_length(span) / CREST_BLOCKS;
+    double crest = lasting_swing(span, width, slope);
+    return lasting_swing(span, width, 0) > crest / 2 ? crest : 0;
 }
 
 static void describe_climb(struct climb *climb, struct span window, struct span floor,
@@ -206,7 +235,7 @@ static void describe_climb(struct climb *climb, struct span window, struct span 
         .span = from_onset(window, floor, whole->line),
         .line = later.line,
         .slope_error = hypot(standard_error, (later.line.slope - whole->line.slope) / 2),
-        .scatter_bytes = later.scatter,
+        .crest_bytes = crest_of(part, later.line.slope),
     };
 }
 
@@ -240,7 +269,7 @@ const struct reading *latest_low(struct span floor)
 
 struct span find_plateau(struct span floor, const struct yardstick *yardstick)
 {
-    double swing = lasting_swing(floor, THINNED_SHARE * span_length(floor));
+    double swing = lasting_swing(floor, THINNED_SHARE * span_length(floor), 0);
     double tolerance = fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, yardstick->material),
                             PRECEDENT_MARGIN * swing);
     double level = latest_low(floor)->bytes;

@@ -26,7 +26,7 @@ struct climb {
     struct span span; /* From where it began to the end of the floor. */
     struct line line; /* Its later part, on which a forecast rests. */
     double slope_error;
-    double scatter_bytes;
+    double crest_bytes; /* How far above the line a cycle of load takes the live set. */
 };
 
 /* Finds the longest steady climb that lasts to the end of the floor. */

@@ -1,0 +1,98 @@
+/* Feeds made-up events to the oom subject, and reads its answer. */
+#ifndef TESTS_MEMORY_FEED_H
+#define TESTS_MEMORY_FEED_H
+
+#include "analyze/json.h"
+#include "analyze/memory/oom.h"
+#include "base/common.h"
+#include "support/support.h"
+
+#include <string.h>
+
+struct feed {
+    gclog_run run;
+    struct scope scope;
+    void *state;
+    int64_t line;
+    json_t *report;
+};
+
+/* A JVM that logs uptime from its launch. Change `run` and `scope` before the first event. */
+static inline void feed_begin(struct feed *feed, gclog_collector collector, int64_t heap_max_bytes)
+{
+    *feed = (struct feed){0};
+    feed->run.origin_epoch_ms = GCLOG_UNKNOWN;
+    feed->run.jvm = (gclog_jvm){
+        .collector = collector,
+        .clock = GCLOG_CLOCK_UPTIME,
+        .unified = true,
+        .starts_at_launch = true,
+        .jdk = 17,
+        .heap_max_bytes = heap_max_bytes,
+        .metaspace_max_bytes = GCLOG_UNKNOWN,
+    };
+    feed->scope = (struct scope){.run = &feed->run,
+                                 .to_ns = GCLOG_UNKNOWN,
+                                 .max_heap_bytes = GCLOG_UNKNOWN,
+                                 .max_metaspace_bytes = GCLOG_UNKNOWN,
+                                 .series_points = 32,
+                                 .in_depth = true};
+    feed->state = oom_subject.create(&feed->scope);
+    assert_non_null(feed->state);
+}
+
+static inline void feed_event(struct feed *feed, double time_s, gclog_event *event)
+{
+    event->file = "gc.log";
+    event->line = ++feed->line;
+    if (feed->run.jvm.clock != GCLOG_CLOCK_NONE)
+        feed->scope.to_ns = event->clock_ns = (int64_t)(time_s * NS_PER_S);
+    oom_subject.observe(feed->state, event);
+}
+
+static inline gclog_event pause_event(gclog_pause_kind kind, const char *cause, gclog_pool heap)
+{
+    gclog_event event;
+    gclog_event_init(&event, GCLOG_EVENT_PAUSE);
+    event.pause.kind = kind;
+    event.pause.cause = cause;
+    event.pause.duration_ns = 10 * NS_PER_MS;
+    event.pause.heap = heap;
+    return event;
+}
+
+static inline void feed_pause(struct feed *feed, double time_s, gclog_pause_kind kind,
+                              const char *cause, gclog_pool heap)
+{
+    gclog_event event = pause_event(kind, cause, heap);
+    feed_event(feed, time_s, &event);
+}
+
+/* The "oom" object, which lasts until feed_end(). */
+static inline json_t *feed_answer(struct feed *feed)
+{
+    json_decref(feed->report);
+    feed->report = json_object();
+    assert_true(oom_subject.describe(feed->state, feed->report));
+    return json_object_get(feed->report, "oom");
+}
+
+static inline void feed_end(struct feed *feed)
+{
+    json_decref(feed->report);
+    oom_subject.destroy(feed->state);
+}
+
+#define assert_says(oom, key, expected)                                                            \
+    do {                                                                                           \
+        if (!text_is(oom, key, expected))                                                          \
+            fail_msg("%s is not %s: %s", key, expected, text_in(oom, "summary"));                  \
+    } while (0)
+
+#define assert_within(got, want, tolerance)                                                        \
+    do {                                                                                           \
+        if (!(fabs((got) - (want)) <= (tolerance)))                                                \
+            fail_msg("%s is %g, not %g", #got, (double)(got), (double)(want));                     \
+    } while (0)
+
+#endif

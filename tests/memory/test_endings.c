@@ -1,0 +1,229 @@
+/* How memory runs out, and what only looks like it. */
+#include "memory/feed.h"
+
+#define HEAP (1000 * MIB)
+
+static gclog_pool mib(int64_t before, int64_t after)
+{
+    return (gclog_pool){before * MIB, after * MIB, HEAP};
+}
+
+/* One collection a second, after each of which `step` MiB more remain. Returns the time after. */
+static double collect(struct feed *feed, double from_s, int count, gclog_pause_kind kind,
+                      int64_t after, int64_t step)
+{
+    for (int i = 0; i < count; i++, after += step)
+        feed_pause(feed, from_s + i, kind, "Allocation Failure",
+                   mib(min_i64(after + 300, 999), after));
+    return from_s + count;
+}
+
+/* Two full collections for one request. The first leaves `first` MiB, the second `second`. */
+static void retry(struct feed *feed, double time_s, const char *cause, int64_t first,
+                  int64_t second, int64_t humongous_bytes)
+{
+    feed_pause(feed, time_s, GCLOG_PAUSE_FULL, cause, mib(first + 9, first));
+    gclog_event event = pause_event(GCLOG_PAUSE_FULL, cause, mib(first, second));
+    event.pause.humongous.after = humongous_bytes;
+    feed_event(feed, time_s + 0.011, &event);
+}
+
+static void notice(struct feed *feed, double time_s, gclog_notice_kind kind)
+{
+    gclog_event event;
+    gclog_event_init(&event, GCLOG_EVENT_NOTICE);
+    event.notice.kind = kind;
+    feed_event(feed, time_s, &event);
+}
+
+static void assert_stages(const json_t *oom, const char *const *names, size_t count)
+{
+    const json_t *stages = json_object_get(oom, "stages");
+    assert_int_equal(json_array_size(stages), count);
+    for (size_t i = 0; i < count; i++)
+        assert_string_equal(text_in(json_array_get(stages, i), "stage"), names[i]);
+}
+
+static void a_death_in_the_middle_of_a_log_is_told_stage_by_stage(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    double now = collect(&feed, 0, 89, GCLOG_PAUSE_FULL, 100, 10);
+    retry(&feed, now, "Allocation Failure", 990, 990, GCLOG_UNKNOWN);
+    notice(&feed, now + 0.1, GCLOG_NOTICE_HEAP_OOM);
+    collect(&feed, now + 1, 50000, GCLOG_PAUSE_YOUNG, 100, 0);
+
+    json_t *oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "exhausted");
+    assert_says(oom, "pattern", "leak");
+    assert_true(json_is_true(json_object_get(oom, "proved")));
+    assert_within(number_in(oom, "growth_bytes_per_s"), 10.0 * MIB, 0.1 * MIB);
+    assert_within(number_in(json_object_get(oom, "exhausted_at"), "line"), 91, 0);
+    assert_true(json_is_null(json_object_get(oom, "remaining_s")));
+    static const char *const stages[] = {"floor-rises", "poor-reclaim", "last-resort", "error",
+                                         "recovered"};
+    assert_stages(oom, stages, COUNT_OF(stages));
+    feed_end(&feed);
+}
+
+static void a_spike_is_not_a_leak(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    double now = collect(&feed, 0, 500, GCLOG_PAUSE_YOUNG, 100, 0);
+    now = collect(&feed, now, 8, GCLOG_PAUSE_YOUNG, 200, 100);
+    retry(&feed, now, "Allocation Failure", 990, 990, GCLOG_UNKNOWN);
+    json_t *oom = feed_answer(&feed);
+    assert_says(oom, "pattern", "spike");
+    assert_true(json_is_false(json_object_get(oom, "proved")));
+    feed_end(&feed);
+}
+
+static void a_heap_that_was_always_full_is_too_small(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    double now = collect(&feed, 0, 200, GCLOG_PAUSE_FULL, 940, 0);
+    json_t *oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "stable");
+    assert_says(oom, "pattern", "heap-too-small");
+    retry(&feed, now, "Allocation Failure", 960, 960, GCLOG_UNKNOWN);
+    oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "exhausted");
+    assert_says(oom, "pattern", "heap-too-small");
+    feed_end(&feed);
+}
+
+static void a_failure_with_room_to_spare_is_fragmentation_or_one_request(void **state)
+{
+    (void)state;
+    static const struct {
+        int64_t humongous_bytes;
+        const char *pattern;
+    } cases[] = {{150 * MIB, "fragmentation"}, {0, "oversized-request"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct feed feed;
+        feed_begin(&feed, GCLOG_G1, HEAP);
+        double now = collect(&feed, 0, 50, GCLOG_PAUSE_YOUNG, 300, 0);
+        retry(&feed, now, "G1 Compaction Pause", 300, 300, cases[i].humongous_bytes);
+        json_t *oom = feed_answer(&feed);
+        assert_says(oom, "verdict", "exhausted");
+        assert_says(oom, "pattern", cases[i].pattern);
+        feed_end(&feed);
+    }
+}
+
+static void a_last_resort_that_works_is_no_death(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_G1, HEAP);
+    feed.run.jvm.jdk = 21;
+    double now = collect(&feed, 0, 50, GCLOG_PAUSE_YOUNG, 300, 0);
+    retry(&feed, now, "G1 Compaction Pause", 990, 300, 0); /* Soft references go. */
+    now = collect(&feed, now + 1, 50, GCLOG_PAUSE_YOUNG, 300, 0);
+    retry(&feed, now, "G1 Compaction Pause", 300, 300, 150 * MIB); /* Humongous objects move. */
+    gclog_event next = pause_event(GCLOG_PAUSE_YOUNG, NULL, mib(900, 300));
+    next.pause.humongous.before = 450 * MIB;
+    feed_event(&feed, now + 1, &next);
+    collect(&feed, now + 2, 50, GCLOG_PAUSE_YOUNG, 300, 0);
+    assert_says(feed_answer(&feed), "verdict", "stable");
+    feed_end(&feed);
+}
+
+static void collections_on_request_are_no_pressure(void **state)
+{
+    (void)state;
+    static const char *const causes[] = {"System.gc()", "Heap Dump Initiated GC", NULL};
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        struct feed feed;
+        feed_begin(&feed, GCLOG_SERIAL, HEAP);
+        double now = collect(&feed, 0, 50, GCLOG_PAUSE_YOUNG, 300, 0);
+        retry(&feed, now, causes[i], 300, 300, GCLOG_UNKNOWN);
+        assert_says(feed_answer(&feed), "verdict", "stable");
+        feed_end(&feed);
+    }
+}
+
+static void an_untested_climb_is_rising_and_one_test_settles_nothing(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_G1, HEAP);
+    double now = collect(&feed, 0, 51, GCLOG_PAUSE_YOUNG, 100, 10);
+    json_t *oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "rising");
+    assert_within(number_in(oom, "remaining_s"), 40, 0.01);
+
+    now = collect(&feed, now, 1, GCLOG_PAUSE_FULL, 150, 0);
+    oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "unknown");
+    assert_contains(text_in(oom, "advice"), "jcmd");
+
+    now = collect(&feed, now, 45, GCLOG_PAUSE_YOUNG, 160, 10);
+    collect(&feed, now, 1, GCLOG_PAUSE_FULL, 151, 0);
+    oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "stable");
+    assert_says(oom, "pattern", "sawtooth");
+    feed_end(&feed);
+}
+
+static void a_log_without_sizes_is_unknown(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_G1, GCLOG_UNKNOWN);
+    json_t *oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "unknown");
+    assert_contains(text_in(oom, "advice"), "-Xlog:gc*");
+    assert_true(json_is_null(json_object_get(oom, "live_bytes")));
+    assert_true(json_is_null(json_object_get(oom, "limit_bytes")));
+    feed_end(&feed);
+}
+
+static void metaspace_is_forecast_by_what_it_commits(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    for (int i = 1; i <= 60; i++) {
+        bool full = i % 20 == 0;
+        gclog_event event = pause_event(full ? GCLOG_PAUSE_FULL : GCLOG_PAUSE_YOUNG,
+                                        full ? "Metadata GC Threshold" : NULL, mib(400, 100));
+        event.pause.metaspace = (gclog_pool){i * MIB, i * MIB, 2 * i * MIB};
+        feed_event(&feed, i, &event);
+    }
+    json_t *oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "leaking");
+    assert_says(oom, "area", "metaspace");
+    assert_says(json_object_get(oom, "heap"), "verdict", "stable");
+    assert_contains(text_in(oom, "advice"), "--max-metaspace");
+
+    feed.scope.max_metaspace_bytes = 200 * MIB;
+    assert_within(number_in(feed_answer(&feed), "remaining_s"), 40, 0.01);
+
+    feed_pause(&feed, 100, GCLOG_PAUSE_FULL, "Metadata GC Clear Soft References", mib(100, 100));
+    oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "exhausted");
+    assert_says(oom, "area", "metaspace");
+    feed_end(&feed);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_death_in_the_middle_of_a_log_is_told_stage_by_stage),
+        cmocka_unit_test(a_spike_is_not_a_leak),
+        cmocka_unit_test(a_heap_that_was_always_full_is_too_small),
+        cmocka_unit_test(a_failure_with_room_to_spare_is_fragmentation_or_one_request),
+        cmocka_unit_test(a_last_resort_that_works_is_no_death),
+        cmocka_unit_test(collections_on_request_are_no_pressure),
+        cmocka_unit_test(an_untested_climb_is_rising_and_one_test_settles_nothing),
+        cmocka_unit_test(a_log_without_sizes_is_unknown),
+        cmocka_unit_test(metaspace_is_forecast_by_what_it_commits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
