@@ -2,6 +2,7 @@
 
 /* clang-format off */
 extern const struct command report_command;
+extern const struct command oom_command;
 extern const struct command pauses_command;
 extern const struct command promotion_command;
 extern const struct command humongous_command;
@@ -14,6 +15,7 @@ extern const struct command generate_command;
 /* The first is the default. */
 const struct command *const commands[] = {
     &report_command,
+    &oom_command,
     &pauses_command,
     &promotion_command,
     &humongous_command,
