@@ -72,9 +72,14 @@ static const char *after_optional(const char *at, const char *end, const char *p
     return after ? after : at;
 }
 
-static bool matches_one(const char *at, const char *end, const char *const *patterns, size_t count)
+static inline bool matches_one(const char *at, const char *end, const char *const *patterns,
+                               size_t count)
 {
-    for (size_t i = 0; i < count && at < end; i++)
+    if (at == end)
+        return false;
+        /* Unrolled, the first characters are constants, and few patterns are looked at. */
+#pragma GCC unroll 32
+    for (size_t i = 0; i < count; i++)
         if (*at == *patterns[i] && after_pattern(at, end, patterns[i]))
             return true;
     return false;
@@ -118,6 +123,11 @@ bool starts_with_jvm_text(const char *text, size_t length)
     return starts_unified(text, text + length) || starts_legacy(text, text + length);
 }
 
+static bool could_start(char c)
+{
+    return is_numeral(c) || (c >= 'A' && c <= 'Z') || c == '[' || c == '{' || c == '#';
+}
+
 /* The next place where a prefix could end: not in a word or an escape, nor right after a word. */
 static const char *next_boundary(const char *at, const char *end)
 {
@@ -132,13 +142,13 @@ bool find_jvm_text(const char *text, size_t length, size_t *start)
 {
     const char *at = text, *end = text + length;
     while (at < end && at - text <= MAX_PREFIX_BYTES) {
-        if (starts_with_jvm_text(at, (size_t)(end - at))) {
+        if (could_start(*at) && starts_with_jvm_text(at, (size_t)(end - at))) {
             *start = (size_t)(at - text);
             return true;
         }
         /* The seconds of a time of day, as in "08:15:02.123: [GC", are no uptime. */
-        at = after_optional(at, end, "9-9-9T9:9:9");
-        at = after_optional(at, end, "9:9:9");
+        if (is_numeral(*at))
+            at = after_optional(after_optional(at, end, "9-9-9T"), end, "9:9:9");
         at = at < end ? next_boundary(at, end) : end;
     }
     return false;

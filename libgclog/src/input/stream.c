@@ -14,14 +14,17 @@ gclog_status stream_peek(struct source_stream *stream, gclog_error *error)
         TRY(stream->produce(stream, &bytes, &length, error));
         if (length == 0) {
             stream->ended = true;
+            stream->earlier_length = stream->head_length;
+            stream->last_length = 0;
             break;
         }
         size_t room = HEAD_BYTES - stream->head_length;
         size_t taken = length < room ? length : room;
         memcpy(stream->head + stream->head_length, bytes, taken);
+        stream->earlier_length = stream->head_length;
         stream->head_length += taken;
-        stream->rest = bytes + taken;
-        stream->rest_length = length - taken;
+        stream->last = bytes;
+        stream->last_length = length;
     }
     return GCLOG_OK;
 }
@@ -30,12 +33,12 @@ gclog_status stream_read(struct source_stream *stream, const char **bytes, size_
                          gclog_error *error)
 {
     *bytes = stream->head;
-    *length = stream->head_length;
-    stream->head_length = 0;
-    if (*length == 0 && stream->rest_length > 0) {
-        *bytes = stream->rest;
-        *length = stream->rest_length;
-        stream->rest_length = 0;
+    *length = stream->earlier_length;
+    stream->earlier_length = 0;
+    if (*length == 0 && stream->last_length > 0) {
+        *bytes = stream->last;
+        *length = stream->last_length;
+        stream->last_length = 0;
     }
     if (*length > 0 || stream->ended)
         return GCLOG_OK;
@@ -47,9 +50,9 @@ gclog_status stream_read(struct source_stream *stream, const char **bytes, size_
 int64_t stream_seek(struct source_stream *stream, int64_t offset, int whence)
 {
     if (whence == SEEK_CUR)
-        offset -= (int64_t)(stream->head_length + stream->rest_length);
-    stream->head_length = 0;
-    stream->rest_length = 0;
+        offset -= (int64_t)(stream->earlier_length + stream->last_length);
+    stream->earlier_length = 0;
+    stream->last_length = 0;
     stream->ended = false;
     return stream->move(stream, offset, whence);
 }

@@ -16,11 +16,12 @@ struct source_stream {
     /* Moves as lseek() does. NULL unless the stream is a regular file. */
     int64_t (*move)(struct source_stream *stream, int64_t offset, int whence);
 
-    /* What stream_peek() took, and stream_read() has yet to hand out. */
     char head[HEAD_BYTES];
     size_t head_length;
-    const char *rest;
-    size_t rest_length;
+    /* What stream_peek() took: its last block, and so much of `head` from earlier ones. */
+    size_t earlier_length;
+    const char *last;
+    size_t last_length;
     bool ended;
 };
 

@@ -36,7 +36,7 @@ static bool learn_json(struct wrapping *wrapping, const char *at, const char *en
 
 bool wrapping_learn(struct wrapping *wrapping, const struct line *line)
 {
-    const char *record = memmem(line->text, line->length, "{\"", 2);
+    const char *record = memchr(line->text, '{', line->length);
     if (record && !starts_with_jvm_text(line->text, line->length) &&
         learn_json(wrapping, record, line->text + line->length))
         return true;
