@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Sourced by the scripts that must work on a fresh Debian or Ubuntu machine.
+
+# Installs the packages that every build needs, and those given, where they are missing.
+need_packages() {
+    local wanted=(gcc libc6-dev cmake ninja-build pkg-config libpcre2-dev libsqlite3-dev
+        libjansson-dev libarchive-dev zlib1g-dev "$@")
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs your system's equivalents of: ${wanted[*]}" >&2
+        return
+    fi
+
+    local package missing=()
+    for package in "${wanted[@]}"; do
+        if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    echo "Installing the missing packages with apt-get, as root: ${missing[*]}" >&2
+    "${apt[@]}" update >&2
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Configures the build in folder $1 with the options that follow. It is quiet unless it fails.
+configure() {
+    local folder=$1
+    shift
+    # A folder that cmake has set up already keeps its generator.
+    CMAKE_GENERATOR=Ninja cmake -S "$(dirname "${BASH_SOURCE[0]}")/../.." -B "$folder" "$@" >/dev/null
+}
