@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(gclog VERSION 0.1.0 DESCRIPTION "A toolkit for JVM garbage collection logs" LANGUAGES C)
 
+option(GCLOG_FUZZ "Build the libFuzzer target; needs Clang, GCLOG_SANITIZE and GCLOG_TESTS" OFF)
 option(GCLOG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GCLOG_STRICT "Treat warnings in the source as errors" OFF)
 option(GCLOG_TESTS "Build the tests" OFF)
@@ -21,9 +22,13 @@ if(GCLOG_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(GCLOG_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
-set(GCLOG_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
-                   -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wvla)
+set(GCLOG_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
+                   -Wmissing-prototypes -Wcast-qual -Wvla -Wno-format-nonliteral
+                   -Wno-missing-field-initializers)
 if(GCLOG_STRICT)
   list(APPEND GCLOG_WARNINGS -Werror)
 endif()
@@ -35,6 +40,7 @@ pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.38)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive zlib)
 
+include(GNUInstallDirs)
 include(tools/cmake/embed.cmake)
 add_subdirectory(libgclog)
 add_subdirectory(tools)
@@ -42,3 +48,4 @@ if(GCLOG_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+include(tools/cmake/package.cmake)

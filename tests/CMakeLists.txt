@@ -5,7 +5,7 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC . ../libgclog/src)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                GCLOG_BINARY="$<TARGET_FILE:gclog>")
-target_link_libraries(test_support PUBLIC gclog_static PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC gclog_objects PkgConfig::CMOCKA)
 
 # Each FOLDER/test_NAME.c is one cmocka program, built as test_FOLDER_NAME.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
@@ -17,3 +17,4 @@ foreach(program ${programs})
   add_dependencies(${name} gclog)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+

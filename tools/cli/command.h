@@ -69,6 +69,7 @@ bool option_count(const struct arguments *arguments, const char *name, int64_t *
 bool option_choice(const struct arguments *arguments, const char *name, const char *const *choices,
                    int *out);
 
+extern const char general_help[]; /* What holds for every command. */
 void print_overview(FILE *out);
 void print_help(FILE *out, const struct command *command);
 

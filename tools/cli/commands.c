@@ -10,6 +10,7 @@ extern const struct command check_command;
 extern const struct command compare_command;
 extern const struct command ingest_command;
 extern const struct command sql_command;
+extern const struct command export_command;
 extern const struct command generate_command;
 
 /* The first is the default. */
@@ -23,6 +24,7 @@ const struct command *const commands[] = {
     &compare_command,
     &ingest_command,
     &sql_command,
+    &export_command,
     &generate_command,
     NULL,
 };

@@ -7,6 +7,11 @@ enum {
     HELP_COLUMN = 28
 };
 
+const char general_help[] =
+    "An INPUT is a log, a folder, an archive, - for standard input, or a gclog database.\n"
+    "Without a command, gclog reports. 'gclog COMMAND --help' has options and examples.\n"
+    "Exit status: 0 done, 1 failed or a check not met, 2 wrong usage.\n";
+
 static void print_indented(FILE *out, const char *text, int first_indent, int indent)
 {
     for (int spaces = first_indent; *text; spaces = indent) {
@@ -50,10 +55,8 @@ void print_overview(FILE *out)
           out);
     for (const struct command *const *command = commands; *command; command++)
         fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->summary);
-    fputs("\nAn INPUT is a log, a folder, an archive, - for standard input, or a gclog database.\n"
-          "Without a command, gclog reports. 'gclog COMMAND --help' has options and examples.\n"
-          "Exit status: 0 done, 1 failed or a check not met, 2 wrong usage.\n\n"
-          "Examples:\n"
+    fprintf(out, "\n%s\n", general_help);
+    fputs("Examples:\n"
           "  gclog gc.log\n"
           "  gclog oom logs.zip\n"
           "  gclog sql 'SELECT kind, max(duration_ms) FROM pauses GROUP BY kind' gc.log\n",

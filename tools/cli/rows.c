@@ -183,7 +183,7 @@ static bool write_table(FILE *out, sqlite3_stmt *query)
     return written;
 }
 
-enum exit_status write_rows(FILE *out, sqlite3_stmt *query, enum row_format format)
+static enum exit_status write_rows(FILE *out, sqlite3_stmt *query, enum row_format format)
 {
     if (format == ROWS_CSV)
         write_csv(out, query);
@@ -195,4 +195,15 @@ enum exit_status write_rows(FILE *out, sqlite3_stmt *query, enum row_format form
         return EXIT_DONE;
     say("%s", sqlite3_errmsg(sqlite3_db_handle(query)));
     return EXIT_FAILED;
+}
+
+enum exit_status write_rows_to(const struct arguments *arguments, const char *path,
+                               sqlite3_stmt *query, enum row_format format)
+{
+    FILE *out = output_open(arguments, path);
+    if (!out)
+        return EXIT_FAILED;
+    enum exit_status status = write_rows(out, query, format);
+    enum exit_status closed = output_close(out, path);
+    return status != EXIT_DONE ? status : closed;
 }

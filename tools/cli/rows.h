@@ -13,7 +13,8 @@ enum row_format {
     ROWS_JSON_LINES
 };
 
-/* Runs the query to its end. A failure has been reported. */
-enum exit_status write_rows(FILE *out, sqlite3_stmt *query, enum row_format format);
+/* Runs the query to its end. `path` is as for output_open(). A failure has been reported. */
+enum exit_status write_rows_to(const struct arguments *arguments, const char *path,
+                               sqlite3_stmt *query, enum row_format format);
 
 #endif

@@ -42,18 +42,6 @@ static enum exit_status prepare(sqlite3_stmt **query, const struct arguments *ar
     return EXIT_DONE;
 }
 
-static enum exit_status answer(const struct arguments *arguments, sqlite3_stmt *query,
-                               enum row_format format)
-{
-    const char *path = option_value(arguments, "output");
-    FILE *out = output_open(arguments, path);
-    if (!out)
-        return EXIT_FAILED;
-    enum exit_status status = write_rows(out, query, format);
-    enum exit_status closed = output_close(out, path);
-    return status != EXIT_DONE ? status : closed;
-}
-
 static enum exit_status run(const struct arguments *arguments)
 {
     static const char *const formats[] = {[ROWS_TEXT] = "text",
@@ -73,7 +61,8 @@ static enum exit_status run(const struct arguments *arguments)
     if (status == EXIT_DONE)
         status = prepare(&query, arguments, gclog_db_sqlite(db));
     if (status == EXIT_DONE)
-        status = answer(arguments, query, (enum row_format)format);
+        status = write_rows_to(arguments, option_value(arguments, "output"), query,
+                               (enum row_format)format);
     sqlite3_finalize(query);
     gclog_db_close(db);
     return status;

@@ -51,6 +51,10 @@ GCLOG_API gclog_status gclog_follow(gclog_db *db, const char *const *inputs, siz
 /* The connection, with percentile() defined. It belongs to `db`. */
 GCLOG_API struct sqlite3 *gclog_db_sqlite(gclog_db *db);
 
+/* A query for the names of the documented views. */
+#define GCLOG_VIEWS_QUERY                                                                          \
+    "SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB 'raw_*'"
+
 /* One JVM process. */
 typedef struct {
     int64_t id;

@@ -1,0 +1,13 @@
+/* All of libgclog. docs/library.md. */
+#ifndef GCLOG_GCLOG_H
+#define GCLOG_GCLOG_H
+
+#include <gclog/analyze.h>
+#include <gclog/base.h>
+#include <gclog/collector.h>
+#include <gclog/events.h>
+#include <gclog/generate.h>
+#include <gclog/parser.h>
+#include <gclog/store.h>
+
+#endif

@@ -1,0 +1,29 @@
+# What lets other builds find the installed library, and the Debian package.
+include(CMakePackageConfigHelpers)
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gclog)
+install(EXPORT gclog NAMESPACE gclog:: FILE gclogConfig.cmake DESTINATION ${config_dir})
+write_basic_package_version_file(gclogConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/gclogConfigVersion.cmake DESTINATION ${config_dir})
+
+# Paths are relative to the file, so that `cmake --install --prefix` gives a right one too.
+file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+string(JOIN " " private_libs ${PCRE2_LDFLAGS} ${SQLITE_LDFLAGS} ${JANSSON_LDFLAGS}
+            ${ARCHIVE_LDFLAGS} -pthread -lm)
+configure_file(tools/cmake/gclog.pc.in gclog.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/gclog.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+install(DIRECTORY docs TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The gclog authors")
+set(CPACK_PACKAGE_DESCRIPTION "Tells from a HotSpot GC log whether the JVM leaks and how long it has left.
+Holds the gclog command, its SQLite extension, and libgclog with its headers.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "sqlite3, bash-completion")
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/debian.cmake)
+include(CPack)
