@@ -26,7 +26,8 @@ GCLOG_API gclog_status gclog_db_open(gclog_db **out, const char *path, gclog_err
 
 /*
  * A database to read from, holding `inputs`: logs, folders, archives, "-" or gclog databases. A
- * lone database is opened read-only; anything else is ingested into a temporary one.
+ * lone database is opened read-only; anything else is ingested into a temporary one, which
+ * is empty if there are no inputs.
  */
 GCLOG_API gclog_status gclog_db_load(gclog_db **out, const char *const *inputs, size_t count,
                                      const gclog_ingest_options *options, gclog_error *error);

@@ -178,7 +178,7 @@ static gclog_status load_temporary(gclog_db **out, const char *const *inputs, si
 {
     TRY(connect_to_temporary(out, error));
     TRY(format_upgrade(*out, &current_format, error));
-    return gclog_ingest(*out, inputs, count, options, error);
+    return count > 0 ? gclog_ingest(*out, inputs, count, options, error) : GCLOG_OK;
 }
 
 gclog_status gclog_db_load(gclog_db **out, const char *const *inputs, size_t count,
