@@ -6,6 +6,7 @@ extern const struct command oom_command;
 extern const struct command pauses_command;
 extern const struct command promotion_command;
 extern const struct command humongous_command;
+extern const struct command classes_command;
 extern const struct command check_command;
 extern const struct command compare_command;
 extern const struct command ingest_command;
@@ -20,6 +21,7 @@ const struct command *const commands[] = {
     &pauses_command,
     &promotion_command,
     &humongous_command,
+    &classes_command,
     &check_command,
     &compare_command,
     &ingest_command,

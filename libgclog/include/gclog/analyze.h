@@ -9,7 +9,12 @@ enum {
     GCLOG_TOPIC_PAUSES = 1 << 0,
     GCLOG_TOPIC_PROMOTION = 1 << 1,
     GCLOG_TOPIC_HUMONGOUS = 1 << 2,
-    GCLOG_TOPIC_OOM = 1 << 3
+    GCLOG_TOPIC_OOM = 1 << 3,
+    GCLOG_TOPIC_CLASSES = 1 << 4
+};
+
+enum {
+    GCLOG_MOST_TYPES = 200 /* That the topic of classes lists. */
 };
 
 /* Zero selects the default in every field; so does passing NULL options. */

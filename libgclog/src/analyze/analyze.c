@@ -1,4 +1,5 @@
 /* Chooses the runs and the part of each, and puts their descriptions into one document. */
+#include "analyze/classes/classes.h"
 #include "analyze/json.h"
 #include "analyze/replay.h"
 #include "analyze/urgency.h"
@@ -20,6 +21,7 @@ struct request {
     gclog_analysis_options options;
     struct bound from;
     struct bound to;
+    json_t *saved_histograms; /* JSON's null if the inputs have none. */
 };
 
 static gclog_status read_options(struct request *request, const gclog_analysis_options *options,
@@ -94,8 +96,11 @@ static gclog_status describe_runs(json_t *described, gclog_db *db, const struct 
     TRY(gclog_db_runs(&runs, &count, db, error));
     if (count == 0)
         return FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
+    bool has_saved = !json_is_null(request->saved_histograms);
     for (const gclog_run *run = runs; run < runs + count; run++) {
         if (request->options.run_id && request->options.run_id != run->id)
+            continue;
+        if (has_saved && may_be_saved_histogram(run))
             continue;
         struct scope scope;
         TRY(choose_scope(&scope, request, run, error));
@@ -112,19 +117,26 @@ static gclog_status describe_runs(json_t *described, gclog_db *db, const struct 
         return GCLOG_OK;
     if (outside)
         return nothing_chosen(outside, error);
+    if (has_saved && request->options.in_depth == GCLOG_TOPIC_CLASSES)
+        return GCLOG_OK;
+    if (has_saved)
+        return FAIL(error, GCLOG_EFORMAT,
+                    "%s is a class histogram, not a GC log: `gclog classes` reads it",
+                    runs[0].name);
     return FAIL(error, GCLOG_EARGUMENT, "there is no run %" PRId64 ": the last is %" PRId64,
                 request->options.run_id, runs[count - 1].id);
 }
 
-static gclog_status write_document(char **json, json_t *runs, gclog_db *db, gclog_error *error)
+static gclog_status write_document(char **json, json_t *runs, json_t *saved_histograms,
+                                   gclog_db *db, gclog_error *error)
 {
     gclog_input_totals totals;
     TRY(gclog_db_input_totals(&totals, db, error));
-    json_t *document =
-        json_pack("{ss s{so so so so} sO}", "version", gclog_version(), "input", "files",
-                  json_known(totals.files), "lines", json_known(totals.lines), "ignored_lines",
-                  json_known(totals.ignored_lines), "unrecognized_lines",
-                  json_known(totals.unrecognized_lines), "runs", runs);
+    json_t *document = json_pack(
+        "{ss s{so so so so} sO sO}", "version", gclog_version(), "input", "files",
+        json_known(totals.files), "lines", json_known(totals.lines), "ignored_lines",
+        json_known(totals.ignored_lines), "unrecognized_lines",
+        json_known(totals.unrecognized_lines), "runs", runs, "saved_histograms", saved_histograms);
     if (document && rank_by_urgency(runs))
         *json = json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
     json_decref(document);
@@ -137,10 +149,12 @@ gclog_status gclog_analyze(char **json, gclog_db *db, const gclog_analysis_optio
     *json = NULL;
     struct request request;
     TRY(read_options(&request, options, error));
+    TRY(describe_saved_histograms(&request.saved_histograms, db, &request.options, error));
     json_t *runs = json_array();
     gclog_status status = runs ? describe_runs(runs, db, &request, error) : FAIL_NO_MEMORY(error);
     if (status == GCLOG_OK)
-        status = write_document(json, runs, db, error);
+        status = write_document(json, runs, request.saved_histograms, db, error);
+    json_decref(request.saved_histograms);
     json_decref(runs);
     return status;
 }

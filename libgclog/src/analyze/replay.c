@@ -1,5 +1,6 @@
 #include "analyze/replay.h"
 
+#include "analyze/classes/classes.h"
 #include "analyze/json.h"
 #include "analyze/memory/oom.h"
 #include "analyze/subjects.h"
@@ -15,6 +16,7 @@ static const struct {
 } subjects[] = {
     {&run_subject, 0, false},
     {&oom_subject, GCLOG_TOPIC_OOM, false},
+    {&classes_subject, GCLOG_TOPIC_CLASSES, false},
     {&pauses_subject, GCLOG_TOPIC_PAUSES, false},
     {&phases_subject, GCLOG_TOPIC_PAUSES, true},
     {&waits_subject, GCLOG_TOPIC_PAUSES, false},

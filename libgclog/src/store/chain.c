@@ -109,9 +109,19 @@ static bool measure(struct link *link)
     return true;
 }
 
+/* Each file of jcmd's output stands alone: the analysis puts them in order. */
+static bool is_saved_histogram(const struct part *part)
+{
+    const gclog_jvm *jvm = &part->stretch.jvm;
+    return !jvm->unified && !jvm->clock && !jvm->collector &&
+           !gclog_known(part->first_collection_hash);
+}
+
 static bool is_plausible(const struct catalog *catalog, struct link *link)
 {
     const struct part *earlier = link->earlier, *later = link->later;
+    if (is_saved_histogram(earlier) || is_saved_histogram(later))
+        return false;
     if (!may_be_one_jvm(&earlier->stretch, &later->stretch) || !measure(link))
         return false;
     /* After its first line of the exit summary, a JVM prints only the rest of it. */

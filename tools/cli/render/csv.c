@@ -46,7 +46,8 @@ void put_csv_of_runs(FILE *out, json_t *document, const char *path, const struct
     {
         json_array_foreach(value_at(run, path), j, row)
         {
-            fprintf(out, "%.0f,", number_at(run, "id"));
+            put_csv_value(out, value_at(run, "id"));
+            fputc(',', out);
             put_cells(out, row, columns);
         }
     }

@@ -1,6 +1,7 @@
 /* gclog oom: whether it leaks, how long is left, and how it came to that. */
 #include "render/chart.h"
 #include "render/table.h"
+#include "report/classes.h"
 #include "report/frame.h"
 #include "report/runs.h"
 
@@ -153,6 +154,7 @@ static void write_run(const struct screen *screen, json_t *run)
     put_run_line(screen, run);
     fputc('\n', screen->out);
     put_area(screen, run, worse);
+    put_suspects(screen, run);
 
     put_heading(screen, heap_first ? "Metaspace" : "Heap");
     put_wrapped(screen, 0, 0, INK_PLAIN, "%s", text_at(other, "summary"));
@@ -164,6 +166,7 @@ static void write_run(const struct screen *screen, json_t *run)
 
 static void write_text(const struct screen *screen, json_t *document)
 {
+    lend_saved_histograms(document);
     write_each_run(screen, document, write_run);
 }
 

@@ -1,0 +1,22 @@
+/* Which types grow from histogram to histogram, and how fast. */
+#ifndef ANALYZE_CLASSES_GROWTH_H
+#define ANALYZE_CLASSES_GROWTH_H
+
+#include "analyze/classes/census.h"
+
+struct growth {
+    size_t type;
+    const char *name;
+    struct count first, last;
+    double slope; /* Bytes for each unit of census_position(). NAN without two readings. */
+    double bytes; /* The slope, over all the histograms compared. */
+    bool growing; /* Steadily, and by enough to matter. */
+};
+
+/*
+ * Every type, over the census's first `count` histograms: those that grow, fastest first, then the
+ * others, largest first. The caller frees the array, which is NULL without memory.
+ */
+struct growth *rank_types(const struct census *census, size_t count);
+
+#endif
