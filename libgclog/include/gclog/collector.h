@@ -134,7 +134,8 @@ typedef enum {
     GCLOG_CAUSE_COMPACTION,
     GCLOG_CAUSE_SYSTEM_GC,
     GCLOG_CAUSE_METADATA,
-    GCLOG_CAUSE_METADATA_LAST_RESORT
+    GCLOG_CAUSE_METADATA_LAST_RESORT,
+    GCLOG_CAUSE_EXIT
 } gclog_cause;
 
 typedef struct {
@@ -346,7 +347,7 @@ GCLOG_API int64_t gclog_heap_uptime_ns(const gclog_heap *heap);
 /* The program runs for so long. Pauses that fall in that time come on top. */
 GCLOG_API void gclog_heap_run(gclog_heap *heap, int64_t ns);
 GCLOG_API void gclog_heap_system_gc(gclog_heap *heap);
-/* Raises GCLOG_HEAP_EXITED. */
+/* Raises GCLOG_HEAP_EXITED. The chunk collector first collects one last time. */
 GCLOG_API void gclog_heap_exit(gclog_heap *heap);
 
 /* How far off the next collection is, for a caller that allocates in bulk. */

@@ -49,13 +49,13 @@ static bool claim(gclog_heap *heap, const struct request *request, struct grant 
     return true;
 }
 
-static bool refill_tlab(gclog_heap *heap, struct tlab *tlab, int type, int64_t size)
+static bool refill_tlab(gclog_heap *heap, struct tlab *tlab, struct request request)
 {
-    struct request request = {type, size, tlab_bytes(heap), OBJECT_ALIGNMENT, true};
+    request.buffer_bytes = tlab_bytes(heap);
     struct grant grant;
     if (!claim(heap, &request, &grant))
         return false;
-    *tlab = (struct tlab){grant, request.wanted / TLAB_WASTE_FRACTION};
+    *tlab = (struct tlab){grant, request.buffer_bytes / TLAB_WASTE_FRACTION};
     return true;
 }
 
@@ -63,7 +63,7 @@ static bool refill_tlab(gclog_heap *heap, struct tlab *tlab, int type, int64_t s
 static bool find_room(gclog_heap *heap, int type, int64_t size, int64_t count, struct grant *grant)
 {
     struct tlab *tlab = &heap->tlabs[heap->thread];
-    struct request request = {type, size, size * count, size, false};
+    struct request request = {type, size, size * count, 0};
     if (tlab->left.bytes < size) {
         if (!heap->collector->has_buffers || request.wanted > tlab_bytes(heap))
             return claim(heap, &request, grant);
@@ -71,7 +71,7 @@ static bool find_room(gclog_heap *heap, int type, int64_t size, int64_t count, s
             tlab->waste_limit += TLAB_WASTE_INCREMENT;
             return claim(heap, &request, grant);
         }
-        if (!refill_tlab(heap, tlab, type, size))
+        if (!refill_tlab(heap, tlab, request))
             return false;
     }
     *grant = tlab->left;
@@ -175,7 +175,7 @@ void heap_map_archive(gclog_heap *heap)
     int type = gclog_heap_define_array(heap, "[B", GCLOG_FIELD_BYTE);
     int handle = gclog_handle_new(heap);
     struct request request = {type, ARCHIVED_OBJECT_BYTES, ARCHIVED_OBJECTS * ARCHIVED_OBJECT_BYTES,
-                              ARCHIVED_OBJECT_BYTES, false};
+                              0};
     struct grant grant;
     while (heap->status == GCLOG_OK && request.wanted > 0 &&
            heap->collector->claim_old(heap, &request, &grant)) {

@@ -14,6 +14,7 @@ enum {
 
 static const int64_t heap_alignment = 2 * MIB, smallest_heap = 4 * MIB, default_min_heap = 8 * MIB;
 static const int64_t server_memory = 1792 * MIB, compressible_heap = 32 * GIB - 32 * MIB;
+static const int64_t largest_chunk_heap = 4 * GIB;
 static const int64_t smallest_metaspace = 2 * MIB, class_space_alignment = 16 * MIB;
 
 void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
@@ -170,6 +171,8 @@ gclog_status gclog_heap_config_resolve(gclog_heap_config *config, gclog_error *e
     if (config->collector != GCLOG_SERIAL && config->collector != GCLOG_CHUNK)
         return FAIL(error, GCLOG_EARGUMENT,
                     "only Serial, G1 and the chunk collector are simulated");
+    if (config->collector == GCLOG_CHUNK && config->heap_max_bytes > largest_chunk_heap)
+        return FAIL(error, GCLOG_ELIMIT, "the chunk collector's heap is at most 4g");
     size_generations(config);
     return GCLOG_OK;
 }

@@ -20,6 +20,8 @@ static int64_t heap_address(const gclog_heap_config *config)
 
 static const struct collector *collector_for(gclog_collector collector)
 {
+    if (collector == GCLOG_CHUNK)
+        return &chunk_collector;
     return collector == GCLOG_G1 ? &g1_collector : &serial_collector;
 }
 
@@ -111,6 +113,8 @@ void gclog_heap_system_gc(gclog_heap *heap)
 
 void gclog_heap_exit(gclog_heap *heap)
 {
+    if (heap->collector->collects_at_exit && heap->status == GCLOG_OK && !heap->totals.exhausted)
+        heap->collector->collect_fully(heap, GCLOG_CAUSE_EXIT);
     heap_raise(heap, &(gclog_heap_event){.type = GCLOG_HEAP_EXITED, .start_ns = heap->now_ns});
 }
 

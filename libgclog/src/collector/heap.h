@@ -130,13 +130,12 @@ struct type {
     gclog_tally young_garbage; /* Allocated without a cell, and not collected yet. */
 };
 
-/* Asks for at least `size` bytes and at most `wanted`, in whole multiples of `unit`. */
+/* Asks for objects of `size` bytes: at least one, and `wanted` bytes of them at most. */
 struct request {
     int type;
     int64_t size;
     int64_t wanted;
-    int64_t unit;
-    bool buffer; /* For a TLAB, which only eden gives: other spaces grant just `size`. */
+    int64_t buffer_bytes; /* If not 0, eden gives up to so much instead, for a TLAB. */
 };
 
 struct grant {
@@ -160,8 +159,8 @@ struct collector {
     void (*start_marking)(gclog_heap *heap, gclog_cause cause);
     void (*run)(gclog_heap *heap, int64_t ns);
     void (*leave_safepoint)(gclog_heap *heap);
-    const char *(*broken_invariant)(const gclog_heap *heap);
     bool has_buffers;
+    bool collects_at_exit;
 };
 
 extern const struct collector serial_collector, g1_collector, chunk_collector;
@@ -291,6 +290,8 @@ gclog_object *space_detach(struct space *space);
 void space_empty(gclog_heap *heap, struct space *space);
 /* Frees the objects that the last trace did not reach; they become filler. */
 void space_sweep(const gclog_heap *heap, struct space *space);
+/* Puts its objects in the order of their addresses. */
+void space_sort(struct space *space);
 /* Joins the parts of a crowd that have come to lie side by side. */
 void space_join_crowds(struct space *space);
 void free_objects(gclog_object *list);

@@ -18,9 +18,9 @@ bool space_grant(gclog_heap *heap, struct space *space, const struct request *re
     int64_t room = space_free(space);
     if (room < request->size)
         return false;
-    int64_t bytes = request->wanted <= room ? request->wanted : round_down(room, request->unit);
-    if (request->buffer && space->role != ROLE_EDEN)
-        bytes = request->size;
+    int64_t bytes = request->buffer_bytes && space->role == ROLE_EDEN
+                        ? min_i64(request->buffer_bytes, room)
+                        : min_i64(request->wanted, round_down(room, request->size));
     *grant = (struct grant){space, space_bump(heap, space, bytes), bytes};
     return true;
 }
@@ -68,6 +68,41 @@ void space_sweep(const gclog_heap *heap, struct space *space)
         else
             space_append(space, object);
     }
+}
+
+/* A merge sort that follows the runs it finds, as most of a list is in order already. */
+static gclog_object *take_run(gclog_object **list)
+{
+    gclog_object *first = *list, *last = first;
+    if (!first)
+        return NULL;
+    while (last->next && last->next->address > last->address)
+        last = last->next;
+    *list = last->next;
+    last->next = NULL;
+    return first;
+}
+
+static void append_merged(struct space *space, gclog_object *a, gclog_object *b)
+{
+    while (a || b) {
+        gclog_object **lower = !b || (a && a->address < b->address) ? &a : &b;
+        gclog_object *object = *lower;
+        *lower = object->next;
+        space_append(space, object);
+    }
+}
+
+void space_sort(struct space *space)
+{
+    size_t merges;
+    do {
+        merges = 0;
+        for (gclog_object *list = space_detach(space); list; merges++) {
+            gclog_object *run = take_run(&list);
+            append_merged(space, run, take_run(&list));
+        }
+    } while (merges > 1);
 }
 
 static bool is_followed_by_its_rest(const gclog_object *object)

@@ -128,8 +128,6 @@ gclog_status gclog_heap_verify(gclog_heap *heap, gclog_error *error)
         broken = broken_layout(&all);
     if (!broken)
         broken = broken_references(heap, &all);
-    if (!broken && heap->collector->broken_invariant)
-        broken = heap->collector->broken_invariant(heap);
     free(all.objects);
     return broken ? FAIL(error, GCLOG_EFORMAT, "%s", broken) : GCLOG_OK;
 }

@@ -15,6 +15,7 @@ static const char *cause_name(gclog_cause cause)
         [GCLOG_CAUSE_SYSTEM_GC] = "System.gc()",
         [GCLOG_CAUSE_METADATA] = "Metadata GC Threshold",
         [GCLOG_CAUSE_METADATA_LAST_RESORT] = "Metadata GC Clear Soft References",
+        [GCLOG_CAUSE_EXIT] = "No GC",
     };
     return names[cause];
 }

@@ -54,7 +54,6 @@ static void open_outputs(gclog_writer *writer)
             if (output->levels[set] > writer->wanted[set])
                 writer->wanted[set] = output->levels[set];
     }
-    clock_gettime(CLOCK_MONOTONIC, &writer->launched);
 }
 
 static void write_step(gclog_writer *writer, const gclog_heap_event *event)
@@ -175,8 +174,15 @@ bool gclog_writer_listen(void *context, gclog_heap *heap, const gclog_heap_event
 {
     gclog_writer *writer = context;
     writer->config = gclog_heap_resolved_config(heap);
-    if (event->type == GCLOG_HEAP_STARTED)
-        open_outputs(writer);
-    write_jvm_event(writer, heap, event);
+    bool jvm = writer->config->collector != GCLOG_CHUNK;
+    if (event->type == GCLOG_HEAP_STARTED) {
+        clock_gettime(CLOCK_MONOTONIC, &writer->launched);
+        if (jvm)
+            open_outputs(writer);
+    }
+    if (jvm)
+        write_jvm_event(writer, heap, event);
+    else if (event->type == GCLOG_HEAP_COLLECTED)
+        write_gc_info(writer, event);
     return writer->status == GCLOG_OK;
 }

@@ -170,6 +170,9 @@ void write_humongous(gclog_writer *writer, const gclog_collection *pause, bool r
 void write_histogram(gclog_writer *writer, const gclog_type_census *rows, size_t count,
                      const char *when, int64_t duration_ns);
 
+/* gc_info.c */
+void write_gc_info(gclog_writer *writer, const gclog_heap_event *event);
+
 /* heap_map.c */
 void write_heap_map(gclog_writer *writer, const gclog_heap *heap, const gclog_heap_event *event);
 

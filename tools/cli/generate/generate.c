@@ -139,6 +139,10 @@ static enum exit_status generate(const struct scenario *scenario, gclog_writer *
         return usage_error(arguments->command, "--freed needs --collector chunk.");
     if (option_value(arguments, "heap-map") && chunks)
         return usage_error(arguments->command, "--heap-map draws Serial and G1 only.");
+    for (size_t i = 0; i < arguments->jvm_flag_count && chunks; i++)
+        if (gclog_is_log_flag(arguments->jvm_flags[i]))
+            return usage_error(arguments->command, "%s is for a JVM, not for the chunk collector.",
+                               arguments->jvm_flags[i]);
     const char *path = option_value(arguments, "truth");
     FILE *truth = path ? output_open(arguments, path) : NULL;
     if (path && !truth)
