@@ -71,5 +71,6 @@ struct interval allocation_add(struct allocation *allocation, const gclog_event 
 
 json_t *json_allocation(const struct allocation *allocation)
 {
-    return json_rate(allocation->shows_falls ? &allocation->rate : &(struct rate){0}, allocation->estimated);
+    return json_rate(allocation->shows_falls ? &allocation->rate : &(struct rate){0},
+                     allocation->estimated);
 }
