@@ -91,7 +91,7 @@ static void put_changes(const struct screen *screen, json_t *comparison)
 }
 
 static void put_findings(const struct screen *screen, const char *title, json_t *findings,
-                         bool in_full)
+                         enum detail detail)
 {
     size_t i;
     json_t *finding;
@@ -99,7 +99,7 @@ static void put_findings(const struct screen *screen, const char *title, json_t 
     {
         if (i == 0)
             put_heading(screen, title);
-        put_finding(screen, finding, in_full);
+        put_finding(screen, finding, detail);
     }
 }
 
@@ -111,8 +111,8 @@ static void write_text(const struct screen *screen, json_t *comparison)
     put_run_line(screen, value_at(comparison, "runs.1"));
     fputc('\n', screen->out);
     put_changes(screen, comparison);
-    put_findings(screen, "New in B", value_at(comparison, "new_findings"), true);
-    put_findings(screen, "Gone in B", value_at(comparison, "gone_findings"), false);
+    put_findings(screen, "New in B", value_at(comparison, "new_findings"), IN_FULL);
+    put_findings(screen, "Gone in B", value_at(comparison, "gone_findings"), TITLE_ONLY);
 }
 
 static void write_csv(const struct screen *screen, json_t *comparison)

@@ -82,7 +82,7 @@ static struct outcome judge_time_left(const struct limit *limit, json_t *run)
 {
     struct outcome outcome = judge_leak(limit, run);
     outcome.value = number_at(run, "oom.remaining_s");
-    if (isnan(outcome.value)) {
+    if (isnan(outcome.value) || text_at_is(run, "oom.heap.verdict", "unknown")) {
         if (text_at_is(run, "oom.verdict", "leaking"))
             outcome.result = UNKNOWN;
         return outcome;

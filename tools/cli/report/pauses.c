@@ -83,9 +83,9 @@ static void write_run(const struct screen *screen, json_t *run)
     put_overview(screen, run);
     put_findings_about(screen, run, findings);
     put_run_chart(screen, "The longest pause over time", run, "pauses.max_ms_series", UNIT_MS, 0);
-    put_section(screen, "By kind", kinds, kind_columns);
     if (json_array_size(value_at(pauses, "by_cause")) > json_array_size(kinds))
-        put_section(screen, "By cause", value_at(pauses, "by_cause"), kind_columns);
+        put_section(screen, "By kind", kinds, kind_columns);
+    put_section(screen, "By kind and cause", value_at(pauses, "by_cause"), kind_columns);
     put_section(screen, "By length", value_at(pauses, "histogram"), histogram_columns);
     put_section(screen, "The worst pauses", value_at(pauses, "worst"), worst_columns);
     put_section(screen, "The worst windows", value_at(pauses, "worst_windows"), window_columns);

@@ -48,8 +48,7 @@ static void put_promotion(const struct screen *screen, json_t *run)
                   show(promotion, "percent_of_allocation", UNIT_PERCENT).text,
                   show(promotion, "measured_count", UNIT_COUNT).text);
     if (number_at(promotion, "unmeasured_bytes_estimate") > 0)
-        put_field(screen, "Not counted",
-                  "an estimated %s more, in %s mixed, full or failed collections",
+        put_field(screen, "Not counted", "an estimated %s more, in %s mixed or full collections",
                   show(promotion, "unmeasured_bytes_estimate", UNIT_BYTES).text,
                   show(promotion, "unmeasured_count", UNIT_COUNT).text);
     if (value_at(promotion, "largest"))

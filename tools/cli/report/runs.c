@@ -61,34 +61,40 @@ static void add_fact(struct shown *line, const char *format, json_t *run, const 
 
 void put_run_line(const struct screen *screen, json_t *run)
 {
-    struct shown facts = {""};
+    struct shown facts;
+    snprintf(facts.text, sizeof facts.text, "%s%s",
+             json_is_true(value_at(run, "jvm.generational_mode")) ? "generational " : "",
+             collector_title(run));
     add_fact(&facts, ", JDK %.40s", run, "jvm.jdk", UNIT_COUNT);
     add_fact(&facts, ", heap %.40s", run, "heap.max_bytes", UNIT_BYTES);
     add_fact(&facts, ", %.40s of log", run, "covered_s", UNIT_SECONDS);
     if (value_at(run, "end_date"))
         add_fact(&facts, " up to %.40s", run, "end_date", UNIT_DATE);
-    else if (number_at(run, "start_s") >= 1)
+    else if (number_at(run, "start_s") > number_at(run, "covered_s") / 10)
         add_fact(&facts, " from %.40s", run, "start_s", UNIT_SECONDS);
-    put_wrapped(screen, 0, 0, INK_DIM, "%s, run %.0f: %s%s%s", show(run, "name", UNIT_TEXT).text,
-                number_at(run, "id"),
-                json_is_true(value_at(run, "jvm.generational_mode")) ? "generational " : "",
-                collector_title(run), facts.text);
+    char log[sizeof(struct shown) + 32];
+    snprintf(log, sizeof log, "%s, run %.0f:", show(run, "name", UNIT_TEXT).text,
+             number_at(run, "id"));
+    size_t column = put_ink(screen, INK_DIM, log);
+    bool fits = column + 1 + strlen(facts.text) <= screen->width;
+    fputc(fits ? ' ' : '\n', screen->out);
+    put_wrapped(screen, fits ? column + 1 : 0, 0, INK_DIM, "%s", facts.text);
 }
 
-void put_finding(const struct screen *screen, json_t *finding, bool in_full)
+void put_finding(const struct screen *screen, json_t *finding, enum detail detail)
 {
     const char *severity = text_at(finding, "severity");
     size_t column = put_ink(screen, ink_of(severity), severity);
-    put_wrapped(screen, column, SEVERITY_WIDTH, in_full ? INK_BOLD : INK_PLAIN, "%s [%s]",
-                text_at(finding, "title"), text_at(finding, "id"));
-    if (!in_full)
+    put_wrapped(screen, column, SEVERITY_WIDTH, detail == TITLE_ONLY ? INK_PLAIN : INK_BOLD,
+                "%s [%s]", text_at(finding, "title"), text_at(finding, "id"));
+    if (detail == TITLE_ONLY)
         return;
     if (value_at(finding, "line"))
         put_wrapped(screen, 0, SEVERITY_WIDTH, INK_PLAIN, "%s See %s.",
                     text_at(finding, "evidence"), show(finding, "", UNIT_PLACE).text);
     else
         put_wrapped(screen, 0, SEVERITY_WIDTH, INK_PLAIN, "%s", text_at(finding, "evidence"));
-    if (value_at(finding, "advice")) {
+    if (detail == IN_FULL && value_at(finding, "advice")) {
         put_spaces(screen, 0, SEVERITY_WIDTH - 2);
         put_ink(screen, INK_NOTE, "→ ");
         put_wrapped(screen, SEVERITY_WIDTH, SEVERITY_WIDTH, INK_PLAIN, "%s",
@@ -107,7 +113,7 @@ void put_findings_about(const struct screen *screen, json_t *run, const char *co
                 continue;
             if (shown++ == 0)
                 fputc('\n', screen->out);
-            put_finding(screen, finding, true);
+            put_finding(screen, finding, IN_FULL);
         }
     }
 }

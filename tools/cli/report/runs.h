@@ -16,8 +16,13 @@ void put_rule(const struct screen *screen);
 /* Which log, which JVM, and what stretch of time. */
 void put_run_line(const struct screen *screen, json_t *run);
 
-/* A finding: its title, and if `in_full` its evidence and advice. */
-void put_finding(const struct screen *screen, json_t *finding, bool in_full);
+enum detail {
+    TITLE_ONLY,
+    WITH_EVIDENCE,
+    IN_FULL
+};
+
+void put_finding(const struct screen *screen, json_t *finding, enum detail detail);
 /* In full, the run's findings that have one of `ids`, which ends with NULL. */
 void put_findings_about(const struct screen *screen, json_t *run, const char *const *ids);
 

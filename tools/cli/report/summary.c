@@ -36,7 +36,7 @@ static void put_verdict(const struct screen *screen, json_t *run)
     char more[64] = "";
     if (ink != INK_BAD && concerns > 0) {
         snprintf(more, sizeof more, " %zu %s attention.", concerns,
-                 concerns == 1 ? "other thing needs" : "other things need");
+                 concerns == 1 ? "finding needs" : "findings need");
         ink = ink_of(text_at(run, "severity"));
     } else if (ink == INK_GOOD) {
         snprintf(more, sizeof more, " Nothing needs attention.");
@@ -45,6 +45,15 @@ static void put_verdict(const struct screen *screen, json_t *run)
         *at = (char)toupper((unsigned char)*at);
     size_t column = put_ink(screen, ink, word.text);
     put_wrapped(screen, column, column + 2, INK_BOLD, "%s%s", text_at(run, "oom.summary"), more);
+    if (text_at_is(run, "oom.verdict", "unknown") && value_at(run, "oom.advice"))
+        put_wrapped(screen, 0, column + 2, INK_PLAIN, "%s", text_at(run, "oom.advice"));
+}
+
+static bool repeats_advice(json_t *run, size_t place)
+{
+    json_t *findings = value_at(run, "findings");
+    json_t *advice = value_at(json_array_get(findings, place), "advice");
+    return place > 0 && json_equal(advice, value_at(json_array_get(findings, place - 1), "advice"));
 }
 
 /* Returns how many were cut down to their titles. */
@@ -57,7 +66,10 @@ static size_t put_findings(const struct screen *screen, json_t *run)
         bool in_full = i < most_of(screen, FINDINGS_IN_FULL);
         if (i == 0)
             fputc('\n', screen->out);
-        put_finding(screen, finding, in_full);
+        put_finding(screen, finding,
+                    !in_full                 ? TITLE_ONLY
+                    : repeats_advice(run, i) ? WITH_EVIDENCE
+                                             : IN_FULL);
         cut += !in_full;
     }
     return cut;
@@ -122,8 +134,16 @@ static void put_rate(const struct screen *screen, const char *label, json_t *rat
                    : show(rate, "bytes", UNIT_BYTES).text,
              shared ? ", " : "",
              shared ? show(rate, "percent_of_allocation", UNIT_PERCENT).text : "",
-             shared ? " of that" : "");
+             shared ? " per young GC" : "");
     put_trend(screen, label, value_at(rate, "bytes_per_s_series"), 0, words);
+}
+
+static void put_metaspace(const struct screen *screen, json_t *run)
+{
+    json_t *area = value_at(run, "oom.metaspace");
+    bool judged = !text_at_is(area, "verdict", "unknown");
+    put_field(screen, number_at(run, "jvm.jdk") < 8 ? "Perm gen" : "Metaspace", "%s%s%s",
+              show_use(area).text, judged ? ", " : "", judged ? text_at(area, "verdict") : "");
 }
 
 static void put_figures(const struct screen *screen, json_t *run)
@@ -149,8 +169,7 @@ static void put_figures(const struct screen *screen, json_t *run)
         put_field(screen, "Throughput", "%s",
                   show(pauses, "throughput_percent", UNIT_PERCENT).text);
     if (value_at(run, "oom.metaspace.live_bytes"))
-        put_field(screen, "Metaspace", "%s, %s", show_use(value_at(run, "oom.metaspace")).text,
-                  text_at(run, "oom.metaspace.verdict"));
+        put_metaspace(screen, run);
 }
 
 /* Removes the rows that take the least time, down to `count`. Returns how many went. */

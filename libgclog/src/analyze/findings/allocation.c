@@ -65,7 +65,7 @@ static enum severity humongous_leak(struct finding *finding, const struct facts 
     finding->where = json_object_get(humongous, "peak_retained_at");
     tell(&finding->advice, "In a heap dump, find what holds the arrays of over half a region (%s).",
          gclog_format_size(number_in(json_object_get(facts->run, "jvm"), "region_bytes") / 2).text);
-    return heap_is_the_cause(facts) ? CRITICAL : WARNING;
+    return leaks(facts->heap_verdict) || heap_is_the_cause(facts) ? CRITICAL : WARNING;
 }
 
 static enum severity humongous_churn(struct finding *finding, const struct facts *facts)
@@ -118,9 +118,9 @@ static enum severity premature_promotion(struct finding *finding, const struct f
         return NO_FINDING;
     tell(&finding->title, "Objects are promoted only to die in the old generation");
     tell(&finding->evidence,
-         "Young collections promoted %s, %.0f%% of what was allocated, and at "
-         "least %.0f%% of it is gone again.",
-         size_in(promotion, "bytes").text, percent, floor(100 * died));
+         "Young collections promoted %.0f%% of what was allocated, %s in all, and at least %.0f%% "
+         "of it is gone again.",
+         percent, size_in(promotion, "bytes").text, floor(100 * died));
     if (overflows)
         tell(&finding->evidence, "The survivor space overflowed in %.0f%% of them.",
              overflow_percent);

@@ -5,12 +5,23 @@
 #define COSTLY_TIME_SHARE 0.02
 #define NOTICEABLE_MS 200
 
+static bool old_generation_is_cramped(const struct facts *facts)
+{
+    double live = number_in(facts->heap_verdict, "live_bytes");
+    double old = number_in(facts->heap, "old_committed_bytes");
+    return live >= old / 2 && old <= number_in(facts->heap, "committed_bytes") / 2;
+}
+
 /* How to give a collector more headroom, unless no tuning would help. */
 static void advise_headroom(struct finding *finding, const struct facts *facts)
 {
     const gclog_jvm *jvm = facts->jvm;
     if (heap_is_the_cause(facts))
-        tell(&finding->advice, "This follows from the full heap: mend that first.");
+        tell(&finding->advice, FOLLOWS_FROM_THE_HEAP);
+    else if (jvm->collector != GCLOG_G1 && old_generation_is_cramped(facts))
+        tell(&finding->advice,
+             "The old generation has only %s of the heap: lower -Xmn, or raise -XX:NewRatio.",
+             size_in(facts->heap, "old_committed_bytes").text);
     else if (jvm->collector == GCLOG_G1)
         tell(&finding->advice, "Raise -Xmx, or have marking start sooner with a higher "
                                "-XX:G1ReservePercent and end sooner with more -XX:ConcGCThreads.");
@@ -60,7 +71,7 @@ static enum severity full_gc(struct finding *finding, const struct facts *facts)
         tell(&finding->evidence, "The log gives no cause, so they may have been asked for.");
         tell(&finding->advice, "-XX:+PrintGCCause (JDK 7u40 and later) logs the cause.");
         if (!costly)
-            return number_in(tally, "max_ms") >= NOTICEABLE_MS ? WARNING : INFO;
+            return number_in(tally, "max_ms") >= LONG_PAUSE_MS ? WARNING : INFO;
     }
     advise_headroom(finding, facts);
     return WARNING;
@@ -126,7 +137,8 @@ static enum severity explicit_gc(struct finding *finding, const struct facts *fa
                                "on them when they run short.");
     bool hurts = number_in(tally, "max_ms") >= NOTICEABLE_MS ||
                  time_share(facts, tally) >= COSTLY_TIME_SHARE;
-    return hurts && number_in(tally, "count") > 1 ? WARNING : INFO;
+    bool repeated = number_in(tally, "count") > 1;
+    return (hurts && repeated) || number_in(tally, "max_ms") >= LONG_PAUSE_MS ? WARNING : INFO;
 }
 
 static enum severity diagnostic_gc(struct finding *finding, const struct facts *facts)

@@ -1,9 +1,11 @@
 /* Findings about how long the application stood still, and why. */
+#include "analyze/cause.h"
 #include "analyze/findings/rule.h"
+#include "base/common.h"
 
-#define LONG_PAUSE_MS 1000
-#define LONG_PAUSE_OF_LOW_LATENCY_MS 100 /* For ZGC and Shenandoah. */
 #define CRITICAL_PAUSE_MS 30000
+/* Even a single thread compacts faster than this, if the heap is in memory. */
+#define SLOWEST_MS_PER_GIB 60000
 #define LOW_THROUGHPUT_PERCENT 90
 #define CRITICAL_THROUGHPUT_PERCENT 50
 #define FEWEST_PAUSES 10 /* For a throughput to mean anything. */
@@ -12,48 +14,82 @@
 #define SERIOUS_LOSS_MS 500
 #define SERIOUS_LOSS_SHARE 0.1 /* Of all pause time. */
 
-static void advise_on_pause(struct finding *finding, const struct facts *facts, const json_t *worst)
+/* False if nothing points away from the collector. */
+static bool blame_the_machine(struct finding *finding, const json_t *worst)
+{
+    double duration_ms = number_in(worst, "duration_ms");
+    double user_ms = number_in(worst, "user_ms"), sys_ms = number_in(worst, "sys_ms");
+    double heap_gib = number_in(worst, "heap_before_bytes") / GIB;
+    if (user_ms + sys_ms < duration_ms / 2)
+        tell(&finding->advice, "It used only %s of CPU: look at the machine, not the collector.",
+             gclog_format_time((user_ms + sys_ms) / 1000).text);
+    else if (sys_ms > user_ms)
+        tell(&finding->advice, "Most of its CPU time was the kernel's: look at the machine first.");
+    else if (isnan(user_ms) && duration_ms >= CRITICAL_PAUSE_MS &&
+             duration_ms > SLOWEST_MS_PER_GIB * heap_gib)
+        tell(&finding->advice,
+             "That is far too long for %s: look for swapping or a suspended machine.",
+             size_in(worst, "heap_before_bytes").text);
+    else
+        return false;
+    return true;
+}
+
+static const char *advice_on_full_pause(const struct facts *facts, const json_t *worst)
 {
     gclog_collector collector = facts->jvm->collector;
-    bool full = text_is(worst, "kind", "full") || text_is(worst, "kind", "degenerated");
-    if (number_in(worst, "cpu_ms") < number_in(worst, "duration_ms") / 2)
-        tell(&finding->advice,
-             "It used only %s of CPU, so look at the machine before the collector.",
-             ms_in(worst, "cpu_ms").text);
-    else if (full && (collector == GCLOG_SERIAL || collector == GCLOG_PARALLEL) &&
-             !heap_is_the_cause(facts))
-        tell(&finding->advice, "A full collection takes as long as the live set is large; "
-                               "-XX:+UseG1GC does most of that work without a pause.");
-    else if (full)
-        tell(&finding->advice, "Remove the cause of such collections, rather than tune them.");
-    else if (collector == GCLOG_CMS && text_is(worst, "kind", "remark"))
-        tell(&finding->advice, "Try -XX:+CMSScavengeBeforeRemark and -XX:+ParallelRefProcEnabled.");
-    else if (collector == GCLOG_G1 && text_is(worst, "kind", "remark"))
-        tell(&finding->advice, "Remark grows with references and class unloading; %s shows which.",
-             log_flag(facts, "-Xlog:gc+phases=debug", "-XX:+PrintReferenceGC"));
-    else if (collector == GCLOG_G1)
-        tell(&finding->advice, "`gclog pauses` shows which phase takes the time. If it is copying, "
-                               "lower -XX:MaxGCPauseMillis, and drop -Xmn if it is set.");
-    else
-        tell(&finding->advice, "`gclog pauses` shows whether it is the exception or the rule.");
+    enum cause_class class = cause_class_of(&(struct cause_cache){0}, text_in(worst, "cause"));
+    if (class == CAUSE_EXPLICIT || class == CAUSE_DIAGNOSTIC)
+        return "It was asked for, so no tuning of the heap will prevent it.";
+    if (heap_is_the_cause(facts))
+        return FOLLOWS_FROM_THE_HEAP;
+    if (collector == GCLOG_G1 || collector == GCLOG_CMS || collector == GCLOG_SHENANDOAH)
+        return "Such pauses cannot be made short, only prevented.";
+    return "A full collection takes as long as the live set is large; -XX:+UseG1GC does most of "
+           "that work without a pause.";
+}
+
+static const char *advice_on_pause(const struct facts *facts, const json_t *worst)
+{
+    gclog_collector collector = facts->jvm->collector;
+    if (text_is(worst, "kind", "full") || text_is(worst, "kind", "degenerated"))
+        return advice_on_full_pause(facts, worst);
+    if (collector == GCLOG_CMS && text_is(worst, "kind", "remark"))
+        return "Try -XX:+CMSScavengeBeforeRemark and -XX:+ParallelRefProcEnabled.";
+    if (collector == GCLOG_G1 && text_is(worst, "kind", "remark"))
+        return log_flag(
+            facts,
+            "Remark grows with references and class unloading; -Xlog:gc+phases=debug shows which.",
+            "Remark grows with references; try -XX:+ParallelRefProcEnabled.");
+    if (collector == GCLOG_G1)
+        return "`gclog pauses` shows which phase takes the time. If it is copying, lower "
+               "-XX:MaxGCPauseMillis, and drop -Xmn if it is set.";
+    if (text_is(worst, "kind", "young"))
+        return "A young pause grows with what survives it (see `gclog promotion`); a smaller -Xmn "
+               "bounds that.";
+    return "`gclog pauses` shows when such pauses happen.";
 }
 
 static enum severity long_pause(struct finding *finding, const struct facts *facts)
 {
+    const json_t *tally = symptom(facts, "long_pause");
     const json_t *worst = json_array_get(json_object_get(facts->pauses, "worst"), 0);
-    gclog_collector collector = facts->jvm->collector;
-    bool low_latency = collector == GCLOG_ZGC || collector == GCLOG_SHENANDOAH;
-    double duration_ms = number_in(worst, "duration_ms");
-    if (!(duration_ms >= (low_latency ? LONG_PAUSE_OF_LOW_LATENCY_MS : LONG_PAUSE_MS)))
+    if (!tally)
         return NO_FINDING;
+    double count = number_in(tally, "count");
     const char *cause = text_in(worst, "cause");
-    tell(&finding->title, "A pause of %s", ms_in(worst, "duration_ms").text);
-    tell(&finding->evidence, "Its kind is %s%s%s. The 99th percentile is %s.",
-         text_in(worst, "kind"), cause ? ", its cause " : "", cause ? cause : "",
-         ms_in(facts->pauses, "p99_ms").text);
+    if (count == 1)
+        tell(&finding->title, "A pause of %s", ms_in(worst, "duration_ms").text);
+    else
+        tell(&finding->title, "%.0f long pauses, of up to %s", count,
+             ms_in(worst, "duration_ms").text);
+    tell(&finding->evidence, "The longest is of the kind %s%s%s. The median pause is %s.",
+         text_in(worst, "kind"), cause ? ", for " : "", cause ? cause : "",
+         ms_in(facts->pauses, "p50_ms").text);
     finding->where = worst;
-    advise_on_pause(finding, facts, worst);
-    return duration_ms >= CRITICAL_PAUSE_MS ? CRITICAL : WARNING;
+    if (!blame_the_machine(finding, worst))
+        tell(&finding->advice, "%s", advice_on_pause(facts, worst));
+    return number_in(worst, "duration_ms") >= CRITICAL_PAUSE_MS ? CRITICAL : WARNING;
 }
 
 static const json_t *worst_minute(const struct facts *facts)
@@ -86,7 +122,10 @@ static enum severity low_throughput(struct finding *finding, const struct facts 
              gclog_format_time(MINUTE_S * at_worst / 100).text);
     finding->where = minute ? minute : json_array_get(json_object_get(facts->pauses, "worst"), 0);
     if (heap_is_the_cause(facts))
-        tell(&finding->advice, "This follows from the full heap: mend that first.");
+        tell(&finding->advice, FOLLOWS_FROM_THE_HEAP);
+    else if (low && number_in(symptom(facts, "explicit_gc"), "total_ms") >
+                        number_in(facts->pauses, "total_ms") / 2)
+        tell(&finding->advice, "Most of that is for System.gc().");
     else if (low)
         tell(&finding->advice, "Collect less often: raise -Xmx and -Xms, or allocate less.");
     else

@@ -1,6 +1,5 @@
 /* Findings about what fills the heap and metaspace. */
 #include "analyze/findings/rule.h"
-#include "base/common.h"
 
 /* The verdict's own sentence is the report's first line, so a finding gives what lies behind it. */
 static void cite_verdict(struct finding *finding, const json_t *area)
@@ -10,19 +9,19 @@ static void cite_verdict(struct finding *finding, const json_t *area)
     tell(&finding->evidence, "%s", text ? text : text_in(area, "summary"));
 }
 
-static void cite_growth(struct finding *finding, const json_t *area, const char *what)
+static void cite_growth(struct finding *finding, const struct facts *facts, const json_t *area)
 {
     const json_t *began = json_object_get(area, "began");
-    if (isnan(number_in(area, "growth_bytes_per_s")) || isnan(number_in(began, "time_s"))) {
+    bool in_headline = text_is(json_object_get(facts->run, "oom"), "area", text_in(area, "area"));
+    if (!in_headline)
+        tell(&finding->evidence, "%s", text_in(area, "summary"));
+    else if (!isnan(number_in(began, "time_s")) && !isnan(number_in(area, "live_bytes")))
+        tell(&finding->evidence, "What collections leave began to climb at %s, and reached %s.",
+             gclog_format_time(number_in(began, "time_s")).text, size_in(area, "live_bytes").text);
+    else
         cite_verdict(finding, area);
-        return;
-    }
-    double per_s = number_in(area, "growth_bytes_per_s");
-    bool slow = per_s < (double)MIB / 10;
-    tell(&finding->evidence, "%s grew by %s %s, from %s on.", what,
-         gclog_format_size(slow ? per_s * 3600 : per_s).text, slow ? "an hour" : "a second",
-         gclog_format_time(number_in(began, "time_s")).text);
-    finding->where = began;
+    if (json_is_object(began))
+        finding->where = began;
 }
 
 static enum severity heap_exhausted(struct finding *finding, const struct facts *facts)
@@ -48,7 +47,7 @@ static enum severity heap_leak(struct finding *finding, const struct facts *fact
     if (!leaks(facts->heap_verdict))
         return NO_FINDING;
     tell(&finding->title, "The heap leaks");
-    cite_growth(finding, facts->heap_verdict, "What survives collection");
+    cite_growth(finding, facts, facts->heap_verdict);
     tell(&finding->advice,
          "Save `jcmd PID GC.class_histogram` twice, some time apart; `gclog "
          "classes` then names the type that grows. A larger -Xmx only buys time.");
@@ -72,7 +71,7 @@ static enum severity metaspace_leak(struct finding *finding, const struct facts 
     if (!leaks(facts->metaspace_verdict))
         return NO_FINDING;
     tell(&finding->title, "Classes leak");
-    cite_growth(finding, facts->metaspace_verdict, "Class metadata");
+    cite_growth(finding, facts, facts->metaspace_verdict);
     tell(
         &finding->advice,
         "Look for class loaders that pile up, with `%s`, and for classes made at run time, with "
@@ -88,7 +87,7 @@ static enum severity still_untested(struct finding *finding, const struct facts 
     if (!text_is(facts->heap_verdict, "verdict", "rising"))
         return NO_FINDING;
     tell(&finding->title, "The heap fills, which may be garbage or a leak");
-    cite_growth(finding, facts->heap_verdict, "Occupancy after collection");
+    cite_growth(finding, facts, facts->heap_verdict);
     const char *advice = text_in(facts->heap_verdict, "advice");
     tell(&finding->advice, "%s", advice ? advice : "");
     return INFO;

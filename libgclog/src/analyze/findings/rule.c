@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+/* From here on, what is live leaves little of an old generation free. */
+#define CROWDED_SHARE 0.6
+
 void tell(struct prose *prose, const char *format, ...)
 {
     size_t length = strlen(prose->text);
@@ -61,8 +64,10 @@ bool leaks(const json_t *area)
 
 bool heap_is_the_cause(const struct facts *facts)
 {
-    return text_is(facts->heap_verdict, "verdict", "leaking") ||
-           text_is(facts->heap_verdict, "verdict", "exhausted");
+    const json_t *heap = facts->heap_verdict;
+    return text_is(heap, "verdict", "exhausted") ||
+           (leaks(heap) &&
+            number_in(heap, "live_bytes") >= CROWDED_SHARE * number_in(heap, "limit_bytes"));
 }
 
 const char *log_flag(const struct facts *facts, const char *unified, const char *legacy)

@@ -4,6 +4,9 @@
 
 #include "analyze/json.h"
 
+#define LONG_PAUSE_MS 1000
+#define FOLLOWS_FROM_THE_HEAP "This follows from the full heap: mend that first."
+
 /* The parts of a run's object. One that is absent or null reads as unknown throughout. */
 struct facts {
     const gclog_jvm *jvm;
@@ -66,7 +69,8 @@ void cite(struct finding *finding, const json_t *tally, const char *noun);
 double time_share(const struct facts *facts, const json_t *tally);
 /* Whether an area leaks, or did until it ran out. */
 bool leaks(const json_t *area);
-/* Whether the heap leaks or ran out, in which case tuning the collector would be no help. */
+/* Whether the heap ran out or a leak has nearly filled it, in which case tuning the collector would
+ * be no help. */
 bool heap_is_the_cause(const struct facts *facts);
 bool has_permanent_generation(const gclog_jvm *jvm);
 /* One of two ways to ask for the same logging. */

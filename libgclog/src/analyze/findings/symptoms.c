@@ -1,5 +1,6 @@
 /* Counts the events that findings rest on. Whether they matter is for the rules to say. */
 #include "analyze/cause.h"
+#include "analyze/findings/rule.h"
 #include "analyze/stats/tally.h"
 #include "analyze/subjects.h"
 #include "base/common.h"
@@ -9,6 +10,7 @@
 
 /* CPU times are printed in steps of 10 ms, so only a difference of several steps means anything. */
 #define CPU_MARGIN_NS (50 * NS_PER_MS)
+#define LONG_FOR_LOW_LATENCY_NS (100 * NS_PER_MS)
 
 enum symptom {
     PRESSURE_FULL,
@@ -20,6 +22,7 @@ enum symptom {
     EVACUATION_FAILED,
     PROMOTION_FAILED,
     CONCURRENT_MODE_FAILED,
+    LONG_PAUSE,
     CPU_STARVED,
     KERNEL_BOUND,
     GC_LOCKER,
@@ -39,6 +42,7 @@ static const char *const keys[SYMPTOM_COUNT] = {
     [EVACUATION_FAILED] = "evacuation_failure",
     [PROMOTION_FAILED] = "promotion_failure",
     [CONCURRENT_MODE_FAILED] = "concurrent_mode_failure",
+    [LONG_PAUSE] = "long_pause",
     [CPU_STARVED] = "cpu_starved",
     [KERNEL_BOUND] = "kernel_time",
     [GC_LOCKER] = "gc_locker",
@@ -122,6 +126,9 @@ static void observe_pause(struct symptoms *symptoms, const gclog_event *event)
         note_pressure(symptoms, event, class);
     else if (!prelude && collector != GCLOG_ZGC)
         note(symptoms, request_of(class), event, pause->duration_ns);
+    bool low_latency = collector == GCLOG_ZGC || collector == GCLOG_SHENANDOAH;
+    if (pause->duration_ns >= (low_latency ? LONG_FOR_LOW_LATENCY_NS : LONG_PAUSE_MS * NS_PER_MS))
+        note(symptoms, LONG_PAUSE, event, pause->duration_ns);
     note_cpu(symptoms, event);
 }
 

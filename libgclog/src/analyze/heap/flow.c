@@ -13,6 +13,7 @@ struct flow {
     int64_t peak_bytes;
     int64_t committed_bytes; /* The most. */
     int64_t after_bytes;
+    int64_t old_committed_bytes;
     struct timeline least_after;
 };
 
@@ -31,7 +32,8 @@ static void *create(const struct scope *scope)
     if (!flow)
         return NULL;
     flow->scope = scope;
-    flow->peak_bytes = flow->committed_bytes = flow->after_bytes = GCLOG_UNKNOWN;
+    flow->peak_bytes = flow->after_bytes = GCLOG_UNKNOWN;
+    flow->committed_bytes = flow->old_committed_bytes = GCLOG_UNKNOWN;
     if (allocation_init(&flow->allocation, scope) && promotion_init(&flow->promotion, scope) &&
         timeline_init(&flow->least_after, scope))
         return flow;
@@ -56,6 +58,9 @@ static void observe(void *state, const gclog_event *event)
     struct heap_change change;
     if (read_heap(&change, jvm, event)) {
         note_occupancy(flow, &change);
+        if (event->type == GCLOG_EVENT_PAUSE)
+            flow->old_committed_bytes =
+                max_i64(flow->old_committed_bytes, event->pause.old.capacity);
         struct interval allocated = allocation_add(&flow->allocation, event, &change);
         promotion_add(&flow->promotion, event, &change, allocated);
     } else if (event->type == GCLOG_EVENT_GAP) {
@@ -74,6 +79,7 @@ static bool describe(void *state, json_t *run)
     const struct member heap[] = {
         {"max_bytes", json_known(known_or(scope->max_heap_bytes, scope->run->jvm.heap_max_bytes))},
         {"committed_bytes", json_known(flow->committed_bytes)},
+        {"old_committed_bytes", json_known(flow->old_committed_bytes)},
         {"peak_bytes", json_known(flow->peak_bytes)},
         {"after_bytes", json_known(flow->after_bytes)},
         {"after_bytes_series", json_timeline(&flow->least_after, 1)},

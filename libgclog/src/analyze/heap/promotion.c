@@ -51,10 +51,15 @@ static void close_pending(struct promotion *promotion, const gclog_event *event,
     if (!gclog_known(bytes)) {
         promotion->unmeasured_count++;
         promotion->unmeasured_allocated += (double)known_or(pending.bytes, 0);
+        promotion->rate.timed_ns += (double)length_of(pending);
         return;
     }
     rate_add(&promotion->rate, (struct interval){pending.from_ns, pending.to_ns, bytes});
-    if (gclog_known(pending.bytes)) {
+    bool inflated =
+        event->type == GCLOG_EVENT_PAUSE && event->pause.flags & GCLOG_EVACUATION_FAILED;
+    /* A region that G1 fails to evacuate becomes old, garbage and all. */
+    promotion->estimated |= inflated;
+    if (gclog_known(pending.bytes) && !inflated) {
         promotion->compared_promoted += (double)bytes;
         promotion->compared_allocated += (double)pending.bytes;
     }
@@ -66,7 +71,8 @@ static void close_pending(struct promotion *promotion, const gclog_event *event,
 
 /*
  * Before unified logging, G1's old pool is the heap less young: it holds the humongous objects,
- * and the rounding of figures such as "12.3G". A fall past that rounding is eager reclaim.
+ * and the rounding of survivors to regions and of figures such as "12.3G". A fall within that
+ * rounding is owed by the next rise; a larger one is eager reclaim.
  */
 static int64_t promoted_by_legacy_g1(struct promotion *promotion, const struct heap_change *change,
                                      int64_t growth)
@@ -74,7 +80,11 @@ static int64_t promoted_by_legacy_g1(struct promotion *promotion, const struct h
     int64_t rounding = change->before.total >= 10 * GIB ? GIB / 10 : 0;
     int64_t region = known_or(promotion->scope->run->jvm.region_bytes, MIB);
     promotion->estimated = true;
-    return growth < -(rounding + region) ? GCLOG_UNKNOWN : growth;
+    if (growth < -(rounding + region))
+        return GCLOG_UNKNOWN;
+    growth -= promotion->owed_bytes;
+    promotion->owed_bytes = min_i64(max_i64(-growth, 0), rounding + region);
+    return max_i64(growth, 0);
 }
 
 static int64_t promoted_by(struct promotion *promotion, const gclog_pause *pause,
@@ -85,8 +95,7 @@ static int64_t promoted_by(struct promotion *promotion, const gclog_pause *pause
     if (pause->kind != GCLOG_PAUSE_YOUNG || !gclog_known(growth) ||
         pause->flags & GCLOG_PROMOTION_FAILED)
         return GCLOG_UNKNOWN;
-    /* A region that G1 fails to evacuate becomes old, garbage and all. */
-    promotion->estimated |= (pause->flags & GCLOG_EVACUATION_FAILED) != 0;
+
     if (jvm->collector == GCLOG_G1 && !jvm->unified)
         return promoted_by_legacy_g1(promotion, change, growth);
     /* From JDK 25, a young pause of G1 may also collect regions that failed to evacuate. */
@@ -122,6 +131,8 @@ static void add_pause(struct promotion *promotion, const gclog_event *event,
         return;
     promotion->first_old_bytes = known_or(promotion->first_old_bytes, change->before.old);
     promotion->last_old_bytes = known_or(change->after.old, promotion->last_old_bytes);
+    if (pause->kind != GCLOG_PAUSE_YOUNG)
+        promotion->owed_bytes = 0;
     if (pause->kind != GCLOG_PAUSE_FULL)
         note_survivors(promotion, pause);
     close_pending(promotion, event, promoted_by(promotion, pause, change));
@@ -161,7 +172,8 @@ static json_t *describe_thresholds(const struct promotion *promotion)
 json_t *json_promotion(const struct promotion *promotion)
 {
     const gclog_run *run = promotion->scope->run;
-    double share = ratio(fmax(promotion->compared_promoted, 0), promotion->compared_allocated);
+    double share = ratio(promotion->compared_promoted,
+                         fmax(promotion->compared_allocated, promotion->compared_promoted));
     double overflows = ratio((double)promotion->overflow_count, (double)promotion->survivor_count);
     const struct member members[] = {
         {"percent_of_allocation", json_figure(100 * share)},

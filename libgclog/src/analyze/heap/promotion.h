@@ -21,6 +21,7 @@ struct promotion {
     int64_t first_old_bytes;
     int64_t last_old_bytes;
     int64_t sampled_old_bytes;
+    int64_t owed_bytes;
     int64_t survivor_count; /* Collections that show how full the survivor space is. */
     int64_t overflow_count;
     int64_t threshold_counts[GCLOG_MAX_AGE + 1];

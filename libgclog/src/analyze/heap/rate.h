@@ -11,6 +11,8 @@ struct interval {
     int64_t bytes;
 };
 
+int64_t length_of(struct interval interval); /* 0 if unknown. */
+
 struct rate {
     int64_t count;
     double bytes;
@@ -20,7 +22,7 @@ struct rate {
 };
 
 void rate_add(struct rate *rate, struct interval interval);
-double rate_bytes(const struct rate *rate); /* NAN if nothing was measured. */
+
 /* {"bytes", "bytes_per_s", "bytes_per_s_series", "estimated"} */
 json_t *json_rate(const struct rate *rate, bool estimated);
 

@@ -166,7 +166,8 @@ static json_t *describe_worst(const struct pauses *pauses)
             {"cause", json_text(pause->cause)},
             {"heap_before_bytes", json_known(pause->heap.before)},
             {"heap_after_bytes", json_known(pause->heap.after)},
-            {"cpu_ms", json_ms(known_sum(pause->user_ns, pause->sys_ns))},
+            {"user_ms", json_ms(pause->user_ns)},
+            {"sys_ms", json_ms(pause->sys_ns)},
         };
         json_t *where = json_moment(pauses->scope->run, moment_of(&pauses->worst[i]));
         complete = append(rows, json_merged(JSON_OBJECT_OF(members), where));

@@ -82,7 +82,7 @@ json_t *json_timeline(const struct timeline *timeline, int64_t divisor)
     json_t *values = json_array();
     bool complete = values;
     for (size_t i = 0; complete && i < timeline->count; i++) {
-        double value = ratio(fmax(timeline->steps[i].amount, 0), timeline->steps[i].weight);
+        double value = ratio(timeline->steps[i].amount, timeline->steps[i].weight);
         complete =
             append(values, divisor == 1 ? json_whole(value) : json_figure(value / (double)divisor));
     }
