@@ -1,5 +1,7 @@
 #include "parse/unified/matcher.h"
 
+#include "parse/unified/shape.h"
+
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 #include <stdlib.h>
@@ -28,7 +30,8 @@ static const char *const field_names[FIELDS] = {
 enum {
     KEY_BYTES = 4, /* Rules whose `starts` is shorter are tried on every message, last. */
     BUCKET_BITS = 10,
-    MAX_GROUPS = 16,
+    MAX_GROUPS = 8,
+    MEMO_BITS = 10,
     LONGEST_MESSAGE = 4096 /* Past this, matching could take long, and no collector prints it. */
 };
 
@@ -42,11 +45,22 @@ struct candidate {
     unsigned char group_of[FIELDS];
 };
 
+/* What the first matching rule made of a shape, so that its pattern need not run again. */
+struct memo {
+    struct candidate *candidate;
+    unsigned required;
+    unsigned excluded;
+    unsigned groups;
+    struct shape shape;
+    size_t offsets[2 * MAX_GROUPS];
+};
+
 struct matcher {
     pcre2_match_data *match_data;
     const size_t *offsets;
     struct candidate *general;
     struct candidate *buckets[1 << BUCKET_BITS]; /* Each chain ends in `general`. */
+    struct memo memos[1 << MEMO_BITS];
     size_t count;
     struct candidate candidates[];
 };
@@ -147,7 +161,7 @@ static unsigned run_pattern(struct matcher *matcher, struct candidate *candidate
     return groups > 0 ? (unsigned)groups : 0;
 }
 
-bool matcher_next(struct matcher *matcher, struct search *search, struct match *match)
+bool matcher_search(struct matcher *matcher, struct search *search, struct match *match)
 {
     struct span message = search->message;
     struct candidate *candidate = search->after ? search->after->next
@@ -172,4 +186,30 @@ bool matcher_next(struct matcher *matcher, struct search *search, struct match *
         }
     }
     return false;
+}
+
+bool matcher_next(struct matcher *matcher, struct search *search, struct match *match)
+{
+    if (search->after || !has_shape(search->message))
+        return matcher_search(matcher, search, match);
+    struct shape shape;
+    struct memo *memo = &matcher->memos[shape_read(&shape, search->message) >> (64 - MEMO_BITS)];
+    if (memo->required == search->required && memo->excluded == search->excluded &&
+        same_shape(&shape, &memo->shape)) {
+        struct candidate *candidate = search->after = memo->candidate;
+        *match = (struct match){candidate->rule, search->message, memo->offsets,
+                                candidate->group_of, memo->groups};
+        return true;
+    }
+    if (!matcher_search(matcher, search, match))
+        return false;
+    if (match->rule->pattern) {
+        memo->candidate = search->after;
+        memo->required = search->required;
+        memo->excluded = search->excluded;
+        memo->groups = match->groups;
+        memo->shape = shape;
+        memcpy(memo->offsets, match->offsets, sizeof memo->offsets);
+    }
+    return true;
 }

@@ -19,5 +19,7 @@ struct search {
 
 /* Fills `match`, which lasts until the next call. False when no more rules fit. */
 bool matcher_next(struct matcher *matcher, struct search *search, struct match *match);
+/* The same, but always by running the patterns. Tests hold the two against each other. */
+bool matcher_search(struct matcher *matcher, struct search *search, struct match *match);
 
 #endif

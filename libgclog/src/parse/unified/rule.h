@@ -48,7 +48,8 @@ struct match;
 struct rule {
     /* The message's literal start, after any id and indentation. Rules are looked up by it. */
     const char *starts;
-    const char *pattern; /* Must match right after `starts`. NULL: `starts` is enough. */
+    const char *pattern; /* Must match right after `starts`, and any digit alike (see shape.h).
+                            NULL: `starts` will do. */
     /* NULL ignores the line. Returning LINE_FOREIGN passes it on to later rules. */
     enum line_fate (*apply)(struct unified *unified, const struct match *match);
     int argument; /* For `apply`. */
