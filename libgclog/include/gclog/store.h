@@ -65,8 +65,7 @@ typedef struct {
     int64_t first_ns; /* The first and last stamp of its log, on the clock of a replay. */
     int64_t last_ns;
     int64_t origin_epoch_ms; /* The date at which that clock reads zero. */
-    int64_t pause_count;
-    int64_t gap_count;
+    bool has_pauses;
 } gclog_run;
 
 /* The runs, by id. They belong to `db` and last until its next ingest. */
@@ -94,6 +93,7 @@ enum {
 /*
  * Passes a run's events to `receive` in the order of its log, with region counts converted to
  * bytes. Here an event's `file` and its names (not free text) last until the next ingest.
+ * `receive` runs on the caller's thread, and must not use `db`.
  */
 GCLOG_API gclog_status gclog_db_replay(gclog_db *db, const gclog_run *run, unsigned wanted,
                                        gclog_event_fn receive, void *context, gclog_error *error);

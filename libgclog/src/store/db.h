@@ -34,11 +34,15 @@ gclog_status db_finish(gclog_db *db, sqlite3_stmt *statement, gclog_status statu
 gclog_status db_begin(gclog_db *db, gclog_error *error);
 gclog_status db_end(gclog_db *db, gclog_status status, gclog_error *error);
 
-static inline int64_t column_integer(sqlite3_stmt *statement, int column)
+static inline int64_t value_integer(sqlite3_value *value)
 {
-    sqlite3_value *value = sqlite3_column_value(statement, column);
     int64_t number = sqlite3_value_int64(value);
     return number != 0 || sqlite3_value_type(value) != SQLITE_NULL ? number : GCLOG_UNKNOWN;
+}
+
+static inline int64_t column_integer(sqlite3_stmt *statement, int column)
+{
+    return value_integer(sqlite3_column_value(statement, column));
 }
 
 static inline const char *column_text(sqlite3_stmt *statement, int column)

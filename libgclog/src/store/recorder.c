@@ -27,14 +27,6 @@ gclog_status recorder_drain(struct recorder *recorder, gclog_error *error)
     return writer_drain(recorder->writer, error);
 }
 
-static int64_t add_text(struct batch *batch, const char *text, size_t length)
-{
-    if (length > 0)
-        memcpy(batch->text + batch->text_length, text, length);
-    batch->text_length += length;
-    return text_cell(batch->text_length - length, length);
-}
-
 static char *put_number(char *at, int64_t number)
 {
     static const char null[] = {'n', 'u', 'l', 'l'};
@@ -61,7 +53,7 @@ static int64_t add_array(struct batch *batch, const int64_t *numbers, size_t cou
     }
     *at++ = ']';
     batch->text_length = (size_t)(at - batch->text);
-    return text_cell(offset, batch->text_length - offset);
+    return batch_end_text(batch, offset);
 }
 
 static void add_pause_arrays(struct batch *batch, int64_t *cells, const gclog_pause *pause)
@@ -112,8 +104,8 @@ gclog_status record_event(struct recorder *recorder, int64_t part_id, int64_t li
     if (event->type == GCLOG_EVENT_PAUSE)
         add_pause_arrays(batch, cells, &event->pause);
     else if (table->text_offset)
-        *cells = text ? add_text(batch, text, text_bytes) : GCLOG_UNKNOWN;
-    batch->cell_count += batch->width;
+        *cells = text ? batch_add_text(batch, text, text_bytes) : GCLOG_UNKNOWN;
+    batch->cell_count += row_width(table);
     return GCLOG_OK;
 }
 
@@ -123,6 +115,6 @@ gclog_status record_edge(struct recorder *recorder, int64_t part_id, int64_t lin
     struct batch *batch;
     TRY(writer_room(&batch, recorder->writer, EDGE_TABLE, length, error));
     batch->cells[batch->cell_count++] = row_id(part_id, line);
-    batch->cells[batch->cell_count++] = add_text(batch, bytes, length);
+    batch->cells[batch->cell_count++] = batch_add_text(batch, bytes, length);
     return GCLOG_OK;
 }

@@ -1,6 +1,7 @@
 #include "store/replay.h"
 
 #include "parse/scan.h"
+#include "store/scanner.h"
 #include "store/titles.h"
 #include "store/words.h"
 
@@ -12,7 +13,7 @@ struct replay_cache {
     struct titles *titles;
     struct words file_names;
     sqlite3_stmt *parts;
-    sqlite3_stmt *rows[EVENT_TABLES];
+    struct scanner *scanner;
 };
 
 void replay_cache_free(struct replay_cache *cache)
@@ -22,8 +23,7 @@ void replay_cache_free(struct replay_cache *cache)
     titles_free(cache->titles);
     words_free(&cache->file_names);
     sqlite3_finalize(cache->parts);
-    for (size_t i = 0; i < EVENT_TABLES; i++)
-        sqlite3_finalize(cache->rows[i]);
+    scanner_free(cache->scanner);
     free(cache);
 }
 
@@ -33,6 +33,8 @@ static gclog_status open_cache(gclog_db *db, gclog_error *error)
         return GCLOG_OK;
     struct replay_cache *cache = calloc(1, sizeof *cache);
     gclog_status status = cache ? titles_load(&cache->titles, db, error) : FAIL_NO_MEMORY(error);
+    if (status == GCLOG_OK)
+        status = scanner_new(&cache->scanner, db, error);
     if (status == GCLOG_OK)
         status = db_prepare(&cache->parts, db, error,
                             "SELECT p.id, f.name, p.after_gap, p.first_line, p.first_ns, r.zero_ns"
@@ -44,13 +46,6 @@ static gclog_status open_cache(gclog_db *db, gclog_error *error)
         replay_cache_free(cache);
     return status;
 }
-
-/* One table's place in the merge. */
-struct cursor {
-    gclog_event_type type;
-    sqlite3_stmt *rows;
-    int64_t id;
-};
 
 /* The arrays that a pause points to. */
 struct pause_detail {
@@ -66,169 +61,126 @@ static size_t read_array(int64_t *numbers, size_t most, const char *json)
     return count;
 }
 
-static void read_pause_detail(gclog_pause *pause, struct pause_detail *detail, sqlite3_stmt *row,
-                              unsigned wanted)
+/* Whom events go to, and in what form. */
+struct replay {
+    gclog_db *db;
+    const char *file;
+    unsigned wanted;
+    gclog_event_fn receive;
+    void *context;
+    int64_t zero_ns;
+    const gclog_jvm *jvm; /* NULL leaves region counts as they are. */
+};
+
+static void read_pause_detail(gclog_pause *pause, struct pause_detail *detail,
+                              const struct batch *batch, const int64_t *texts)
 {
-    int first_text = (int)integer_columns(&row_tables[GCLOG_EVENT_PAUSE]);
-    if (wanted & GCLOG_WANT_PAUSE_PHASES) {
-        int64_t phase_us[GCLOG_MAX_PHASES];
-        pause->phases = detail->phases;
-        pause->phase_count =
-            read_array(phase_us, pause->phase_count, column_text(row, first_text + PHASES_TEXT));
-        for (size_t i = 0; i < pause->phase_count; i++)
-            detail->phases[i].duration_ns = in_units(phase_us[i], 0, NS_PER_US);
-    }
-    if (wanted & GCLOG_WANT_PAUSE_AGES) {
-        pause->age_bytes = detail->ages;
-        pause->age_count =
-            read_array(detail->ages, GCLOG_MAX_AGE, column_text(row, first_text + AGES_TEXT));
-    }
+    int64_t phase_us[GCLOG_MAX_PHASES];
+    pause->phases = detail->phases;
+    pause->phase_count = read_array(phase_us, pause->phase_count, text_in_cell(batch, texts[PHASES_TEXT]));
+    for (size_t i = 0; i < pause->phase_count; i++)
+        detail->phases[i].duration_ns = in_units(phase_us[i], 0, NS_PER_US);
+    pause->age_bytes = detail->ages;
+    pause->age_count = read_array(detail->ages, GCLOG_MAX_AGE, text_in_cell(batch, texts[AGES_TEXT]));
 }
 
-static bool read_event(gclog_event *event, struct pause_detail *detail, struct titles *titles,
-                       const struct cursor *cursor, unsigned wanted)
+static bool read_event(gclog_event *event, struct pause_detail *detail, const struct replay *replay,
+                       const struct batch *batch, const int64_t *row)
 {
-    const struct row_table *table = &row_tables[cursor->type];
+    const struct row_table *table = &row_tables[event->type];
+    const int64_t *cells = row + FIRST_FIELD_COLUMN;
     char *fields = (char *)event;
-    gclog_event_init(event, cursor->type);
-    event->line = line_of_row(cursor->id);
-    int column = FIRST_FIELD_COLUMN;
-    for (size_t i = 0; i < table->field_count; i++)
-        *(int64_t *)(fields + table->field_offsets[i]) = column_integer(cursor->rows, column++);
+    for (size_t i = 0, count = table->field_count; i < count; i++)
+        *(int64_t *)(fields + table->field_offsets[i]) = *cells++;
     if (table->text_offset)
-        *(const char **)(fields + table->text_offset) = column_text(cursor->rows, column);
-    bool is_pause = cursor->type == GCLOG_EVENT_PAUSE;
-    if (!titles_apply(titles, column_integer(cursor->rows, TITLE_COLUMN), event,
-                      is_pause && wanted & GCLOG_WANT_PAUSE_PHASES ? detail->phases : NULL))
+        *(const char **)(fields + table->text_offset) = text_in_cell(batch, *cells);
+    event->file = replay->file;
+    event->line = line_of_row(row[ID_COLUMN]);
+    event->clock_ns = known_difference(event->clock_ns, replay->zero_ns);
+    bool is_pause = event->type == GCLOG_EVENT_PAUSE;
+    if (!titles_apply(replay->db->replay_cache->titles, row[TITLE_COLUMN], event,
+                      is_pause && replay->wanted & GCLOG_WANT_PAUSE_PHASES ? detail->phases : NULL))
         return false;
     if (is_pause)
-        read_pause_detail(&event->pause, detail, cursor->rows, wanted);
+        read_pause_detail(&event->pause, detail, batch, cells);
+    if (is_pause && replay->jvm)
+        gclog_pause_regions_to_bytes(&event->pause, known_or(replay->jvm->region_bytes, replay->jvm->inferred_region_bytes));
     return true;
 }
 
-static bool advance(struct cursor *cursor)
+static bool pass_on(const struct replay *replay, const gclog_event *event)
 {
-    if (sqlite3_step(cursor->rows) != SQLITE_ROW)
-        return false;
-    cursor->id = sqlite3_column_int64(cursor->rows, ID_COLUMN);
-    return true;
+    return !(replay->wanted & GCLOG_WANT(event->type)) || replay->receive(replay->context, event);
 }
 
-static gclog_status open_cursors(struct cursor *cursors, size_t *count, gclog_db *db,
-                                 int64_t part_id, unsigned wanted, gclog_error *error)
+static bool raise_gap(const struct replay *replay, int64_t line, int64_t clock_ns)
 {
-    for (gclog_event_type type = 0; (int)type < EVENT_TABLES; type++) {
-        sqlite3_stmt **rows = &db->replay_cache->rows[type];
-        if (!(wanted & GCLOG_WANT(type)))
-            continue;
-        if (!*rows)
-            TRY(db_prepare(rows, db, error, "SELECT * FROM %s WHERE id BETWEEN ? AND ?",
-                           row_tables[type].name));
-        sqlite3_bind_int64(*rows, 1, row_id(part_id, HEAD_LINE));
-        sqlite3_bind_int64(*rows, 2, row_id(part_id, TAIL_LINE));
-        cursors[*count] = (struct cursor){type, *rows};
-        *count += advance(&cursors[*count]);
+    gclog_event gap;
+    gclog_event_init(&gap, GCLOG_EVENT_GAP);
+    gap.file = replay->file;
+    gap.line = line;
+    gap.clock_ns = clock_ns;
+    return pass_on(replay, &gap);
+}
+
+static bool shows_gap(const gclog_event *event)
+{
+    return event->type == GCLOG_EVENT_NOTICE && (event->notice.kind == GCLOG_NOTICE_LINES_MISSING ||
+                                                 event->notice.kind == GCLOG_NOTICE_MESSAGES_DROPPED);
+}
+
+static gclog_status replay_batch(void *context, const struct batch *batch, gclog_error *error)
+{
+    const struct replay *replay = context;
+    for (size_t cell = 0; cell < batch->cell_count;) {
+        gclog_event event;
+        struct pause_detail detail;
+        gclog_event_init(&event, (gclog_event_type)batch->cells[cell++]);
+        if (!read_event(&event, &detail, replay, batch, batch->cells + cell))
+            return FAIL(error, GCLOG_EFORMAT, "%s: a row has lost its title", replay->db->name);
+        cell += row_width(&row_tables[event.type]);
+        if ((shows_gap(&event) && !raise_gap(replay, event.line, event.clock_ns)) || !pass_on(replay, &event))
+            return FAIL(error, GCLOG_STOPPED, "stopped");
     }
     return GCLOG_OK;
 }
 
-gclog_status replay_part(gclog_db *db, int64_t part_id, const char *file, unsigned wanted,
-                         gclog_event_fn receive, void *context, gclog_error *error)
+gclog_status replay_part(gclog_db *db, int64_t part_id, gclog_event_fn receive, void *context,
+                         gclog_error *error)
 {
     TRY(open_cache(db, error));
-    struct cursor cursors[EVENT_TABLES];
-    size_t count = 0;
-    gclog_status status = open_cursors(cursors, &count, db, part_id, wanted, error);
-    while (status == GCLOG_OK && count > 0) {
-        struct cursor *next = cursors;
-        for (size_t i = 1; i < count; i++)
-            if (cursors[i].id < next->id)
-                next = &cursors[i];
-        gclog_event event;
-        struct pause_detail detail;
-        if (!read_event(&event, &detail, db->replay_cache->titles, next, wanted)) {
-            status = FAIL(error, GCLOG_EFORMAT, "%s: a row has lost its title", db->name);
-            break;
-        }
-        event.file = file;
-        if (!receive(context, &event))
-            status = FAIL(error, GCLOG_STOPPED, "stopped");
-        else if (!advance(next))
-            memmove(next, next + 1, (size_t)(cursors + --count - next) * sizeof *next);
-    }
-    for (size_t i = 0; i < EVENT_TABLES; i++)
-        if (sqlite3_reset(db->replay_cache->rows[i]) != SQLITE_OK && status == GCLOG_OK)
-            status = db_failure(db, error);
-    return status;
+    struct replay replay = {db, db->name, ~GCLOG_WANT(GCLOG_EVENT_GAP), receive, context};
+    return scan_part(db->replay_cache->scanner, part_id, replay.wanted, replay_batch, &replay, error);
 }
 
-/* Puts a part's events on its run's clock and in bytes. */
-struct run_replay {
-    gclog_event_fn receive;
-    void *context;
-    unsigned wanted;
-    int64_t zero_ns;
-    int64_t region_bytes;
-};
-
-static bool raise_gap(const struct run_replay *replay, const char *file, int64_t line,
-                      int64_t clock_ns)
+static gclog_status replay_part_of_run(struct replay *replay, sqlite3_stmt *part, gclog_error *error)
 {
-    gclog_event gap;
-    gclog_event_init(&gap, GCLOG_EVENT_GAP);
-    gap.file = file;
-    gap.line = line;
-    gap.clock_ns = clock_ns;
-    return !(replay->wanted & GCLOG_WANT(GCLOG_EVENT_GAP)) ||
-           replay->receive(replay->context, &gap);
-}
-
-static bool pass_on(void *context, const gclog_event *stored)
-{
-    const struct run_replay *replay = context;
-    gclog_event event = *stored;
-    event.clock_ns = known_difference(event.clock_ns, replay->zero_ns);
-    if (event.type == GCLOG_EVENT_PAUSE)
-        gclog_pause_regions_to_bytes(&event.pause, replay->region_bytes);
-    if (event.type == GCLOG_EVENT_NOTICE &&
-        (event.notice.kind == GCLOG_NOTICE_LINES_MISSING ||
-         event.notice.kind == GCLOG_NOTICE_MESSAGES_DROPPED) &&
-        !raise_gap(replay, event.file, event.line, event.clock_ns))
-        return false;
-    return !(replay->wanted & GCLOG_WANT(event.type)) || replay->receive(replay->context, &event);
-}
-
-static gclog_status replay_part_of_run(gclog_db *db, sqlite3_stmt *part, struct run_replay *replay,
-                                       gclog_error *error)
-{
+    struct replay_cache *cache = replay->db->replay_cache;
     const char *name = column_text(part, 1);
-    const struct word *file =
-        name ? words_intern(&db->replay_cache->file_names, name, strlen(name)) : NULL;
+    const struct word *file = name ? words_intern(&cache->file_names, name, strlen(name)) : NULL;
     if (!file)
         return FAIL_NO_MEMORY(error);
+    replay->file = file->text;
     replay->zero_ns = column_integer(part, 5);
     if (sqlite3_column_int(part, 2) &&
-        !raise_gap(replay, file->text, column_integer(part, 3),
-                   known_difference(column_integer(part, 4), replay->zero_ns)))
+        !raise_gap(replay, column_integer(part, 3), known_difference(column_integer(part, 4), replay->zero_ns)))
         return FAIL(error, GCLOG_STOPPED, "stopped");
-    unsigned wanted = replay->wanted;
-    if (wanted & GCLOG_WANT(GCLOG_EVENT_GAP))
-        wanted |= GCLOG_WANT(GCLOG_EVENT_NOTICE);
-    return replay_part(db, column_integer(part, 0), file->text, wanted, pass_on, replay, error);
+    unsigned tables = replay->wanted;
+    if (tables & GCLOG_WANT(GCLOG_EVENT_GAP))
+        tables |= GCLOG_WANT(GCLOG_EVENT_NOTICE);
+    return scan_part(cache->scanner, column_integer(part, 0), tables, replay_batch, replay, error);
 }
 
 gclog_status gclog_db_replay(gclog_db *db, const gclog_run *run, unsigned wanted,
                              gclog_event_fn receive, void *context, gclog_error *error)
 {
     TRY(open_cache(db, error));
-    struct run_replay replay = {
-        receive, context, wanted,
-        .region_bytes = known_or(run->jvm.region_bytes, run->jvm.inferred_region_bytes)};
+    struct replay replay = {db, NULL, wanted, receive, context, .jvm = &run->jvm};
     sqlite3_stmt *parts = db->replay_cache->parts;
     sqlite3_bind_int64(parts, 1, run->id);
     gclog_status status = GCLOG_OK;
     while (status == GCLOG_OK && sqlite3_step(parts) == SQLITE_ROW)
-        status = replay_part_of_run(db, parts, &replay, error);
+        status = replay_part_of_run(&replay, parts, error);
     if (sqlite3_reset(parts) != SQLITE_OK && status == GCLOG_OK)
         return db_failure(db, error);
     return status;

@@ -149,21 +149,16 @@ static gclog_status load_runs(struct run_list *list, gclog_db *db, gclog_error *
     TRY(records_load(&list->stored, &list->count, &list->capacity, db, &run_map, error));
     if (!(list->runs = calloc(list->count + 1, sizeof *list->runs)))
         return FAIL_NO_MEMORY(error);
-    sqlite3_stmt *counts;
-    TRY(db_prepare(
-        &counts, db, error,
-        "SELECT (SELECT count(*) FROM raw_origins o JOIN pause_rows e"
-        " ON e.id BETWEEN first_id AND last_id WHERE o.run_id = r.id),"
-        " (SELECT sum(after_gap) FROM parts WHERE run_id = r.id) + (SELECT count(*)"
-        " FROM notices WHERE run_id = r.id AND kind IN (%Q, %Q)) FROM run_rows r ORDER BY id",
-        gclog_notice_kind_name(GCLOG_NOTICE_LINES_MISSING),
-        gclog_notice_kind_name(GCLOG_NOTICE_MESSAGES_DROPPED)));
-    for (size_t i = 0; i < list->count && sqlite3_step(counts) == SQLITE_ROW; i++) {
+    sqlite3_stmt *rows;
+    TRY(db_prepare(&rows, db, error,
+                   "SELECT EXISTS (SELECT * FROM raw_origins o CROSS JOIN pause_rows e"
+                   " ON e.id BETWEEN first_id AND last_id WHERE o.run_id = r.id)"
+                   " FROM run_rows r ORDER BY id"));
+    for (size_t i = 0; i < list->count && sqlite3_step(rows) == SQLITE_ROW; i++) {
         list->runs[i] = list->stored[i].run;
-        list->runs[i].pause_count = column_integer(counts, 0);
-        list->runs[i].gap_count = column_integer(counts, 1);
+        list->runs[i].has_pauses = sqlite3_column_int(rows, 0);
     }
-    return db_finish(db, counts, GCLOG_OK, error);
+    return db_finish(db, rows, GCLOG_OK, error);
 }
 
 gclog_status gclog_db_runs(const gclog_run **runs, size_t *count, gclog_db *db, gclog_error *error)

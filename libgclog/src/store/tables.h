@@ -15,7 +15,8 @@ enum {
     ID_COLUMN,
     TITLE_COLUMN,
     FIRST_FIELD_COLUMN,
-    MAX_COLUMNS = 32
+    MAX_COLUMNS = 32,
+    MAX_TEXT_COLUMNS = 2
 };
 
 /* An event table has an id, a title, integer fields and then texts; the edges have an id and a
@@ -38,6 +39,11 @@ enum {
 static inline size_t integer_columns(const struct row_table *table)
 {
     return table->field_offsets ? FIRST_FIELD_COLUMN + table->field_count : 1;
+}
+
+static inline size_t row_width(const struct row_table *table)
+{
+    return integer_columns(table) + table->text_count;
 }
 
 enum {
