@@ -50,8 +50,7 @@ static gclog_status copy_part(struct import *import, const struct part *original
         TRY(copy_edge(import, original->id, HEAD_LINE, error));
     if (part.has_tail)
         TRY(copy_edge(import, original->id, TAIL_LINE, error));
-    gclog_status status = replay_part(import->source, original->id, 
-                                      copy_event, import, error);
+    gclog_status status = replay_part(import->source, original->id, copy_event, import, error);
     return ingest->status != GCLOG_OK ? FAIL(error, ingest->status, "%s", ingest->error.message)
                                       : status;
 }

@@ -77,11 +77,13 @@ static void read_pause_detail(gclog_pause *pause, struct pause_detail *detail,
 {
     int64_t phase_us[GCLOG_MAX_PHASES];
     pause->phases = detail->phases;
-    pause->phase_count = read_array(phase_us, pause->phase_count, text_in_cell(batch, texts[PHASES_TEXT]));
+    pause->phase_count =
+        read_array(phase_us, pause->phase_count, text_in_cell(batch, texts[PHASES_TEXT]));
     for (size_t i = 0; i < pause->phase_count; i++)
         detail->phases[i].duration_ns = in_units(phase_us[i], 0, NS_PER_US);
     pause->age_bytes = detail->ages;
-    pause->age_count = read_array(detail->ages, GCLOG_MAX_AGE, text_in_cell(batch, texts[AGES_TEXT]));
+    pause->age_count =
+        read_array(detail->ages, GCLOG_MAX_AGE, text_in_cell(batch, texts[AGES_TEXT]));
 }
 
 static bool read_event(gclog_event *event, struct pause_detail *detail, const struct replay *replay,
@@ -104,7 +106,8 @@ static bool read_event(gclog_event *event, struct pause_detail *detail, const st
     if (is_pause)
         read_pause_detail(&event->pause, detail, batch, cells);
     if (is_pause && replay->jvm)
-        gclog_pause_regions_to_bytes(&event->pause, known_or(replay->jvm->region_bytes, replay->jvm->inferred_region_bytes));
+        gclog_pause_regions_to_bytes(
+            &event->pause, known_or(replay->jvm->region_bytes, replay->jvm->inferred_region_bytes));
     return true;
 }
 
@@ -125,8 +128,9 @@ static bool raise_gap(const struct replay *replay, int64_t line, int64_t clock_n
 
 static bool shows_gap(const gclog_event *event)
 {
-    return event->type == GCLOG_EVENT_NOTICE && (event->notice.kind == GCLOG_NOTICE_LINES_MISSING ||
-                                                 event->notice.kind == GCLOG_NOTICE_MESSAGES_DROPPED);
+    return event->type == GCLOG_EVENT_NOTICE &&
+           (event->notice.kind == GCLOG_NOTICE_LINES_MISSING ||
+            event->notice.kind == GCLOG_NOTICE_MESSAGES_DROPPED);
 }
 
 static gclog_status replay_batch(void *context, const struct batch *batch, gclog_error *error)
@@ -139,7 +143,8 @@ static gclog_status replay_batch(void *context, const struct batch *batch, gclog
         if (!read_event(&event, &detail, replay, batch, batch->cells + cell))
             return FAIL(error, GCLOG_EFORMAT, "%s: a row has lost its title", replay->db->name);
         cell += row_width(&row_tables[event.type]);
-        if ((shows_gap(&event) && !raise_gap(replay, event.line, event.clock_ns)) || !pass_on(replay, &event))
+        if ((shows_gap(&event) && !raise_gap(replay, event.line, event.clock_ns)) ||
+            !pass_on(replay, &event))
             return FAIL(error, GCLOG_STOPPED, "stopped");
     }
     return GCLOG_OK;
@@ -150,10 +155,12 @@ gclog_status replay_part(gclog_db *db, int64_t part_id, gclog_event_fn receive, 
 {
     TRY(open_cache(db, error));
     struct replay replay = {db, db->name, ~GCLOG_WANT(GCLOG_EVENT_GAP), receive, context};
-    return scan_part(db->replay_cache->scanner, part_id, replay.wanted, replay_batch, &replay, error);
+    return scan_part(db->replay_cache->scanner, part_id, replay.wanted, replay_batch, &replay,
+                     error);
 }
 
-static gclog_status replay_part_of_run(struct replay *replay, sqlite3_stmt *part, gclog_error *error)
+static gclog_status replay_part_of_run(struct replay *replay, sqlite3_stmt *part,
+                                       gclog_error *error)
 {
     struct replay_cache *cache = replay->db->replay_cache;
     const char *name = column_text(part, 1);
@@ -163,7 +170,8 @@ static gclog_status replay_part_of_run(struct replay *replay, sqlite3_stmt *part
     replay->file = file->text;
     replay->zero_ns = column_integer(part, 5);
     if (sqlite3_column_int(part, 2) &&
-        !raise_gap(replay, column_integer(part, 3), known_difference(column_integer(part, 4), replay->zero_ns)))
+        !raise_gap(replay, column_integer(part, 3),
+                   known_difference(column_integer(part, 4), replay->zero_ns)))
         return FAIL(error, GCLOG_STOPPED, "stopped");
     unsigned tables = replay->wanted;
     if (tables & GCLOG_WANT(GCLOG_EVENT_GAP))

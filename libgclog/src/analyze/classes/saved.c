@@ -10,7 +10,7 @@
 
 bool may_be_saved_histogram(const gclog_run *run)
 {
-    return run->pause_count == 0 && run->jvm.clock == GCLOG_CLOCK_NONE &&
+    return !run->has_pauses && run->jvm.clock == GCLOG_CLOCK_NONE &&
            run->jvm.collector == GCLOG_COLLECTOR_UNKNOWN && !run->jvm.unified &&
            !gclog_known(run->jvm.jdk);
 }

@@ -191,7 +191,7 @@ static json_t *describe_percentiles(const struct pauses *pauses)
 static bool logs_pauses(const gclog_run *run)
 {
     gclog_collector collector = run->jvm.collector;
-    return run->pause_count > 0 || collector == GCLOG_EPSILON ||
+    return run->has_pauses || collector == GCLOG_EPSILON ||
            (run->jvm.starts_at_launch && collector != GCLOG_ZGC &&
             collector != GCLOG_COLLECTOR_UNKNOWN);
 }
