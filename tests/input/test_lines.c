@@ -141,6 +141,14 @@ static void line_ends_and_marks_are_taken_off(void **state)
                    "1@0 one\n2@8 two\n3@14 \n4@15 three<cut>");
 }
 
+static void a_lone_cr_ends_lines_if_it_ends_the_first(void **state)
+{
+    static const char input[] = "one\rtwo\r\nthree\nfour\r";
+    expect_feeding((struct feeding){input, sizeof input - 1, .with_places = true},
+                   "1@0 one\n2@4 two\n3@9 three\n4@15 four\n");
+    expect("one\r\r\n10%\r20%\n", "one\n10%\r20%\n");
+}
+
 static void a_run_of_nuls_ends_a_line_and_marks_the_next(void **state)
 {
     size_t run = 3 * MIB;
@@ -303,6 +311,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bare_logs_pass_unchanged),
         cmocka_unit_test(line_ends_and_marks_are_taken_off),
+        cmocka_unit_test(a_lone_cr_ends_lines_if_it_ends_the_first),
         cmocka_unit_test(a_run_of_nuls_ends_a_line_and_marks_the_next),
         cmocka_unit_test(a_line_past_the_limit_is_flagged),
         cmocka_unit_test(prefixes_are_taken_off_every_line),

@@ -78,19 +78,49 @@ static void skip_nuls(struct splitter *splitter)
     advance(splitter, (size_t)(at - splitter->at));
 }
 
+static void settle_line_ends(struct splitter *splitter, enum line_ends seen)
+{
+    if (splitter->ends == ENDS_UNKNOWN)
+        splitter->ends = seen;
+}
+
+static void skip_rest_of_line_end(struct splitter *splitter)
+{
+    while (splitter->at < splitter->end && *splitter->at == '\r')
+        advance(splitter, 1);
+    if (splitter->at == splitter->end)
+        return;
+    bool has_lf = *splitter->at == '\n';
+    settle_line_ends(splitter, has_lf ? ENDS_IN_LF : ENDS_IN_CR_TOO);
+    advance(splitter, has_lf);
+    splitter->after_cr = false;
+}
+
+static size_t length_to_stop(const struct splitter *splitter)
+{
+    const char *at = splitter->at;
+    if (splitter->ends != ENDS_IN_LF) {
+        while (at < splitter->end && *at && *at != '\n' && *at != '\r')
+            at++;
+        return (size_t)(at - splitter->at);
+    }
+    return at < splitter->whole_end ? (size_t)(strchrnul(at, '\n') - at)
+                                    : strnlen(at, (size_t)(splitter->end - at));
+}
+
 /* Takes bytes up to a line end, a NUL or the end of the block. */
 static void gather(struct splitter *splitter)
 {
+    if (splitter->after_cr)
+        skip_rest_of_line_end(splitter);
     if (splitter->gathered_length == 0) {
         skip_nuls(splitter);
         splitter->gathered_offset = splitter->offset;
     }
-    const char *at = splitter->at;
-    size_t length = at < splitter->whole_end ? (size_t)(strchrnul(at, '\n') - at)
-                                             : strnlen(at, (size_t)(splitter->end - at));
+    size_t length = length_to_stop(splitter);
     size_t room = MAX_LINE_BYTES - splitter->gathered_length;
     size_t kept = length < room ? length : room;
-    memcpy(splitter->gathered + splitter->gathered_length, at, kept);
+    memcpy(splitter->gathered + splitter->gathered_length, splitter->at, kept);
     splitter->gathered_length += kept;
     splitter->gathered_too_much |= kept < length;
     advance(splitter, length);
@@ -118,7 +148,7 @@ size_t split_next(struct splitter *splitter, struct line *out, size_t most)
 {
     if (most == 0)
         return 0;
-    if (splitter->gathered_length == 0 && !splitter->after_nuls) {
+    if (splitter->ends == ENDS_IN_LF && splitter->gathered_length == 0 && !splitter->after_nuls) {
         size_t count = split_in_place(splitter, out, most);
         if (count > 0)
             return count;
@@ -128,9 +158,12 @@ size_t split_next(struct splitter *splitter, struct line *out, size_t most)
     bool stopped_in_block = splitter->at != splitter->end;
     if (!stopped_in_block && !(splitter->ended && splitter->gathered_length > 0))
         return 0;
-    bool whole = stopped_in_block && *splitter->at == '\n';
+    bool whole = stopped_in_block && *splitter->at != '\0';
     emit_gathered(splitter, out, whole);
     if (whole) {
+        splitter->after_cr = *splitter->at == '\r';
+        if (!splitter->after_cr)
+            settle_line_ends(splitter, ENDS_IN_LF);
         advance(splitter, 1);
         splitter->number++;
     }

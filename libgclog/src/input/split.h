@@ -4,12 +4,21 @@
 
 #include "input/lines.h"
 
+/* The stream's first line end tells. A later lone CR is an application redrawing a line. */
+enum line_ends {
+    ENDS_UNKNOWN,
+    ENDS_IN_LF,
+    ENDS_IN_CR_TOO
+};
+
 struct splitter {
     const char *at, *end;  /* What is left of the block. */
     const char *whole_end; /* Just after its last line end. */
     bool ended;
     int64_t offset, number; /* Of `at`. */
     bool after_nuls;
+    enum line_ends ends;
+    bool after_cr; /* It ended the last line, and an LF may yet follow. */
 
     /* A line that is being put together from several blocks. */
     int64_t gathered_offset;
