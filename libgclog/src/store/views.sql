@@ -68,11 +68,12 @@ SELECT e.id, o.run_id, e.gc_id,
 FROM raw_origins o CROSS JOIN pause_rows e ON e.id BETWEEN o.first_id AND o.last_id
     LEFT JOIN titles t ON t.id = e.title;
 
+-- Not `phases ->> key`: SQLite 3.40 bars that from a view under trusted_schema = OFF.
 CREATE VIEW phases AS
 SELECT p.id AS pause_id, p.run_id, p.gc_id, p.uptime_s, p.elapsed_s, p.kind,
-    t.phases ->> d.key AS name, d.value / 1e3 AS duration_ms
+    n.value AS name, d.value / 1e3 AS duration_ms
 FROM pauses p CROSS JOIN pause_rows e ON e.id = p.id CROSS JOIN titles t ON t.id = e.title
-    CROSS JOIN json_each(e.phase_us) d;
+    CROSS JOIN json_each(e.phase_us) d CROSS JOIN json_each(t.phases) n ON n.key = d.key;
 
 CREATE VIEW ages AS
 SELECT p.id AS pause_id, p.run_id, p.gc_id, p.uptime_s, p.elapsed_s, a.key + 1 AS age,
