@@ -18,3 +18,12 @@ foreach(program ${programs})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+target_compile_definitions(test_extension_functions
+                           PRIVATE GCLOG_EXTENSION_FILE="$<TARGET_FILE:gclog_extension>")
+add_dependencies(test_extension_functions gclog_extension)
+
+# Ordinary programs cannot load a sanitized library.
+if(NOT GCLOG_SANITIZE)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR}
+                                ${CMAKE_INSTALL_LIBDIR})
+endif()
