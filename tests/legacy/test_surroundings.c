@@ -84,7 +84,8 @@ static void the_application_writes_in_between(void **state)
                       " 900K->100K(5000K), 0.01 secs]\n"
                       "working 2027-01-02T11:08:48.925+0000: 2.000: [GC (Allocation Failure)  "
                       "900K->100K(5000K), 0.01 secs]\n"
-                      "item 173.000: [GC (Allocation Failure)  900K->100K(5000K), 0.01 secs]\n",
+                      "item 173.000: [GC (Allocation Failure) \n"
+                      " 900K->100K(5000K), 0.01 secs]\n",
 
                       "1 @1 young \"GC\" (Allocation Failure) ms=10 heap=900>100/5000\n"
                       "6 @2 young \"GC\" (Allocation Failure) ms=10 heap=900>100/5000\n"

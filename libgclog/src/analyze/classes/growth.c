@@ -91,7 +91,7 @@ static struct growth measure(const struct census *census, size_t count, size_t t
     double rising_share;
     growth.slope = median_slope(&readings, &rising_share);
     growth.bytes = NAN;
-    if (isnan(growth.slope))
+    if (readings.count < 2 || isnan(growth.slope))
         return growth;
     growth.bytes = growth.slope * (readings.at[readings.count - 1] - readings.at[0]);
     growth.growing = rising_share >= STEADY_SHARE &&

@@ -112,28 +112,36 @@ static void open_block(struct gc_info *info, struct text heading)
     info->rows = 0;
 }
 
+static bool read_block_line(struct gc_info *info, struct text text)
+{
+    if (starts_with(text, "C-stack=")) {
+        read_chunk_line(info, text);
+        return true;
+    }
+    if (take(&text, "GC called ")) {
+        struct text count = text;
+        take_integer(&text);
+        count.end = text.at;
+        raise_setting(info, "GC called", count);
+        info->in_block = false;
+        return true;
+    }
+    return starts_with(text, "created\tsize\tleft") || read_row(info, text);
+}
+
 static enum line_fate parse_line(void *state)
 {
     struct gc_info *info = state;
     struct text text = text_of_line(info->context->line);
     if (starts_with(text, "Number\tTotal\tStore\t")) {
         open_block(info, text);
-    } else if (starts_with(text, "==== Last GC before exit")) {
-        info->context->jvm.exited = true;
-    } else if (!info->in_block) {
-        return LINE_FOREIGN;
-    } else if (starts_with(text, "C-stack=")) {
-        read_chunk_line(info, text);
-    } else if (take(&text, "GC called ")) {
-        struct text count = text;
-        take_integer(&text);
-        count.end = text.at;
-        raise_setting(info, "GC called", count);
-        info->in_block = false;
-    } else if (!starts_with(text, "created\tsize\tleft") && !read_row(info, text)) {
-        return LINE_FOREIGN;
+        return LINE_PARSED;
     }
-    return LINE_PARSED;
+    if (starts_with(text, "==== Last GC before exit")) {
+        info->context->jvm.exited = true;
+        return LINE_PARSED;
+    }
+    return info->in_block && read_block_line(info, text) ? LINE_PARSED : LINE_FOREIGN;
 }
 
 const struct dialect gc_info_dialect = {create, free, parse_line, flush};

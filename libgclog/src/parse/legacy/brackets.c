@@ -285,14 +285,15 @@ static void read_figure(struct legacy *legacy, struct text *text)
 static void read_note(struct legacy *legacy, struct text *text)
 {
     const char *start = ++text->at, *end = start;
-    for (int depth = 1; end < text->end; end++) {
+    const char *limit = text_length(*text) < NAME_SIZE ? text->end : start + NAME_SIZE;
+    for (int depth = 1; end < limit; end++) {
         if (*end == '[' || *end == ']')
             return;
         depth += (*end == '(') - (*end == ')');
         if (depth == 0)
             break;
     }
-    if (end == text->end)
+    if (end == limit)
         return;
     text->at = end + 1;
     if (legacy->pause.stage == PAUSE_OPEN)

@@ -64,7 +64,8 @@ static enum line_fate read_bracket_line(struct legacy *legacy, struct text line,
         if (g1_read_detail(legacy, line))
             return LINE_PARSED;
         if (legacy->depth == 0)
-            return stamped && has_duration(text) ? LINE_UNRECOGNIZED : LINE_FOREIGN;
+            return legacy->active && stamped && has_duration(text) ? LINE_UNRECOGNIZED
+                                                                   : LINE_FOREIGN;
         if (!stamped && !contains(text, " secs]"))
             return LINE_FOREIGN;
     } else if (!stamped && !is_part_of_record(legacy, type) && !opens_record(type, inside)) {
@@ -87,22 +88,29 @@ static bool continues_record(const struct legacy *legacy, struct text text)
            starts_with(text, "(to-space ");
 }
 
+/* An uptime alone cannot be told from digits of the application's. A date can. */
+static const char *date_before(const char *bracket, const char *line_start)
+{
+    const char *start = bracket;
+    while (start > line_start && strchr("0123456789.,:+-T #", start[-1]))
+        start--;
+    while (bracket - start >= DATE_LENGTH && (start[4] != '-' || start[10] != 'T'))
+        start++;
+    return bracket - start >= DATE_LENGTH ? start : bracket;
+}
+
 /* On standard output, a record can start behind a line that the application has not ended. */
 static bool find_embedded_pause(struct text *text)
 {
     struct text rest = *text;
     while (skip_past(&rest, "[")) {
         const struct bracket_name *type = bracket_name_find(rest);
-        if (!type || type->role != ROLE_PAUSE || !opens_record(type, rest) || !has_duration(rest))
+        if (!type || type->role != ROLE_PAUSE)
             continue;
-        /* An uptime alone cannot be told from digits of the application's. A date can. */
-        const char *bracket = rest.at - 1, *start = bracket;
-        while (start > text->at && strchr("0123456789.,:+-T #", start[-1]))
-            start--;
-        while (bracket - start >= DATE_LENGTH && (start[4] != '-' || start[10] != 'T'))
-            start++;
-        text->at = bracket - start >= DATE_LENGTH ? start : bracket;
-        return true;
+        const char *bracket = rest.at - 1;
+        bool stamped = bracket - text->at > 2 && is_digit(bracket[-3]) && bracket[-2] == ':';
+        text->at = date_before(bracket, text->at);
+        return opens_record(type, rest) && (stamped || has_duration(rest));
     }
     return false;
 }
