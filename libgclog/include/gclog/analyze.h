@@ -10,7 +10,10 @@ enum {
     GCLOG_TOPIC_PROMOTION = 1 << 1,
     GCLOG_TOPIC_HUMONGOUS = 1 << 2,
     GCLOG_TOPIC_OOM = 1 << 3,
-    GCLOG_TOPIC_CLASSES = 1 << 4
+    GCLOG_TOPIC_CLASSES = 1 << 4,
+    /* The events to draw. With it, three or more runs share series_points among them. */
+    GCLOG_TOPIC_TIMELINE = 1 << 5,
+    GCLOG_TOPIC_ALL = (1 << 6) - 1
 };
 
 enum {

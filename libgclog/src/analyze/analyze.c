@@ -52,8 +52,18 @@ static int64_t start_of(const gclog_run *run)
     return from_launch && gclog_known(run->first_ns) ? 0 : run->first_ns;
 }
 
+/* So that the timelines of a fleet take little more room than those of two runs. */
+static size_t points_for_each(const gclog_analysis_options *options, size_t run_count)
+{
+    size_t points = options->series_points ? options->series_points : DEFAULT_SERIES_POINTS;
+    if (!(options->in_depth & GCLOG_TOPIC_TIMELINE) || options->run_id || run_count <= 2)
+        return points;
+    int64_t least = min_i64((int64_t)points, DEFAULT_SERIES_POINTS);
+    return (size_t)max_i64((int64_t)(2 * points / run_count), least);
+}
+
 static gclog_status choose_scope(struct scope *scope, const struct request *request,
-                                 const gclog_run *run, gclog_error *error)
+                                 const gclog_run *run, size_t run_count, gclog_error *error)
 {
     const gclog_analysis_options *options = &request->options;
     int64_t from_ns = INT64_MIN, to_ns = INT64_MAX;
@@ -67,7 +77,7 @@ static gclog_status choose_scope(struct scope *scope, const struct request *requ
         .max_heap_bytes = options->max_heap_bytes ? options->max_heap_bytes : GCLOG_UNKNOWN,
         .max_metaspace_bytes =
             options->max_metaspace_bytes ? options->max_metaspace_bytes : GCLOG_UNKNOWN,
-        .series_points = options->series_points ? options->series_points : DEFAULT_SERIES_POINTS,
+        .series_points = points_for_each(options, run_count),
         .percentiles = options->percentiles,
         .percentile_count = options->percentile_count,
     };
@@ -103,7 +113,7 @@ static gclog_status describe_runs(json_t *described, gclog_db *db, const struct 
         if (has_saved && may_be_saved_histogram(run))
             continue;
         struct scope scope;
-        TRY(choose_scope(&scope, request, run, error));
+        TRY(choose_scope(&scope, request, run, count, error));
         if (scope.from_ns > scope.to_ns) {
             outside = run;
             continue;

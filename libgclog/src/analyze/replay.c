@@ -24,6 +24,7 @@ static const struct {
     {&ages_subject, GCLOG_TOPIC_PROMOTION, true},
     {&humongous_subject, GCLOG_TOPIC_HUMONGOUS, false},
     {&symptoms_subject, 0, false},
+    {&timeline_subject, GCLOG_TOPIC_TIMELINE, true},
     {&findings_subject, 0, false},
 };
 

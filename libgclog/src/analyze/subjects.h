@@ -12,6 +12,7 @@ extern const struct subject flow_subject;      /* heap, allocation, promotion */
 extern const struct subject ages_subject;      /* promotion.ages */
 extern const struct subject humongous_subject; /* humongous */
 extern const struct subject symptoms_subject;  /* symptoms */
+extern const struct subject timeline_subject;  /* timeline */
 extern const struct subject findings_subject;  /* findings, severity */
 
 #endif

@@ -1,0 +1,72 @@
+#include "analyze/timeline/track.h"
+
+#include <stdlib.h>
+
+bool track_init(struct track *track, size_t capacity)
+{
+    *track = (struct track){
+        .entries = malloc(capacity * sizeof *track->entries),
+        .capacity = capacity,
+        .least_score = INT64_MIN,
+    };
+    return track->entries;
+}
+
+void track_free(struct track *track)
+{
+    free(track->entries);
+}
+
+/* Where a point goes: at the end, in the place of a lower one in its cell, or nowhere. */
+static struct entry *place_for(struct track *track, int64_t position, int64_t score)
+{
+    if (track->count > 0 && track->cell_bits > 0) {
+        struct entry *last = &track->entries[track->count - 1];
+        if (last->position >> track->cell_bits == position >> track->cell_bits)
+            return score > last->score ? last : NULL;
+    }
+    return &track->entries[track->count++];
+}
+
+static void double_cells(struct track *track)
+{
+    size_t count = track->count;
+    track->count = 0;
+    track->cell_bits++;
+    for (size_t i = 0; i < count; i++) {
+        struct entry entry = track->entries[i];
+        struct entry *place = place_for(track, entry.position, entry.score);
+        if (place)
+            *place = entry;
+    }
+}
+
+void track_keep_peaks(struct track *track, const struct point *point, int64_t position,
+                      int64_t score)
+{
+    struct entry *place = gclog_known(score) ? place_for(track, position, score) : NULL;
+    if (place)
+        *place = (struct entry){position, score, *point};
+    while (track->count == track->capacity)
+        double_cells(track);
+}
+
+static int highest_first(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+    if (a->score != b->score)
+        return a->score > b->score ? -1 : 1;
+    return (a->point.number > b->point.number) - (a->point.number < b->point.number);
+}
+
+void track_keep_highest(struct track *track, const struct point *point, int64_t score)
+{
+    if (!gclog_known(score) || score <= track->least_score)
+        return;
+    track->entries[track->count++] = (struct entry){.score = score, .point = *point};
+    if (track->count < track->capacity)
+        return;
+    qsort(track->entries, track->count, sizeof *track->entries, highest_first);
+    track->count /= 2;
+    track->least_score = track->entries[track->count - 1].score;
+}
