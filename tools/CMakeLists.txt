@@ -5,6 +5,7 @@ add_library(gclog_commands OBJECT ${sources})
 target_include_directories(gclog_commands PUBLIC cli)
 target_compile_options(gclog_commands PUBLIC ${GCLOG_WARNINGS})
 target_link_libraries(gclog_commands PUBLIC gclog_objects)
+include(cli/html/page.cmake)
 
 add_executable(gclog cli/main.c)
 target_link_libraries(gclog PRIVATE gclog_commands gclog_objects)

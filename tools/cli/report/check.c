@@ -44,6 +44,11 @@ static void write_csv(const struct screen *screen, json_t *judgement)
     put_csv(screen->out, value_at(judgement, "checks"), columns);
 }
 
+static const struct option_spec format_options[] = {
+    {"format", 0, "text|json|csv", "The default is text"},
+    {0},
+};
+
 static enum exit_status run(const struct arguments *arguments)
 {
     static const struct report_format formats[] = {
@@ -83,6 +88,6 @@ const struct command check_command = {
     .examples = "gclog check --no-leak --from 5m soak-test.log\n"
                 "gclog check --max-pause 1s --max-percentile 99=200ms --max-full 0 gc.log\n"
                 "gclog check --min-time-left 24h --min-throughput 98 /var/log/app/",
-    .options = {limit_options, format_option, report_options},
+    .options = {limit_options, format_options, report_options},
     .run = run,
 };

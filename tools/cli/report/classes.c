@@ -1,5 +1,6 @@
 /* gclog classes: which types are growing. */
 #include "report/classes.h"
+#include "html/page.h"
 
 #include "messages.h"
 #include "render/chart.h"
@@ -175,6 +176,7 @@ static enum exit_status run(const struct arguments *arguments)
         {"text", write_text, GCLOG_TOPIC_CLASSES, 0},
         {"json", write_json, GCLOG_TOPIC_CLASSES, 0},
         {"csv", write_csv, GCLOG_TOPIC_CLASSES, 0},
+        HTML_FORMAT,
         {0},
     };
     int64_t top = DEFAULT_TOP;

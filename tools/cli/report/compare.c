@@ -1,4 +1,5 @@
 /* gclog compare: what changed from one run to another. */
+#include "html/page.h"
 #include "messages.h"
 #include "render/table.h"
 #include "report/figures.h"
@@ -132,6 +133,7 @@ static const struct report_format formats[] = {
     {.name = "text", .write = write_text},
     {.name = "json", .write = write_json},
     {.name = "csv", .write = write_csv},
+    HTML_FORMAT,
     {0},
 };
 

@@ -7,12 +7,11 @@
 #include <stdlib.h>
 
 enum {
-    MAX_FORMATS = 8,
-    JSON_DIGITS = 12
+    MAX_FORMATS = 8
 };
 
 const struct option_spec format_option[] = {
-    {"format", 0, "text|json|csv", "The default is text"},
+    {"format", 0, "text|json|csv|html", "The default is text"},
     {0},
 };
 

@@ -8,6 +8,10 @@
 
 #include <jansson.h>
 
+enum {
+    JSON_DIGITS = 12
+};
+
 /* A list of formats starts with the default, and ends with one without a name. */
 struct report_format {
     const char *name;
@@ -16,7 +20,7 @@ struct report_format {
     size_t series_points; /* 0 for the library's default. */
 };
 
-extern const struct option_spec format_option[];  /* --format text, json or csv. */
+extern const struct option_spec format_option[];  /* --format text, json, csv or html. */
 extern const struct option_spec report_options[]; /* -o, --from, --to, --run and the limits. */
 
 /* All of a command that analyzes its operands and writes the result. */

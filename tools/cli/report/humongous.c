@@ -1,4 +1,5 @@
 /* gclog humongous: G1's objects of over half a region. */
+#include "html/page.h"
 #include "render/chart.h"
 #include "render/table.h"
 #include "report/frame.h"
@@ -118,6 +119,7 @@ static enum exit_status run(const struct arguments *arguments)
         {"text", write_text, GCLOG_TOPIC_HUMONGOUS, CHART_POINTS},
         {"json", write_json, GCLOG_TOPIC_HUMONGOUS, CHART_POINTS},
         {"csv", write_csv, GCLOG_TOPIC_HUMONGOUS, CHART_POINTS},
+        HTML_FORMAT,
         {0},
     };
     return run_report(arguments, formats);

@@ -1,4 +1,5 @@
 /* gclog oom: whether it leaks, how long is left, and how it came to that. */
+#include "html/page.h"
 #include "render/chart.h"
 #include "render/table.h"
 #include "report/classes.h"
@@ -201,6 +202,7 @@ static enum exit_status run(const struct arguments *arguments)
         {"text", write_text, GCLOG_TOPIC_OOM, SERIES_POINTS},
         {"json", write_json, GCLOG_TOPIC_OOM, SERIES_POINTS},
         {"csv", write_csv, GCLOG_TOPIC_OOM, SERIES_POINTS},
+        HTML_FORMAT,
         {0},
     };
     return run_report(arguments, formats);

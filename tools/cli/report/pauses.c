@@ -1,4 +1,5 @@
 /* gclog pauses: how long the application stood still, when, and why. */
+#include "html/page.h"
 #include "render/chart.h"
 #include "render/table.h"
 #include "report/frame.h"
@@ -124,6 +125,7 @@ static enum exit_status run(const struct arguments *arguments)
         {"text", write_text, GCLOG_TOPIC_PAUSES, CHART_POINTS},
         {"json", write_json, GCLOG_TOPIC_PAUSES, CHART_POINTS},
         {"csv", write_csv, 0, 0},
+        HTML_FORMAT,
         {0},
     };
     return run_report(arguments, formats);

@@ -1,4 +1,5 @@
 /* gclog promotion: how much is allocated, and how much of it reaches the old generation. */
+#include "html/page.h"
 #include "render/chart.h"
 #include "render/table.h"
 #include "report/frame.h"
@@ -107,6 +108,7 @@ static enum exit_status run(const struct arguments *arguments)
         {"text", write_text, GCLOG_TOPIC_PROMOTION, CHART_POINTS},
         {"json", write_json, GCLOG_TOPIC_PROMOTION, CHART_POINTS},
         {"csv", write_csv, 0, CHART_POINTS},
+        HTML_FORMAT,
         {0},
     };
     return run_report(arguments, formats);

@@ -1,18 +1,17 @@
 /* gclog report: is this JVM all right? */
+#include "html/page.h"
 #include "report/figures.h"
 #include "report/frame.h"
 #include "report/summary.h"
 
 static const struct report_format formats[] = {
-    {.name = "text", .write = write_summary},
-    {.name = "json", .write = write_json},
-    {.name = "csv", .write = write_figures_csv},
-    {.name = "prometheus", .write = write_prometheus},
-    {0},
+    {.name = "text", .write = write_summary},          {.name = "json", .write = write_json},
+    {.name = "csv", .write = write_figures_csv},       HTML_FORMAT,
+    {.name = "prometheus", .write = write_prometheus}, {0},
 };
 
 static const struct option_spec options[] = {
-    {"format", 0, "text|json|csv|prometheus", "The default is text"},
+    {"format", 0, "text|json|csv|html|prometheus", "The default is text"},
     {"all", 0, NULL, "Every finding and every run in full"},
     {0},
 };
@@ -30,6 +29,7 @@ const struct command report_command = {
     .examples = "gclog gc.log\n"
                 "gclog report --from -2h /var/log/app/\n"
                 "gclog report --max-heap 4g --format json gc.log.gz\n"
+                "gclog report --format html -o report.html gc.log\n"
                 "gclog report --format prometheus -o gc.prom gc.log",
     .options = {options, report_options},
     .run = run,

@@ -1,0 +1,97 @@
+// The small parts that every view is made of. A tone is good, info, warning, critical or neutral.
+
+const VERDICT_TONES = {
+  stable: "good",
+  unknown: "neutral",
+  rising: "warning",
+  leaking: "critical",
+  exhausted: "critical",
+};
+
+function badge(word, tone) {
+  return html("span.badge", { "data-tone": tone }, word);
+}
+
+function verdictBadge(run) {
+  return badge(run.oom.verdict, VERDICT_TONES[run.oom.verdict]);
+}
+
+/** A sentence of the report, with `commands` and JVM flags set as code, and units kept in place. */
+function prose(sentence) {
+  const parts = (sentence ?? "").split(/(`[^`]+`|(?<!\S)-X\S*[^\s.,;:])/);
+  return parts.map((part, i) =>
+    i % 2
+      ? html("code", part.replaceAll("`", ""))
+      : part.replace(/(\d) (?=([KMGT]iB|[mu]?s)\b)/g, "$1\u00a0"),
+  );
+}
+
+function card(title, ...content) {
+  return html("section.card", html("h2", title), content);
+}
+
+/** Pairs of a term and its value. Those without a value are left out. */
+function factList(pairs) {
+  const known = pairs.filter(([, value]) => value && value !== UNKNOWN);
+  return html(
+    "dl.facts",
+    known.map(([term, value]) => html("div", html("dt", term), html("dd", value))),
+  );
+}
+
+function bar(share, color = "accent") {
+  const width = 100 * clamp(share || 0, 0, 1);
+  return html("span.bar", html("span", { style: `width:${width}%;background:var(--${color})` }));
+}
+
+function swatch(color, shape = "dots") {
+  return html("span.swatch", { "data-shape": shape, style: `color:var(--${color})` });
+}
+
+/** A small area chart of `values`, from 0 to `top` or their greatest. Null for too few. */
+function sparkline(values, color, top) {
+  const COLUMNS = 80;
+  const perColumn = Math.ceil(values.length / COLUMNS);
+  const points = [];
+  for (let at = 0; at < values.length; at += perColumn) {
+    const most = greatest(values.slice(at, at + perColumn));
+    if (most > -Infinity) points.push([(100 * at) / (values.length - 1), most]);
+  }
+  if (points.length < 2) return null;
+  top = Math.max(top ?? 0, 1.1 * greatest(values)) || 1;
+  const line = points.map(
+    ([x, value]) => `${x.toFixed(1)},${(100 - (100 * value) / top).toFixed(1)}`,
+  );
+  const frame = { class: "sparkline", viewBox: "0 0 100 100", preserveAspectRatio: "none" };
+  return svg(
+    "svg",
+    { ...frame, "aria-hidden": true, style: `color:var(--${color})` },
+    svg("polygon", { points: `${points[0][0]},100 ${line.join(" ")} ${points.at(-1)[0]},100` }),
+    svg("polyline", { points: line.join(" ") }),
+  );
+}
+
+/** A column is {title, cell(row)}, with `text` if it is not a figure and `minor` if phones skip it. */
+function table(columns, rows) {
+  const classes = ({ text, minor }) =>
+    present([!text && "figure", minor ? "minor" : null]).join(" ");
+  const head = columns.map((column) =>
+    html("th", { scope: "col", class: classes(column) }, column.title),
+  );
+  const body = rows.map((row) =>
+    html(
+      "tr",
+      columns.map((column) => html("td", { class: classes(column) }, column.cell(row))),
+    ),
+  );
+  return html("div.scroller", html("table", html("thead", html("tr", head)), html("tbody", body)));
+}
+
+/** The file and line of a moment: a button, if there are charts on which to `show` it. */
+function placeLink(moment, show) {
+  if (!moment?.line) return null;
+  const label = [html("span.file", baseName(moment.file)), `:${moment.line}`];
+  if (!show) return html("code.place", { title: moment.file }, label);
+  const title = `Zoom the charts to ${moment.file}, line ${moment.line}`;
+  return button(label, show, { class: "place", title });
+}

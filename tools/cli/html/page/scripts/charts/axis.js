@@ -1,0 +1,140 @@
+// The axis that all charts of a view share: what part of it is shown, and how it is labelled.
+
+const NARROWEST_S = 0.02;
+const NARROWEST_EVENTS = 4;
+const TIME_STEPS = [
+  ...[0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30],
+  ...[1, 2, 5, 10, 15, 30].map((minutes) => minutes * MINUTE),
+  ...[1, 2, 3, 6, 12].map((hours) => hours * HOUR),
+];
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+
+/** The least of 1, 2, 5, 10, 20... that is no less than `least`. */
+function roundStep(least) {
+  const decade = 10 ** Math.floor(Math.log10(least));
+  return [1, 2, 5, 10].map((digit) => digit * decade).find((step) => step >= least) ?? least;
+}
+
+function multiplesWithin(from, to, step) {
+  const multiples = [];
+  for (let n = Math.ceil(from / step); n * step <= to; n++) multiples.push(n * step);
+  return multiples;
+}
+
+/** Such as "1h 5m 2.5s", exact to the millisecond. */
+function formatUptime(seconds) {
+  let ms = Math.round(Math.max(seconds, 0) * 1000);
+  const parts = [];
+  for (const [name, length] of Object.entries({ d: DAY, h: HOUR, m: MINUTE })) {
+    if (ms >= length * 1000) parts.push(Math.floor(ms / (length * 1000)) + name);
+    ms %= length * 1000;
+  }
+  if (ms > 0 || parts.length === 0) parts.push(`${ms / 1000}s`);
+  return parts.join(" ");
+}
+
+class SharedAxis {
+  #listeners = [];
+
+  /**
+   * `log` is the range that the log covers, `home` the one to start with, and `reach` the widest.
+   * `startDate` is the date at the start of the log, if it has dates.
+   */
+  constructor({ log, home = log, reach = home, timed, startDate, gaps = [] }) {
+    Object.assign(this, { log, home, reach, timed, gaps }, home);
+    // Read as UTC, so that the log's own zone is shown whatever the zone of the reader.
+    this.originMs = startDate ? Date.parse(`${startDate.slice(0, 23)}Z`) - log.from * 1000 : null;
+    this.showsDates = this.originMs != null && log.to - log.from > 10 * MINUTE;
+    this.mark = null; // {x, label}: the evidence that was last asked for.
+    this.onPointer = [];
+  }
+
+  get width() {
+    return this.to - this.from;
+  }
+
+  onChange(listener) {
+    this.#listeners.push(listener);
+  }
+
+  refresh() {
+    for (const listener of this.#listeners) listener();
+  }
+
+  show({ from, to }) {
+    const narrowest = this.timed ? NARROWEST_S : NARROWEST_EVENTS;
+    const width = clamp(to - from, narrowest, this.reach.to - this.reach.from);
+    this.from = clamp((from + to - width) / 2, this.reach.from, this.reach.to - width);
+    this.to = this.from + width;
+    this.refresh();
+  }
+
+  reset() {
+    this.mark = null;
+    this.show(this.home);
+  }
+
+  /** A factor below 1 zooms in. `pivot` stays where it is. */
+  zoom(factor, pivot = (this.from + Math.min(this.to, this.log.to)) / 2) {
+    this.show({
+      from: pivot - (pivot - this.from) * factor,
+      to: pivot + (this.to - pivot) * factor,
+    });
+  }
+
+  centerOn(x) {
+    this.show({ from: x - this.width / 2, to: x + this.width / 2 });
+  }
+
+  pan(widths) {
+    this.centerOn(this.from + this.width * (0.5 + widths));
+  }
+
+  /** Moves the crosshair of every chart; null hides it. */
+  pointAt(x) {
+    for (const listener of this.onPointer) listener(x);
+  }
+
+  #step(count) {
+    const least = this.width / count;
+    if (!this.timed) return roundStep(Math.max(least, 1));
+    return TIME_STEPS.find((step) => step >= least) ?? DAY * roundStep(Math.max(least / DAY, 1));
+  }
+
+  /** At most about `count` places for labels. */
+  ticks(count) {
+    const offset = this.showsDates ? this.originMs / 1000 : 0;
+    const ticks = multiplesWithin(this.from + offset, this.to + offset, this.#step(count));
+    return ticks.map((tick) => tick - offset);
+  }
+
+  #dateAt(x) {
+    return new Date(Math.round(this.originMs + x * 1000));
+  }
+
+  tickLabel(x, count) {
+    if (!this.timed) return `#${formatCount(x)}`;
+    if (!this.showsDates) return formatUptime(x);
+    const date = this.#dateAt(x);
+    const time = date.toISOString().slice(11, 23);
+    if (time === "00:00:00.000") return `${MONTHS[date.getUTCMonth()]} ${date.getUTCDate()}`;
+    const step = this.#step(count);
+    return time.slice(0, step >= MINUTE ? 5 : step >= 1 ? 8 : 12);
+  }
+
+  dateLabel(x) {
+    return this.originMs == null
+      ? null
+      : this.#dateAt(x).toISOString().slice(0, 23).replace("T", " ");
+  }
+
+  rangeLabel() {
+    if (!this.timed) return `Events ${Math.ceil(this.from)} to ${Math.floor(this.to)}`;
+    const grain = this.width > HOUR ? MINUTE : this.width > MINUTE ? 1 : 0.01;
+    const ends = [this.from, this.to];
+    if (!this.showsDates)
+      return ends.map((x) => formatUptime(Math.round(x / grain) * grain)).join(" to ");
+    const [from, to] = ends.map((x) => this.dateLabel(x).slice(0, grain === MINUTE ? 16 : 19));
+    return `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`;
+  }
+}

@@ -1,0 +1,62 @@
+// A run's timeline as objects, placed on the axis: in seconds, or by number if it has no clock.
+
+function eventsOf(run) {
+  const { events: columns, titles, files } = run.timeline;
+  const keys = Object.keys(columns).filter((key) => columns[key]);
+  return (columns.number ?? []).map((_, row) => {
+    const event = Object.fromEntries(keys.map((key) => [key, columns[key][row]]));
+    Object.assign(event, titles[event.title], { file: files[event.file] });
+    event.x = event.time_s ?? event.number;
+    event.endX = event.time_s == null ? event.x : event.x + (event.duration_ms ?? 0) / 1000;
+    return event;
+  });
+}
+
+function inAxisOrder(points) {
+  return points.sort((a, b) => a.x - b.x);
+}
+
+/** The points of a figure that events have as they begin ("x") or end ("endX"). */
+function pointsOf(events, key, at = "endX") {
+  const having = events.filter((event) => event[key] != null);
+  return inAxisOrder(having.map((event) => ({ x: event[at], y: event[key], event })));
+}
+
+/** The points of one of the report's series of equal steps. */
+function pointsOfSteps(run, values) {
+  const points = values.map((y, step) => ({
+    x: run.start_s + (step + 0.5) * run.series_step_s,
+    y,
+  }));
+  return points.filter(({ y }) => y != null);
+}
+
+/** The place of the first point at or after `x`. */
+function placeOf(points, x) {
+  let low = 0;
+  let high = points.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (points[middle].x < x) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The points within a range, and `margin` more on each side. */
+function pointsWithin(points, { from, to }, margin = 0) {
+  let end = placeOf(points, to);
+  while (points[end]?.x === to) end++;
+  return points.slice(Math.max(placeOf(points, from) - margin, 0), end + margin);
+}
+
+/** The highest point in each stretch of that width. */
+function peaksOf(points, width) {
+  const peaks = [];
+  for (const point of points) {
+    const last = peaks.at(-1);
+    if (!last || Math.floor(last.x / width) !== Math.floor(point.x / width)) peaks.push(point);
+    else if (point.y > last.y) peaks[peaks.length - 1] = point;
+  }
+  return peaks;
+}

@@ -1,0 +1,113 @@
+// Working a chart by mouse, finger and keyboard.
+
+const LEAST_DRAG_PIXELS = 6;
+const ZOOM_STEP = 2;
+const WHEEL_PIXELS_PER_STEP = 200;
+
+/** Sideways distance counts for more, so that a line is easy to follow and a dot easy to hit. */
+function nearestTarget(chart, left, top) {
+  const SIDEWAYS_WEIGHT = 2.5;
+  let nearest = null;
+  let least = Infinity;
+  for (const target of chart.targets()) {
+    const pixel = chart.pixelOf(target.point);
+    const distance = Math.hypot(SIDEWAYS_WEIGHT * (pixel.left - left), pixel.top - top);
+    if (distance < least) [nearest, least] = [target, distance];
+  }
+  return nearest;
+}
+
+function listenToPointer(chart) {
+  const { overlay, selection, axis } = chart;
+  let dragStart = null;
+  const leftOf = (event) =>
+    clamp(event.clientX - overlay.getBoundingClientRect().left, 0, overlay.clientWidth);
+  const xAt = (left) => axis.from + (axis.width * left) / overlay.clientWidth;
+  const hover = (event) =>
+    chart.pick(
+      nearestTarget(chart, leftOf(event), event.clientY - overlay.getBoundingClientRect().top),
+    );
+  const dragged = (event) => [dragStart, leftOf(event)].sort((a, b) => a - b);
+  const endDrag = () => {
+    dragStart = null;
+    selection.hidden = true;
+  };
+
+  overlay.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || event.target.matches("button")) return;
+    dragStart = leftOf(event);
+    overlay.setPointerCapture(event.pointerId);
+  });
+  overlay.addEventListener("pointermove", (event) => {
+    if (dragStart == null) return hover(event);
+    const [left, right] = dragged(event);
+    selection.hidden = right - left < LEAST_DRAG_PIXELS;
+    selection.style.cssText = `left:${left}px;width:${right - left}px`;
+    if (!selection.hidden) chart.pick(null);
+  });
+  overlay.addEventListener("pointerup", (event) => {
+    if (dragStart == null) return;
+    const [left, right] = dragged(event);
+    if (!selection.hidden) axis.show({ from: xAt(left), to: xAt(right) });
+    else if (event.pointerType === "mouse") chart.copyPlace();
+    else hover(event);
+    endDrag();
+  });
+  overlay.addEventListener("pointercancel", endDrag);
+  overlay.addEventListener(
+    "pointerleave",
+    (event) => event.pointerType === "mouse" && chart.pick(null),
+  );
+  overlay.addEventListener("dblclick", () => axis.reset());
+  overlay.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    axis.zoom(ZOOM_STEP ** (event.deltaY / WHEEL_PIXELS_PER_STEP), xAt(leftOf(event)));
+  });
+}
+
+/** Goes to the next target on one side, taking the charts along at their edge. */
+function stepAlong(chart, direction) {
+  const { axis, picked } = chart;
+  if (!picked) return chart.pick(chart.targets().at(direction > 0 ? 0 : -1));
+  const targets = chart.targets(axis.reach);
+  const next = targets[targets.findIndex(({ point }) => point === picked.point) + direction];
+  if (!next) return;
+  if (!isShown(axis, next.point.x)) axis.centerOn(next.point.x);
+  chart.pick(next);
+}
+
+function highestOf(targets) {
+  return targets.reduce(
+    (highest, target) => (target.point.y > highest.point.y ? target : highest),
+    targets[0],
+  );
+}
+
+function listenToKeys(chart) {
+  const { axis } = chart;
+  const zoom = (factor) => {
+    const { picked } = chart;
+    axis.zoom(factor, picked?.point.x);
+    chart.pick(picked);
+  };
+  const actions = {
+    ArrowLeft: ({ shiftKey }) => (shiftKey ? axis.pan(-0.25) : stepAlong(chart, -1)),
+    ArrowRight: ({ shiftKey }) => (shiftKey ? axis.pan(0.25) : stepAlong(chart, 1)),
+    Home: () => chart.pick(chart.targets()[0]),
+    End: () => chart.pick(chart.targets().at(-1)),
+    m: () => chart.pick(highestOf(chart.targets())),
+    "+": () => zoom(1 / ZOOM_STEP),
+    "=": () => zoom(1 / ZOOM_STEP),
+    "-": () => zoom(ZOOM_STEP),
+    0: () => axis.reset(),
+    Enter: () => chart.copyPlace(),
+    Escape: () => chart.pick(null),
+  };
+  chart.frame.addEventListener("keydown", (event) => {
+    if (!actions[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    actions[event.key](event);
+  });
+  chart.frame.addEventListener("blur", () => chart.pick(null));
+}

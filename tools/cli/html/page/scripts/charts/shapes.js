@@ -1,0 +1,106 @@
+// Layers as uPlot series. A layer is {label, color, shape, points}, and a point {x, y, low, event}.
+// It may have `outline(axis, pixels)`, which gives the points to draw in place of its own.
+
+const SHAPE_STYLES = {
+  line: { width: 1.5 },
+  bold: { width: 2.5 },
+  dashed: { width: 1.5, dash: [6, 4] },
+  dotted: { width: 1, dash: [2, 3] },
+  area: { width: 1.25, fade: [0.3, 0.03] },
+  wash: { width: 1, strokeAlpha: 0.45, fade: [0.2, 0.06] },
+  band: { width: 1.25, fillAlpha: 0.45 },
+  cone: { width: 0, fillAlpha: 0.16 },
+  dots: { width: 0, fillAlpha: 0.8 },
+};
+
+const ALARMING_COLORS = ["full", "degenerated", "stall"];
+
+function themeColor(name, alpha = 1) {
+  const hex = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  return (
+    hex +
+    Math.round(alpha * 255)
+      .toString(16)
+      .padStart(2, "0")
+  );
+}
+
+function canvasX(plot, x) {
+  return plot.valToPos(x, "x", true);
+}
+
+/** A logarithmic scale has no place for 0. */
+function placeY(plot, y, onCanvas) {
+  return plot.valToPos(Math.max(y, plot.scales.y.min), "y", onCanvas);
+}
+
+/** No line is drawn across a part of the log that is missing. */
+function splitAtGaps(points, gaps) {
+  const cuts = gaps.map((gap) => placeOf(points, (gap.from_s + gap.to_s) / 2));
+  const stretches = [0, ...cuts].map((start, i) => points.slice(start, cuts[i]));
+  return stretches.filter((stretch) => stretch.length > 0);
+}
+
+function addDot(path, plot, point, radius) {
+  const [x, y] = [canvasX(plot, point.x), placeY(plot, point.y, true)];
+  path.moveTo(x + radius * uPlot.pxRatio, y);
+  path.arc(x, y, radius * uPlot.pxRatio, 0, 2 * Math.PI);
+}
+
+/** Dots shrink as a chart fills, but for the few that tell of trouble. */
+function dotRadius(layer, { axis, shownLayers }) {
+  const peers = ALARMING_COLORS.includes(layer.color)
+    ? [layer]
+    : shownLayers.filter(({ shape }) => shape === "dots");
+  const count = peers.flatMap(({ points }) => pointsWithin(points, axis)).length;
+  return count > 1500 ? 1.5 : count > 200 ? 2.2 : 3.2;
+}
+
+function dotPaths(plot, points, radius) {
+  const fill = new Path2D();
+  for (const point of points) addDot(fill, plot, point, radius);
+  return { fill };
+}
+
+function linePaths(plot, stretches) {
+  const paths = { stroke: new Path2D(), fill: new Path2D() };
+  for (const points of stretches) {
+    const path = new Path2D();
+    for (const { x, y } of points) path.lineTo(canvasX(plot, x), placeY(plot, y, true));
+    if (points.length === 1) addDot(path, plot, points[0], 1.5);
+    paths.stroke.addPath(path);
+    for (const { x, low } of points.reverse())
+      path.lineTo(canvasX(plot, x), placeY(plot, low ?? 0, true));
+    paths.fill.addPath(path);
+  }
+  return paths;
+}
+
+function fadingFill(plot, color, [topAlpha, bottomAlpha]) {
+  const { top, height } = plot.bbox;
+  const gradient = plot.ctx.createLinearGradient(0, top, 0, top + height);
+  gradient.addColorStop(0, themeColor(color, topAlpha));
+  gradient.addColorStop(1, themeColor(color, bottomAlpha));
+  return gradient;
+}
+
+function seriesOf(layer, chart) {
+  const { axis } = chart;
+  const { width, dash, fade, fillAlpha, strokeAlpha } = SHAPE_STYLES[layer.shape];
+  const paths = (plot) => {
+    const pixels = plot.bbox.width / uPlot.pxRatio;
+    const points = layer.outline?.(axis, pixels) ?? pointsWithin(layer.points, axis, 1);
+    if (layer.shape === "dots") return dotPaths(plot, points, dotRadius(layer, chart));
+    return linePaths(plot, splitAtGaps(points, layer.guide ? [] : (layer.gaps ?? axis.gaps)));
+  };
+  return {
+    facets: [{ scale: "x" }, { scale: "y" }],
+    show: !layer.hidden,
+    width,
+    dash: dash?.map((length) => length * uPlot.pxRatio),
+    stroke: themeColor(layer.color, strokeAlpha),
+    fill: (plot) =>
+      fade ? fadingFill(plot, layer.color, fade) : fillAlpha && themeColor(layer.color, fillAlpha),
+    paths,
+  };
+}

@@ -1,0 +1,255 @@
+// What each chart of a run shows. One that the log has nothing for is left out.
+
+const PIXELS_PER_TOOTH = 2;
+const FINEST_THINNED_SHARE = 1 / 350; // Of the log: wide enough to hold one of the kept peaks.
+const WIDE_SPREAD = 30; // From so many times the median, the longest pause would flatten the rest.
+
+/** The rarer and worse kinds come last, and so are drawn on top. */
+const PAUSE_KINDS = [
+  "young",
+  "relocate",
+  "cleanup",
+  "initial-mark",
+  "remark",
+  "other",
+  "mixed",
+  "degenerated",
+  "full",
+];
+
+/** A sawtooth while its teeth can be told apart, and otherwise a line over their tips. */
+function usedLayer(run, events) {
+  const before = pointsOf(events, "heap_before_bytes", "x");
+  const teeth = inAxisOrder([...before, ...pointsOf(events, "heap_after_bytes")]);
+  const tips = before.filter(({ event }) => event.collects);
+  const { thinned } = run.timeline;
+  const outline = (axis, pixels) => {
+    const distinct = !thinned && pointsWithin(tips, axis).length < pixels / PIXELS_PER_TOOTH;
+    if (distinct) return pointsWithin(teeth, axis, 1);
+    const finest = thinned ? FINEST_THINNED_SHARE * (axis.log.to - axis.log.from) : 0;
+    const width = Math.max((PIXELS_PER_TOOTH * axis.width) / pixels, finest);
+    return peaksOf(
+      pointsWithin(tips, { from: axis.from - 2 * width, to: axis.to + 2 * width }, 1),
+      width,
+    );
+  };
+  return { label: "In use", color: "heap", shape: "wash", points: before, outline };
+}
+
+function floorLayer(area) {
+  const points = area.floor
+    .filter(({ time_s }) => time_s != null)
+    .map(({ time_s, bytes }) => ({ x: time_s, y: bytes }));
+  return { label: "Floor", color: "floor", shape: "bold", points, inert: true };
+}
+
+function forecastLayers({ forecast }) {
+  const common = { label: "Forecast", color: "forecast", guide: true };
+  const cone = forecast.map((step) => ({
+    x: step.time_s,
+    y: step.high_bytes,
+    low: step.low_bytes,
+  }));
+  const likely = forecast.map((step) => ({
+    x: step.time_s,
+    y: step.bytes,
+    facts: [
+      ["Likely", formatSize(step.bytes)],
+      ["Range", `${formatSize(step.low_bytes)} to ${formatSize(step.high_bytes)}`],
+    ],
+  }));
+  return [
+    { ...common, shape: "cone", points: cone, inert: true, unlisted: true },
+    { ...common, shape: "dashed", points: likely },
+  ];
+}
+
+/** The parts of a chart that tell of an area's way to its limit. */
+function areaParts(area, stages) {
+  const label = area.limit_source === "committed" ? "Most committed" : "Limit";
+  return {
+    unit: SIZES,
+    limit: area.limit_bytes ? { label, bytes: area.limit_bytes } : null,
+    stages: stages.filter((stage) => stage.area === area.area),
+    futureLabel: area.forecast.length ? "Forecast" : null,
+  };
+}
+
+function heapChart(run, events, stages) {
+  const area = run.oom.heap;
+  const collections = events.filter((event) => event.collects);
+  const committed = pointsOf(events, "heap_committed_bytes");
+  const resized = committed.some(({ y }) => y < 0.9 * area.limit_bytes);
+  return {
+    ...areaParts(area, stages),
+    id: "heap",
+    title: "Heap",
+    caption: "The floor is what collections could not free",
+    height: 320,
+    layers: [
+      usedLayer(run, events),
+      {
+        label: "Committed",
+        color: "muted",
+        shape: "dotted",
+        points: resized ? committed : [],
+        inert: true,
+      },
+      {
+        label: "After GC",
+        color: "heap",
+        shape: "line",
+        points: pointsOf(collections, "heap_after_bytes"),
+      },
+      floorLayer(area),
+      ...forecastLayers(area),
+    ],
+  };
+}
+
+function durationLayer(label, color, events) {
+  return { label, color, shape: "dots", points: pointsOf(events, "duration_ms", "x") };
+}
+
+function pausesChart(run, events) {
+  const ofType = (type) => events.filter((event) => event.type === type);
+  const kinds = PAUSE_KINDS.map((kind) =>
+    durationLayer(
+      capitalized(kind),
+      kind,
+      events.filter((event) => event.kind === kind),
+    ),
+  );
+  const safepointsMatter = run.findings.some(({ id }) => id.endsWith("-safepoint"));
+  const longest = Math.max(run.pauses.max_ms, run.stalls?.max_ms ?? 0);
+  return {
+    id: "pauses",
+    title: "Pauses",
+    caption: "A dot for each time the application stood still",
+    height: 220,
+    unit: DURATIONS,
+    logarithmic: longest > WIDE_SPREAD * run.pauses.p50_ms,
+    layers: [
+      {
+        ...durationLayer("Safepoint", "muted", ofType("safepoint")),
+        hidden: run.pauses.count > 0 && !safepointsMatter,
+      },
+      ...kinds,
+      durationLayer("Stall", "stall", ofType("stall")),
+    ],
+  };
+}
+
+function rateChart(run, id, caption) {
+  const layer = {
+    label: capitalized(id),
+    color: id,
+    shape: "area",
+    points: pointsOfSteps(run, run[id].bytes_per_s_series),
+  };
+  return {
+    id,
+    title: layer.label,
+    caption: run[id].estimated ? `${caption} (an estimate)` : caption,
+    height: 130,
+    unit: RATES,
+    layers: [layer],
+  };
+}
+
+/** Each pool lies on those before it. An event that is silent on a pool leaves it as it was. */
+function stackedLayers(events, pools) {
+  const latest = pools.map(() => 0);
+  const layers = pools.map(({ label, color }) => ({ label, color, shape: "band", points: [] }));
+  const having = events.filter((event) => pools.some(({ key }) => event[key] != null));
+  for (const event of having.sort((a, b) => a.endX - b.endX)) {
+    let low = 0;
+    pools.forEach(({ key }, i) => {
+      latest[i] = event[key] ?? latest[i];
+      layers[i].points.push({ x: event.endX, y: low + latest[i], low, event });
+      low += latest[i];
+    });
+  }
+  return layers.filter(({ points }) => points.some(({ y, low }) => y > low));
+}
+
+function poolsChart(run, events) {
+  const regions = run.collector === "g1";
+  const pools = stackedLayers(events, [
+    { label: "Humongous", color: "humongous", key: "humongous_after_bytes" },
+    { label: "Old", color: "old", key: "old_after_bytes" },
+    { label: regions ? "Survivor" : "Young", color: "survivor", key: "young_after_bytes" },
+  ]);
+  const humongous = pointsOf(events, "humongous_before_bytes", "x").filter(
+    ({ event, y }) => y > event.humongous_after_bytes,
+  );
+  return {
+    id: "pools",
+    title: regions ? "Regions" : "Generations",
+    caption: "What each collection left, stacked",
+    height: 190,
+    unit: SIZES,
+    layers: [
+      ...pools.reverse(),
+      { label: "Humongous before GC", color: "humongous", shape: "dots", points: humongous },
+    ],
+  };
+}
+
+function cyclesChart(events) {
+  const cycles = events.filter((event) => event.type === "cycle");
+  const names = [...new Set(cycles.map(({ name }) => name))];
+  const colors = ["cleanup", "remark", "mixed"];
+  return {
+    id: "cycles",
+    title: "Concurrent cycles",
+    caption: "How long each ran beside the application",
+    height: 140,
+    unit: DURATIONS,
+    layers: names.map((name, i) =>
+      durationLayer(
+        name,
+        colors[i % colors.length],
+        cycles.filter((cycle) => cycle.name === name),
+      ),
+    ),
+  };
+}
+
+function metaspaceChart(run, events, stages) {
+  const area = run.oom.metaspace;
+  const parts = areaParts(area, stages);
+  const used = {
+    label: "In use",
+    color: "metaspace",
+    shape: "area",
+    points: pointsOf(events, "metaspace_bytes"),
+  };
+  return {
+    ...parts,
+    id: "metaspace",
+    title: run.jvm.jdk && run.jvm.jdk < 8 ? "Permanent generation" : "Metaspace",
+    caption: "Loaded classes",
+    height: run.oom.area === "metaspace" ? 260 : 130,
+    layers: [used, ...forecastLayers(area)],
+  };
+}
+
+function withoutEmpty(charts) {
+  for (const chart of charts) chart.layers = chart.layers.filter(({ points }) => points.length > 0);
+  return charts.filter(({ layers }) => layers.length > 0);
+}
+
+/** The chart named `first` leads, if the run has it. */
+function chartsOfRun(run, events, stages, first) {
+  const charts = withoutEmpty([
+    heapChart(run, events, stages),
+    pausesChart(run, events),
+    rateChart(run, "allocation", "New objects"),
+    rateChart(run, "promotion", "Moved to the old generation"),
+    poolsChart(run, events),
+    cyclesChart(events),
+    metaspaceChart(run, events, stages),
+  ]);
+  return charts.sort((a, b) => (b.id === first) - (a.id === first));
+}

@@ -1,0 +1,50 @@
+// What is told of the point under the pointer.
+
+function eventTitle(event) {
+  const name =
+    event.type === "safepoint" ? `Safepoint ${event.name ?? ""}` : (event.name ?? "Reading");
+  return event.gc_id == null ? name : `GC(${event.gc_id}) ${name}`;
+}
+
+function formatChange(before, after) {
+  return before == null ? formatSize(after) : `${formatSize(before)} → ${formatSize(after)}`;
+}
+
+function whenFacts(axis, x) {
+  if (!axis.timed) return [["Event", `#${formatCount(x)}`]];
+  return [
+    ["Date", axis.dateLabel(x)],
+    ["At", formatUptime(x)],
+  ];
+}
+
+function eventTooltip(event, layer, axis) {
+  return [
+    html("h4", swatch(layer.color), eventTitle(event)),
+    event.cause && html("p.cause", event.cause),
+    event.failure && badge(event.failure, "critical"),
+    factList([
+      [event.type === "pause" ? "Pause" : "Took", formatMs(event.duration_ms)],
+      ["Heap", formatChange(event.heap_before_bytes, event.heap_after_bytes)],
+      ["Young after", formatSize(event.young_after_bytes)],
+      ["Old after", formatSize(event.old_after_bytes)],
+      [
+        "Humongous",
+        event.humongous_before_bytes &&
+          formatChange(event.humongous_before_bytes, event.humongous_after_bytes),
+      ],
+      ["Metaspace", formatSize(event.metaspace_bytes)],
+      ...whenFacts(axis, event.x),
+    ]),
+    html("p.source", html("code", formatPlace(event)), html("span", "click to copy")),
+  ];
+}
+
+function tooltipOf({ point, layer }, unit, axis) {
+  if (point.event) return present(eventTooltip(point.event, layer, axis));
+  const facts = point.facts ?? [["Mean", unit.format(point.y)]];
+  return [
+    html("h4", swatch(layer.color), layer.label),
+    factList([...facts, ...whenFacts(axis, point.x)]),
+  ];
+}

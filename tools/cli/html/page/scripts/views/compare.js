@@ -1,0 +1,170 @@
+// The view of `gclog compare`: two runs side by side, and their charts laid over each other.
+
+const SIDES = [
+  { label: "A", color: "side-a" },
+  { label: "B", color: "side-b" },
+];
+const JUDGEMENT_TONES = { better: "good", worse: "critical" };
+
+function comparisonHeadline({ changes, runs: [a, b] }) {
+  if (a.oom.verdict !== b.oom.verdict)
+    return `The verdict went from ${a.oom.verdict} to ${b.oom.verdict}`;
+  const count = (word) => changes.filter(({ judgement }) => judgement === word).length;
+  if (count("better") + count("worse") === 0) return "Nothing is notably better or worse";
+  return `B is better on ${counted(count("better"), "figure")} and worse on ${count("worse")}`;
+}
+
+function sideCard(report, run, { label, color }) {
+  return html(
+    "section.card.side",
+    html(
+      "h2",
+      html("span.letter", { style: `background:var(--${color})` }, label),
+      runLink(report, run, baseName(run.name)),
+      verdictBadge(run),
+    ),
+    runLine(run),
+    html("p", run.oom.summary),
+  );
+}
+
+function changeCell({ change_percent, judgement }) {
+  if (change_percent == null) return judgement && badge(judgement, JUDGEMENT_TONES[judgement]);
+  const digits = Math.abs(change_percent) < 10 ? 1 : 0;
+  const figure = `${change_percent > 0 ? "+" : ""}${change_percent.toFixed(digits)}%`;
+  return judgement ? badge(`${figure} ${judgement}`, JUDGEMENT_TONES[judgement]) : figure;
+}
+
+function changesCard({ changes }) {
+  const bars = ({ a, b }) => [a, b].map((value, i) => bar(value / Math.max(a, b), SIDES[i].color));
+  const columns = [
+    { title: "Figure", text: true, cell: (row) => row.label },
+    { title: "A", cell: (row) => formatByName(row.figure, row.a) },
+    { title: "B", cell: (row) => formatByName(row.figure, row.b) },
+    { title: "", text: true, minor: true, cell: bars },
+    { title: "Change", cell: changeCell },
+  ];
+  return card(
+    "What changed",
+    table(
+      columns,
+      changes.filter(({ a, b }) => a != null || b != null),
+    ),
+  );
+}
+
+function findingListCard(title, findings) {
+  return (
+    findings.length > 0 &&
+    card(
+      title,
+      html(
+        "ul.findings",
+        findings.map((finding) => findingItem(finding)),
+      ),
+    )
+  );
+}
+
+/** Each run is drawn from its own start. Runs without a clock have no common axis. */
+function comparisonBoard(runs) {
+  if (runs.some((run) => run.start_s == null)) return null;
+  const events = runs.map(eventsOf);
+  const layersOf = (shape, pointsOfSide) =>
+    runs.map((run, i) => ({
+      ...SIDES[i],
+      shape,
+      points: pointsOfSide(run, events[i]).map((point) => ({ ...point, x: point.x - run.start_s })),
+      gaps: run.timeline.gaps.map((gap) => ({
+        from_s: gap.from_s - run.start_s,
+        to_s: gap.to_s - run.start_s,
+      })),
+    }));
+  const after = (_, all) =>
+    pointsOf(
+      all.filter((event) => event.collects),
+      "heap_after_bytes",
+    );
+  const pauses = (_, all) =>
+    pointsOf(
+      all.filter((event) => event.kind),
+      "duration_ms",
+      "x",
+    );
+  const metaspace = (_, all) => pointsOf(all, "metaspace_bytes");
+  const rateLayers = (id) =>
+    layersOf("line", (run) => pointsOfSteps(run, run[id].bytes_per_s_series));
+  const charts = withoutEmpty([
+    {
+      id: "heap",
+      title: "Heap after GC",
+      caption: "Each run from its own start",
+      height: 240,
+      unit: SIZES,
+      layers: layersOf("line", after),
+    },
+    {
+      id: "pauses",
+      title: "Pauses",
+      height: 220,
+      unit: DURATIONS,
+      logarithmic: true,
+      layers: layersOf("dots", pauses),
+    },
+    {
+      id: "allocation",
+      title: "Allocation",
+      height: 130,
+      unit: RATES,
+      layers: rateLayers("allocation"),
+    },
+    {
+      id: "promotion",
+      title: "Promotion",
+      height: 130,
+      unit: RATES,
+      layers: rateLayers("promotion"),
+    },
+    {
+      id: "metaspace",
+      title: "Metaspace",
+      height: 130,
+      unit: SIZES,
+      layers: layersOf("line", metaspace),
+    },
+  ]);
+  const log = { from: 0, to: greatest(runs.map((run) => run.end_s - run.start_s)) || 1 };
+  const note =
+    runs.some((run) => run.timeline.thinned) &&
+    "Of a long run, the longest pauses and the highs and lows of each stretch are drawn.";
+  return charts.length > 0
+    ? new Board(new SharedAxis({ log, timed: true }), charts, { note })
+    : null;
+}
+
+function comparisonView(report) {
+  const { runs } = report;
+  const board = comparisonBoard(runs);
+  const content = [
+    html(
+      "section.card.verdict",
+      { "data-tone": VERDICT_TONES[runs[1].oom.verdict] },
+      html("div.words", html("h1", comparisonHeadline(report))),
+    ),
+    html(
+      "div.pairs",
+      runs.map((run, i) => sideCard(report, run, SIDES[i])),
+    ),
+    html(
+      "div.pairs.comparison",
+      html(
+        "div.story",
+        changesCard(report),
+        findingListCard("New in B", report.new_findings),
+        findingListCard("Gone in B", report.gone_findings),
+      ),
+      board?.element,
+    ),
+  ];
+  return { title: runs.map((run) => baseName(run.name)).join(" and "), content, board };
+}

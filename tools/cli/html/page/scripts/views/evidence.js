@@ -1,0 +1,161 @@
+// Findings, stages and suspects, and the way from each to its place on the charts.
+
+const EVENTS_AROUND = 25;
+
+/** The chart that shows a finding best, for those whose evidence is not a pause. */
+const FINDING_CHARTS = {
+  "heap-exhausted": "heap",
+  "heap-leak": "heap",
+  "heap-rising": "heap",
+  "other-oom": "heap",
+  "log-gap": "heap",
+  "messages-dropped": "heap",
+  fragmentation: "heap",
+  "humongous-leak": "pools",
+  "humongous-churn": "pools",
+  "metaspace-exhausted": "metaspace",
+  "metaspace-leak": "metaspace",
+  "premature-promotion": "promotion",
+};
+
+const STAGES = {
+  "floor-rises": { title: "The floor starts to rise", tone: "warning" },
+  "poor-reclaim": { title: "Collections free little", tone: "warning" },
+  "evacuation-fails": { title: "Evacuation fails", tone: "warning" },
+  "full-storm": { title: "Full collections back to back", tone: "critical" },
+  "last-resort": { title: "The last resort", tone: "critical" },
+  error: { title: "OutOfMemoryError", tone: "critical" },
+  recovered: { title: "Recovered", tone: "good" },
+};
+
+/** Takes the reader from a moment in the report to the same moment on the charts. */
+class Guide {
+  board = null;
+
+  constructor(run, events) {
+    this.run = run;
+    this.events = inAxisOrder([...events]);
+  }
+
+  /** Without a clock, the nearest event that is charted stands in. */
+  xOf({ time_s, file, line }) {
+    if (time_s != null) return time_s;
+    const inFile = this.events.filter((event) => event.file === file);
+    return (inFile.find((event) => event.line >= line) ?? inFile.at(-1))?.x;
+  }
+
+  #around(x) {
+    const { events } = this;
+    const place = placeOf(events, x);
+    const from = Math.min(events[Math.max(place - EVENTS_AROUND, 0)].x, x);
+    const to = Math.max(events[Math.min(place + EVENTS_AROUND, events.length - 1)].endX, x);
+    return { from: from - (to - from) / 20, to: to + (to - from) / 20 };
+  }
+
+  /** What a click should do, or null if the charts cannot show the moment. */
+  to(moment, chartId, range) {
+    const x = moment?.line && this.events.length > 0 ? this.xOf(moment) : null;
+    return x == null ? null : () => this.#show(moment, x, chartId, range ?? this.#around(x));
+  }
+
+  #show(moment, x, chartId, range) {
+    const { axis, charts } = this.board;
+    const chart = charts.find(({ id }) => id === chartId) ?? charts[0];
+    axis.mark = { x, label: formatPlace(moment) };
+    axis.show({ from: range.from, to: Math.min(range.to, Math.max(axis.home.to, x)) });
+    chart.frame.focus({ preventScroll: true });
+    chart.element.scrollIntoView({ block: "nearest" });
+    const isIt = ({ point: { event } }) =>
+      event?.line === moment.line && event.file === moment.file;
+    chart.pick(chart.targets().findLast(isIt));
+  }
+
+  /** The evidence of a leak is the whole climb. */
+  toFinding(finding) {
+    const chartId = FINDING_CHARTS[finding.id] ?? "pauses";
+    const { began } = this.run.oom[chartId === "metaspace" ? "metaspace" : "heap"];
+    const climbs = began?.time_s != null && /-(leak|rising)$/.test(finding.id);
+    const from = climbs && Math.min(began.time_s, finding.time_s);
+    return this.to(finding, chartId, climbs ? { from, to: Infinity } : null);
+  }
+}
+
+function stagesOf(run, guide) {
+  const { area, stages } = run.oom;
+  return stages.map((stage, i) => ({
+    ...stage,
+    ...(STAGES[stage.stage] ?? { title: capitalized(stage.stage), tone: "warning" }),
+    area,
+    number: i + 1,
+    x: guide.xOf(stage),
+    show: guide.to(stage, area),
+  }));
+}
+
+function findingItem(finding, show) {
+  return html(
+    "li.finding",
+    { "data-tone": finding.severity, "data-id": finding.id },
+    html("h3", html("span.severity", finding.severity), finding.title),
+    html("p", prose(finding.evidence)),
+    finding.advice && html("p.advice", prose(finding.advice)),
+    placeLink(finding, show),
+  );
+}
+
+function findingsCard(run, guide) {
+  const items = run.findings.map((finding) => findingItem(finding, guide.toFinding(finding)));
+  if (items.length === 0)
+    return card("Findings", html("p.all-clear", "Nothing in this log needs attention."));
+  return card(["Findings", html("span.count", items.length)], html("ul.findings", items));
+}
+
+function stagesCard(stages) {
+  if (stages.length === 0) return null;
+  const items = stages.map((stage) =>
+    html(
+      "li",
+      html("span.pin", { "data-tone": stage.tone }, stage.number),
+      html("h3", stage.title, stage.time_s != null && html("time", formatWhen(stage))),
+      html("p", prose(stage.text)),
+      placeLink(stage, stage.show),
+    ),
+  );
+  return card("The way to OutOfMemoryError", html("ol.stages", items));
+}
+
+function suspectItem(suspect, series) {
+  const growth = present([
+    `${formatSize(suspect.first_bytes)} → ${formatSize(suspect.last_bytes)}`,
+    suspect.growth_bytes_per_s != null && formatRate(suspect.growth_bytes_per_s),
+    suspect.last_instances != null && counted(suspect.last_instances, "object"),
+  ]);
+  return html(
+    "li",
+    html("code", suspect.name),
+    html("p", growth.join(" · ")),
+    sparkline(series ?? [], "forecast"),
+  );
+}
+
+/** `wanted`: something grows, so it is worth telling how to get histograms. */
+function suspectsCard(classes, wanted) {
+  if (!classes) return null;
+  if (classes.histogram_count === 0)
+    return (
+      wanted &&
+      classes.advice &&
+      card("Which classes grow", html("p.advice", prose(classes.advice)))
+    );
+  const seriesOfType = ({ name }) =>
+    classes.types?.find((type) => type.name === name)?.series_bytes;
+  return card(
+    "Which classes grow",
+    html("p", classes.summary),
+    html(
+      "ul.suspects",
+      classes.suspects.map((suspect) => suspectItem(suspect, seriesOfType(suspect))),
+    ),
+    classes.advice && html("p.advice", prose(classes.advice)),
+  );
+}

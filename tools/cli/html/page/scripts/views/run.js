@@ -1,0 +1,79 @@
+// The view of one JVM run. A view is {title, content, board}.
+
+const NEAR_FORECAST = 1.5; // In lengths of the log. A forecast further off starts out cut short.
+const CUT_FORECAST = 0.4;
+const COMMAND_CHARTS = { pauses: "pauses", promotion: "promotion", humongous: "pools" };
+
+function logRange(run, events) {
+  const from = run.start_s ?? 0;
+  const to = Math.max(run.end_s ?? 0, greatest(events.map(({ endX }) => endX)));
+  return { from, to: to > from ? to : from + 1 };
+}
+
+function axisOfRun(run, events) {
+  const log = logRange(run, events);
+  const length = log.to - log.from;
+  const { remaining_s, remaining_high_s } = run.oom;
+  const ahead = 1.08 * Math.max(remaining_s, remaining_high_s);
+  const near = remaining_s <= NEAR_FORECAST * length;
+  const shownAhead = near ? Math.min(ahead, 1.5 * remaining_s) : CUT_FORECAST * length;
+  return new SharedAxis({
+    log,
+    home: { from: log.from, to: log.to + shownAhead },
+    reach: { from: log.from, to: log.to + Math.max(Math.min(ahead, 1000 * length), shownAhead) },
+    timed: run.start_s != null,
+    startDate: run.start_date,
+    gaps: run.timeline.gaps,
+  });
+}
+
+function thinningNote({ timeline, id }, severalRuns) {
+  if (!timeline.thinned) return null;
+  const drawn = `${formatCount(timeline.events.number.length)} of ${formatCount(timeline.event_count)} events are drawn`;
+  const more = severalRuns ? `--run ${id}, or --from and --to` : "--from and --to";
+  return `${drawn}: the longest pauses, and the highs and lows of each stretch. For more detail, use ${more}.`;
+}
+
+function runView(run, report, command) {
+  const events = eventsOf(run);
+  const guide = new Guide(run, events);
+  const stages = stagesOf(run, guide);
+  const charts = chartsOfRun(run, events, stages, COMMAND_CHARTS[command] ?? run.oom.area);
+  const note = thinningNote(run, !report.changes && report.runs.length > 1);
+  if (charts.length > 0)
+    guide.board = new Board(axisOfRun(run, events), charts, {
+      overviewValues: run.heap.after_bytes_series,
+      note,
+    });
+  const heapGrows = run.oom.heap.pattern === "leak";
+  const classes = run.classes?.histogram_count
+    ? run.classes
+    : (report.saved_histograms ?? run.classes);
+  const content = [
+    verdictPanel(run),
+    keyFigures(run),
+    html(
+      "div.columns",
+      html(
+        "div.story",
+        findingsCard(run, guide),
+        suspectsCard(classes, heapGrows),
+        stagesCard(stages),
+      ),
+      html(
+        "div.charts",
+        guide.board?.element ?? card("Charts", html("p", "This log has no collections to draw.")),
+        causesCard(run),
+        longestCard(run, guide),
+        html(
+          "div.pairs",
+          namedCard("Phases of pauses", run.pauses.phases),
+          namedCard("Concurrent phases", run.concurrent_phases),
+          namedCard("Safepoints", run.safepoints?.operations),
+        ),
+      ),
+      html("div.asides", histogramCard(run), humongousCard(run), agesCard(run), jvmCard(run)),
+    ),
+  ];
+  return { title: `${baseName(run.name)}: ${run.oom.verdict}`, content, board: guide.board };
+}

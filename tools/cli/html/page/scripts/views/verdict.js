@@ -1,0 +1,141 @@
+// The top of a run's view: the verdict, and the key figures.
+
+function headlineOf({ verdict, area, pattern, remaining_s }) {
+  const subject = area === "metaspace" ? "Metaspace" : "The heap";
+  const left = remaining_s > 0 ? formatSeconds(remaining_s) : null;
+  const headlines = {
+    stable: "Memory is stable",
+    unknown: "This log cannot tell whether memory leaks",
+    rising: `${subject} is rising`,
+    leaking: left ? `${subject} is leaking: about ${left} left` : `${subject} is leaking`,
+    exhausted: pattern === "leak" ? `${subject} leaked until it ran out` : `${subject} ran out`,
+  };
+  return headlines[verdict];
+}
+
+function gaugeOf({ live_bytes, limit_bytes, area }) {
+  if (live_bytes == null || !limit_bytes) return null;
+  const percent = Math.min((100 * live_bytes) / limit_bytes, 100);
+  const circle = { cx: 50, cy: 50, r: 44, pathLength: 100 };
+  return html(
+    "div.gauge",
+    svg(
+      "svg",
+      { viewBox: "0 0 100 100", "aria-hidden": true },
+      svg("circle", circle),
+      svg("circle", { ...circle, "stroke-dasharray": `${percent} 100` }),
+    ),
+    html("p", html("strong", `${percent.toFixed(0)}%`), `of ${area} live`),
+  );
+}
+
+function outlookOf(oom) {
+  const { remaining_s, remaining_low_s: low, remaining_high_s: high } = oom;
+  const range =
+    high == null
+      ? `${formatSeconds(low)} or more`
+      : `${formatSeconds(low)} to ${formatSeconds(high)}`;
+  return factList([
+    ["Live", formatSize(oom.live_bytes)],
+    [oom.limit_source === "committed" ? "Committed" : "Limit", formatSize(oom.limit_bytes)],
+    ["Growth", oom.verdict !== "stable" && formatRate(oom.growth_bytes_per_s)],
+    [oom.verdict === "rising" ? "Left if it goes on" : "Time left", remaining_s != null && range],
+    ["Full around", formatDate(oom.full_date)],
+    ["Ran out at", oom.exhausted_at && formatWhen(oom.exhausted_at)],
+  ]);
+}
+
+function runLine(run) {
+  const facts = [
+    collectorTitle(run),
+    run.jvm.jdk && `JDK ${run.jvm.jdk}`,
+    run.heap.max_bytes && `${formatSize(run.heap.max_bytes)} heap`,
+    run.covered_s != null && `${formatSeconds(run.covered_s)} of log`,
+    run.end_date && `up to ${formatDate(run.end_date)}`,
+  ];
+  return html(
+    "ul.run-line",
+    present(facts).map((fact) => html("li", fact)),
+  );
+}
+
+/** A level heap is no all-clear while a finding says otherwise. */
+function concernBadge({ findings, oom, severity }) {
+  const count = findings.filter((finding) => finding.severity !== "info").length;
+  if (count === 0 || VERDICT_TONES[oom.verdict] === "critical") return null;
+  return badge(`${counted(count, "finding")} to look at`, severity);
+}
+
+function verdictPanel(run) {
+  const { oom } = run;
+  return html(
+    "section.card.verdict",
+    { "data-tone": VERDICT_TONES[oom.verdict] },
+    html(
+      "div.words",
+      html("div.kicker", verdictBadge(run), concernBadge(run), runLine(run)),
+      html("h1", headlineOf(oom)),
+      html("p.summary", prose(oom.summary)),
+      oom.advice && html("p.advice", prose(oom.advice)),
+    ),
+    html("div.outlook", gaugeOf(oom), outlookOf(oom)),
+  );
+}
+
+function tile(label, value, detail, picture) {
+  const known = value !== UNKNOWN;
+  return html(
+    "div.card.tile",
+    html("h2", label),
+    html("p.value", value),
+    html("p.detail", known ? detail : "not in this log"),
+    known && picture,
+  );
+}
+
+function rateTile(label, rate, detail, color) {
+  const figure = rate.bytes_per_s == null ? formatSize(rate.bytes) : formatRate(rate.bytes_per_s);
+  return tile(
+    label,
+    rate.estimated ? `≈ ${figure}` : figure,
+    detail,
+    sparkline(rate.bytes_per_s_series, color),
+  );
+}
+
+function keyFigures({ pauses, heap, allocation, promotion, oom }) {
+  const minute = pauses.worst_windows.find(({ length_s }) => length_s === MINUTE);
+  const throughputDetail = minute
+    ? `${formatPercent(minute.throughput_percent)} in the worst minute`
+    : `${formatMs(pauses.total_ms)} paused`;
+  const share = promotion.percent_of_allocation;
+  return html(
+    "section.tiles",
+    { "aria-label": "Key figures" },
+    tile(
+      "Heap after GC",
+      formatSize(heap.after_bytes),
+      `peak use ${formatSize(heap.peak_bytes)}`,
+      sparkline(heap.after_bytes_series, "heap", oom.heap.limit_bytes),
+    ),
+    tile(
+      "Throughput",
+      formatPercent(pauses.throughput_percent),
+      throughputDetail,
+      bar(pauses.throughput_percent / 100, "heap"),
+    ),
+    tile(
+      "Longest pause",
+      formatMs(pauses.max_ms),
+      `p99 ${formatMs(pauses.p99_ms)}, ${formatCount(pauses.full_count)} full`,
+      sparkline(pauses.max_ms_series, "mixed"),
+    ),
+    rateTile("Allocation", allocation, `${formatSize(allocation.bytes)} in all`, "allocation"),
+    rateTile(
+      "Promotion",
+      promotion,
+      share == null ? "in all" : `${formatPercent(share)} of allocation`,
+      "promotion",
+    ),
+  );
+}
