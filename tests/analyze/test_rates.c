@@ -172,11 +172,74 @@ static void humongous_objects_that_come_and_go(void **state)
     json_decref(run);
 }
 
+/* The counters are the JVM's own, from the runs that wrote these logs. */
+static void real_logs_agree_with_the_jvm(void **state)
+{
+    static const struct {
+        const char *path;
+        double allocated;
+        double allocation_error;
+        double promoted; /* 0 where the JVM does not count it. */
+    } runs[] = {
+        {FIXTURE("jdk11-cms-sawtooth.log.xz"), 2259045440, 0.01, 116787256},
+        {FIXTURE("jdk11-g1-steady.log.xz"), 2290037256, 0.01, 7262136},
+        {FIXTURE("jdk21-parallel-premature.log.xz"), 2129661216, 0.01, 862661160},
+        {FIXTURE("jdk21-genzgc-sawtooth.log.xz"), 7606858416, 0.1, 0},
+    };
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        json_t *run = run_in(runs[i].path, NULL);
+        assert_near(figure(run, "allocation.bytes") / runs[i].allocated, 1, runs[i].allocation_error);
+        if (runs[i].promoted > 0)
+            assert_near(figure(run, "promotion.bytes"), runs[i].promoted, MB);
+        assert_int_equal(finding_in(run, "premature-promotion") != NULL, strstr(runs[i].path, "premature") != NULL);
+        json_decref(run);
+    }
+}
+
+static void a_failed_evacuation_does_not_inflate_the_share(void **state)
+{
+    FILE *log = start_log("gc.log", "G1", 21);
+    log_g1_pause(log, 0, (struct g1_pause){1, 1, NULL, 100, {0, 0}, {0, 5}});
+    log_g1_pause(log, 1, (struct g1_pause){2, 1, "Young (Normal) (G1 Evacuation Pause) (Evacuation Failure)", 100, {0, 0}, {5, 100}});
+    log_g1_pause(log, 2, (struct g1_pause){9.999, 1, "Full (G1 Compaction Pause)", 1, {0, 0}, {100, 9}});
+    fclose(log);
+    json_t *run = run_in("gc.log", NULL);
+    assert_figure(run, "promotion.percent_of_allocation", 5);
+    assert_figure(run, "promotion.bytes_per_s", 10 * MB);
+    assert_true(json_is_true(member(run, "promotion.estimated")));
+    json_decref(run);
+}
+
+/* Each cycle frees 100 MiB that were allocated since the last, and prints `sizes`. */
+static json_t *shenandoah_run(int jdk, const char *sizes)
+{
+    FILE *log = start_log("gc.log", "Shenandoah", jdk);
+    for (int i = 0; i < 5; i++) {
+        log_line(log, i + 1, "gc", "GC(%d) Pause Final Mark (unload classes) 0.061ms", i);
+        log_line(log, i + 1, "gc", "GC(%d) Concurrent cleanup %s(1000M) 0.029ms", i, sizes);
+    }
+    fclose(log);
+    return run_in("gc.log", NULL);
+}
+
+static void shenandoah_allocation_needs_the_fall_of_each_cycle(void **state)
+{
+    json_t *run = shenandoah_run(25, "120M->20M");
+    assert_figure(run, "allocation.bytes", 520 * MB);
+    json_decref(run);
+    run = shenandoah_run(26, "20M->20M");
+    assert_unknown(run, "allocation.bytes");
+    json_decref(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(g1_promotion_leaves_out_humongous_and_mixed),
         scratch_test(pools_are_finer_than_the_summary),
+cmocka_unit_test(real_logs_agree_with_the_jvm),
+scratch_test(a_failed_evacuation_does_not_inflate_the_share),
+scratch_test(shenandoah_allocation_needs_the_fall_of_each_cycle),
         scratch_test(a_cms_sweep_hides_no_allocation),
         scratch_test(eager_reclaim_on_jdk_8_is_no_negative_promotion),
         scratch_test(a_plain_log_cannot_tell_promotion),

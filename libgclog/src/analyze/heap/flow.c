@@ -86,7 +86,7 @@ static bool describe(void *state, json_t *run)
     };
     return put(run, "heap", JSON_OBJECT_OF(heap)) &&
            put(run, "allocation", json_allocation(&flow->allocation)) &&
-           put(run, "promotion", json_promotion(&flow->promotion));
+           put(run, "promotion", json_promotion(&flow->promotion, flow->allocation.shows_falls));
 }
 
 const struct subject flow_subject = {

@@ -169,12 +169,14 @@ static json_t *describe_thresholds(const struct promotion *promotion)
     return json_if(complete, rows);
 }
 
-json_t *json_promotion(const struct promotion *promotion)
+json_t *json_promotion(const struct promotion *promotion, bool allocation_known)
 {
     const gclog_run *run = promotion->scope->run;
     double share = ratio(promotion->compared_promoted,
                          fmax(promotion->compared_allocated, promotion->compared_promoted));
-    double overflows = ratio((double)promotion->overflow_count, (double)promotion->survivor_count);
+    if (!allocation_known)
+ share = NAN;
+ double overflows = ratio((double)promotion->overflow_count, (double)promotion->survivor_count);
     const struct member members[] = {
         {"percent_of_allocation", json_figure(100 * share)},
         {"measured_count", json_integer(promotion->rate.count)},

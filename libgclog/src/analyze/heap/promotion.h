@@ -36,6 +36,6 @@ void promotion_add(struct promotion *promotion, const gclog_event *event,
                    const struct heap_change *change, struct interval allocated);
 /* Generational Shenandoah shows only the size of the old generation after each cycle. */
 void promotion_add_old_sample(struct promotion *promotion, const gclog_event *event);
-json_t *json_promotion(const struct promotion *promotion);
+json_t *json_promotion(const struct promotion *promotion, bool allocation_known);
 
 #endif
