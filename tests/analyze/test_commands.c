@@ -154,7 +154,7 @@ static void wrong_usage_says_what_to_do(void **state)
     expect("gclog check --max-percentile 101=1s logs", 2, "99.9=200ms");
     expect("gclog --from yesterday missing.log", 2, "'yesterday' is no point");
     expect("gclog --run 0 logs", 2, "more than 0");
-    expect("gclog pauses --format prometheus logs", 2, "text, json or csv");
+    expect("gclog pauses --format prometheus logs", 2, "takes text, json");
     expect("gclog compare logs", 2, "two inputs");
     expect("gclog compare logs/calm.log logs", 2, "--run-b");
 }

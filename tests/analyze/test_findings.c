@@ -175,7 +175,11 @@ static void a_slow_leak_in_a_roomy_heap_explains_nothing_else(void **state)
 {
     FILE *log = start_log("gc.log", "G1", 21);
     for (int i = 0; i < 20; i++)
-        log_g1_pause(log, i, (struct g1_pause){.start_s = 3600 * (i + 1), .ms = 100, .title = "Full (G1 Compaction Pause)", .old = {999, 100 + 10 * i}});
+        log_g1_pause(log, i,
+                     (struct g1_pause){.start_s = 3600 * (i + 1),
+                                       .ms = 100,
+                                       .title = "Full (G1 Compaction Pause)",
+                                       .old = {999, 100 + 10 * i}});
     fclose(log);
     json_t *run = run_in("gc.log", NULL);
     assert_contains(word(finding_in(run, "full-gc"), "advice"), "G1ReservePercent");
@@ -195,7 +199,7 @@ int main(void)
         scratch_test(shenandoah_falls_behind_and_is_asked),
         scratch_test(a_stop_that_no_pause_explains),
         scratch_test(a_leak_to_the_end_explains_the_rest),
-scratch_test(a_slow_leak_in_a_roomy_heap_explains_nothing_else),
+        scratch_test(a_slow_leak_in_a_roomy_heap_explains_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -107,7 +107,8 @@ static gclog_status describe_runs(json_t *described, gclog_db *db, const struct 
     if (count == 0)
         return FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
     bool has_saved = !json_is_null(request->saved_histograms);
-    for (const gclog_run *run = runs; run < runs + count; run++) {
+    for (size_t i = 0; i < count; i++) {
+        const gclog_run *run = &runs[i];
         if (request->options.run_id && request->options.run_id != run->id)
             continue;
         if (has_saved && may_be_saved_histogram(run))

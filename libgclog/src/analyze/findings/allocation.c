@@ -75,9 +75,11 @@ static enum severity humongous_churn(struct finding *finding, const struct facts
     double percent = number_in(facts->humongous, "percent_of_allocation");
     bool many_pauses = pause_count >= FEWEST_CHURN_PAUSES &&
                        pause_count >= CHURN_PAUSE_SHARE * number_in(facts->pauses, "count");
-    double freed_share = number_in(facts->humongous, "reclaimed_bytes") / number_in(facts->humongous, "allocated_bytes");
+    double freed_share = number_in(facts->humongous, "reclaimed_bytes") /
+                         number_in(facts->humongous, "allocated_bytes");
     bool stay = isnan(freed_share) ? leaks(facts->heap_verdict) : freed_share < 0.5;
-    if (!(many_pauses || percent >= CHURN_ALLOCATION_PERCENT) || stay || humongous_objects_leak(facts))
+    if (!(many_pauses || percent >= CHURN_ALLOCATION_PERCENT) || stay ||
+        humongous_objects_leak(facts))
         return NO_FINDING;
     tell(&finding->title, "Short-lived humongous objects drive collections");
     if (!isnan(percent))

@@ -98,7 +98,8 @@ static enum severity fragmentation(struct finding *finding, const struct facts *
     if (!text_is(facts->heap_verdict, "pattern", "fragmentation"))
         return NO_FINDING;
     tell(&finding->title, "The free space was in pieces too small for a large object");
-    tell(&finding->evidence, "Full collections could not make room, with only %s in use.", size_in(facts->heap_verdict, "live_bytes").text);
+    tell(&finding->evidence, "Full collections could not make room, with only %s in use.",
+         size_in(facts->heap_verdict, "live_bytes").text);
     finding->where = json_array_get(json_object_get(facts->heap_verdict, "evidence"), 0);
     if (facts->jvm->collector == GCLOG_G1 && facts->jvm->jdk < 21)
         tell(&finding->advice, "From JDK 21, G1 moves humongous objects before it gives up.");

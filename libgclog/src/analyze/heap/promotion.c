@@ -175,8 +175,8 @@ json_t *json_promotion(const struct promotion *promotion, bool allocation_known)
     double share = ratio(promotion->compared_promoted,
                          fmax(promotion->compared_allocated, promotion->compared_promoted));
     if (!allocation_known)
- share = NAN;
- double overflows = ratio((double)promotion->overflow_count, (double)promotion->survivor_count);
+        share = NAN;
+    double overflows = ratio((double)promotion->overflow_count, (double)promotion->survivor_count);
     const struct member members[] = {
         {"percent_of_allocation", json_figure(100 * share)},
         {"measured_count", json_integer(promotion->rate.count)},
