@@ -13,6 +13,7 @@ extern const struct command ingest_command;
 extern const struct command sql_command;
 extern const struct command export_command;
 extern const struct command generate_command;
+extern const struct command whatif_command;
 
 /* The first is the default. */
 const struct command *const commands[] = {
@@ -28,6 +29,7 @@ const struct command *const commands[] = {
     &sql_command,
     &export_command,
     &generate_command,
+    &whatif_command,
     NULL,
 };
 /* clang-format on */

@@ -3,7 +3,9 @@
 #include "generate/truth.h"
 #include "messages.h"
 #include "output.h"
+#include "whatif/fitting.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -41,6 +43,15 @@ static const struct option_spec log_options[] = {
     {"realtime", 0, NULL, "Write each line when its time has come"},
     {"heap-map", 0, NULL, "Draw the heap after each collection"},
     {"truth", 0, "FILE", "Write what really happened there, as JSON"},
+    {0},
+};
+
+static const struct option_spec like_options[] = {
+    {"like", 0, "LOG", "Start from the workload and the flags of a real log"},
+    {"print-options", 0, NULL, "Print those as options of this command, and no log"},
+    {"from", 0, "WHEN", "The part of that log, as for a report"},
+    {"to", 0, "WHEN", "Its end"},
+    {"run", 0, "N", "Which of its JVM runs"},
     {0},
 };
 
@@ -152,19 +163,50 @@ static enum exit_status generate(const struct scenario *scenario, gclog_writer *
     return status == EXIT_DONE ? closed : status;
 }
 
-static enum exit_status run_generate(const struct arguments *arguments)
+static enum exit_status print_options(const struct scenario *scenario)
 {
-    if (arguments->operand_count > 0)
+    char *text;
+    gclog_error error;
+    gclog_status status =
+        gclog_fit_arguments(&text, scenario->fit, &scenario->change, &scenario->workload, &error);
+    if (status == GCLOG_OK)
+        fputs(text, stdout);
+    free(text);
+    return exit_for(status, &error);
+}
+
+/* The log that --like names is an input, as are the operands that a wildcard puts after it. */
+static enum exit_status take_inputs(struct arguments *arguments)
+{
+    bool like = option_value(arguments, "like");
+    if (!like && arguments->operand_count > 0)
         return usage_error(arguments->command,
                            "generate takes only JVM flags and options, not '%s'.",
                            arguments->operands[0]);
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        const struct option_spec *spec = arguments->options[i].spec;
+        if (spec == like_options)
+            arguments->operands[arguments->operand_count++] = arguments->options[i].value;
+        for (const struct option_spec *other = like_options; !like && other->name; other++)
+            if (spec == other || spec == was_option)
+                return usage_error(arguments->command, "--%s needs --like.", spec->name);
+    }
+    return EXIT_DONE;
+}
+
+static enum exit_status run_generate(const struct arguments *given)
+{
+    struct arguments with_inputs = *given, *arguments = &with_inputs;
+    if (take_inputs(arguments) != EXIT_DONE)
+        return EXIT_USAGE;
     gclog_writer *writer = NULL;
     struct scenario scenario = {0};
     enum exit_status status = open_writer(&writer, arguments);
     if (status == EXIT_DONE)
         status = scenario_read(&scenario, writer, arguments);
     if (status == EXIT_DONE)
-        status = generate(&scenario, writer, arguments);
+        status = option_value(arguments, "print-options") ? print_options(&scenario)
+                                                          : generate(&scenario, writer, arguments);
     scenario_free(&scenario);
     gclog_writer_free(writer);
     return status;
@@ -181,9 +223,10 @@ const struct command generate_command = {
     .examples =
         "gclog generate --preset leak > gc.log\n"
         "gclog generate -XX:+UseSerialGC -Xmx1g --live 200m --alloc rate=300m --duration 1h\n"
+        "gclog generate --like gc.log > twin.log\n"
         "gclog generate --preset leaky-agent -Xlog:gc --heap-map\n"
         "gclog generate --preset sawtooth --realtime '-Xlog:gc*:file=gc.log:time,tags'",
-    .options = {workload_options, log_options},
+    .options = {workload_options, log_options, like_options, was_option},
     .takes_jvm_flags = true,
     .more_help = list_presets,
     .run = run_generate,

@@ -1,12 +1,14 @@
 #include "generate/scenario.h"
 
 #include "messages.h"
+#include "report/frame.h"
+#include "whatif/fitting.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    DEFAULT_JDK = 1, /* Its place among the choices. */
+    DEFAULT_JDK = 21,
     DEFAULT_SEED = 1
 };
 
@@ -18,6 +20,16 @@ static enum exit_status refuse(const struct arguments *arguments, gclog_status s
     if (status == GCLOG_EARGUMENT)
         return usage_error(arguments->command, "%s.", error->message);
     return exit_for(status, error);
+}
+
+bool option_jdk(const struct arguments *arguments, int64_t *jdk)
+{
+    static const char *const jdks[] = {"17", "21", "25", NULL};
+    int choice = -1;
+    bool valid = option_choice(arguments, "jdk", jdks, &choice);
+    if (choice >= 0)
+        *jdk = strtol(jdks[choice], NULL, 10);
+    return valid;
 }
 
 enum exit_status apply_jvm_flags(gclog_heap_config *config, gclog_writer *writer,
@@ -77,15 +89,14 @@ static enum exit_status read_flags(gclog_heap_config *config, gclog_writer *writ
 static enum exit_status read_config(gclog_heap_config *config, gclog_writer *writer,
                                     const gclog_preset *preset, const struct arguments *arguments)
 {
-    static const char *const jdks[] = {"17", "21", "25", NULL};
     static const char *const collector_names[] = {"serial", "g1", "chunk", NULL};
     static const gclog_collector collectors[] = {GCLOG_SERIAL, GCLOG_G1, GCLOG_CHUNK};
-    int jdk = DEFAULT_JDK, collector = -1;
-    int64_t seed = DEFAULT_SEED;
-    if (!option_choice(arguments, "jdk", jdks, &jdk) || !option_count(arguments, "seed", &seed) ||
+    int collector = -1;
+    int64_t jdk = DEFAULT_JDK, seed = DEFAULT_SEED;
+    if (!option_jdk(arguments, &jdk) || !option_count(arguments, "seed", &seed) ||
         !option_choice(arguments, "collector", collector_names, &collector))
         return EXIT_USAGE;
-    gclog_heap_config_init(config, strtol(jdks[jdk], NULL, 10));
+    gclog_heap_config_init(config, jdk);
     config->seed = (uint64_t)seed;
     enum exit_status status = read_flags(config, writer, preset, arguments);
     if (status != EXIT_DONE)
@@ -95,6 +106,30 @@ static enum exit_status read_config(gclog_heap_config *config, gclog_writer *wri
     config->class_histograms = gclog_writer_wants_histograms(writer);
     gclog_error error;
     return refuse(arguments, gclog_heap_config_resolve(config, &error), &error);
+}
+
+/* The workload and the JVM of a log. The other options then change them. */
+static enum exit_status read_like(struct scenario *scenario, gclog_writer *writer,
+                                  const struct arguments *arguments)
+{
+    static const struct report_format no_formats[] = {{0}};
+    if (option_value(arguments, "preset") || option_value(arguments, "collector"))
+        return usage_error(arguments->command,
+                           "--like goes with neither --preset nor --collector.");
+    struct report_plan plan;
+    int64_t seed = DEFAULT_SEED;
+    if (!option_count(arguments, "seed", &seed) ||
+        plan_report(&plan, arguments, no_formats) != EXIT_DONE ||
+        read_change(&scenario->change, arguments) != EXIT_DONE)
+        return EXIT_USAGE;
+    enum exit_status status = fit_inputs(&scenario->fit, arguments, &plan.options);
+    if (status != EXIT_DONE)
+        return status;
+    scenario->workload = *gclog_fit_workload(scenario->fit);
+    status = change_jvm(&scenario->config, writer, scenario->fit, &scenario->change, arguments);
+    scenario->config.seed = (uint64_t)seed;
+    scenario->config.class_histograms = gclog_writer_wants_histograms(writer);
+    return status;
 }
 
 static enum exit_status add_stream(struct scenario *scenario, const char *text,
@@ -110,12 +145,15 @@ static enum exit_status add_stream(struct scenario *scenario, const char *text,
 static enum exit_status read_streams(struct scenario *scenario, const gclog_preset *preset,
                                      const struct arguments *arguments)
 {
-    size_t of_preset = 0;
+    size_t of_preset = 0, of_fit = scenario->workload.stream_count;
     while (preset && preset->streams[of_preset])
         of_preset++;
-    scenario->streams = calloc(of_preset + arguments->option_count + 1, sizeof *scenario->streams);
+    scenario->streams =
+        calloc(of_preset + of_fit + arguments->option_count + 1, sizeof *scenario->streams);
     if (!scenario->streams)
         return exit_for(GCLOG_ENOMEM, &(gclog_error){"out of memory"});
+    for (size_t i = 0; i < of_fit; i++)
+        scenario->streams[i] = scenario->workload.streams[i];
     scenario->workload.streams = scenario->streams;
     enum exit_status status = EXIT_DONE;
     for (size_t i = 0; i < of_preset && status == EXIT_DONE; i++)
@@ -156,7 +194,9 @@ enum exit_status scenario_read(struct scenario *scenario, gclog_writer *writer,
         return EXIT_USAGE;
     if (preset)
         scenario->workload = preset->workload;
-    enum exit_status status = read_config(&scenario->config, writer, preset, arguments);
+    enum exit_status status = option_value(arguments, "like")
+                                  ? read_like(scenario, writer, arguments)
+                                  : read_config(&scenario->config, writer, preset, arguments);
     if (status == EXIT_DONE)
         status = read_streams(scenario, preset, arguments);
     if (status != EXIT_DONE)
@@ -173,4 +213,5 @@ enum exit_status scenario_read(struct scenario *scenario, gclog_writer *writer,
 void scenario_free(struct scenario *scenario)
 {
     free(scenario->streams);
+    gclog_fit_free(scenario->fit);
 }

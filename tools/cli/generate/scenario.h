@@ -4,13 +4,18 @@
 
 #include "command.h"
 
-#include <gclog/generate.h>
+#include <gclog/whatif.h>
 
 struct scenario {
     gclog_heap_config config;
     gclog_workload workload;
     gclog_stream *streams; /* Those of the workload. */
+    gclog_fit *fit;        /* Under --like, with how its JVM is changed. */
+    gclog_change change;
 };
+
+/* Reads --jdk as the other option_ functions do theirs. */
+bool option_jdk(const struct arguments *arguments, int64_t *jdk);
 
 /*
  * Applies the flags that were given, and warns of those without effect. Logging flags go to the

@@ -1,0 +1,130 @@
+/* What the log could not tell, and what was assumed in its place. */
+#include "analyze/json.h"
+#include "base/common.h"
+#include "whatif/outcome.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+/* Untested growth under this share of the live set is not worth a note. */
+#define NOTABLE_SHARE 0.1
+
+struct notes {
+    json_t *list;
+    bool complete;
+};
+
+__attribute__((format(printf, 3, 4))) static void note(struct notes *notes, const char *id,
+                                                       const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    notes->complete &=
+        append(notes->list, json_pack("{ss so}", "id", id, "text", json_vsprintf(format, values)));
+    va_end(values);
+}
+
+static void note_part(struct notes *notes, const gclog_fit *fit, int64_t duration_ns)
+{
+    const struct model *model = &fit->model;
+    double growth = model->growth_per_s + model->large_growth_per_s;
+    if (fit->run_count > 1)
+        note(notes, "several-runs", "This is the most urgent of %zu runs; --run chooses another.",
+             fit->run_count);
+    if (fit->cut)
+        note(notes, "cut-at-oom",
+             "The log goes on after memory ran out. That part is left out; --from selects it.");
+    if (number_in(fit->report, "gap_count") > 0)
+        note(notes, "gaps", "The log has gaps. The replay fills them at the usual rates.");
+    if ((double)duration_ns / NS_PER_S <= model->span_s * (1 + NOTABLE_SHARE))
+        return;
+    if (growth > 0)
+        note(notes, "beyond-log",
+             "Past the end of the log, the live set is taken to go on growing by %s an hour.",
+             gclog_format_size(growth * 3600).text);
+    else
+        note(notes, "beyond-log", "Past the end of the log, the live set is taken to stay level%s.",
+             fit->died ? ", though the program wanted more than it got" : "");
+}
+
+static void note_jvm(struct notes *notes, const gclog_fit *fit)
+{
+    if (fit->jvm.collector == GCLOG_PARALLEL)
+        note(notes, "stand-in",
+             "Parallel is not simulated. Serial stands in for it, with its pause "
+             "costs and usual sizes but without its adaptive sizing.");
+    if (fit->jvm.collector == GCLOG_CMS)
+        note(notes, "stand-in",
+             "CMS is not simulated. G1 stands in for it, with its young "
+             "generation and pause costs but without its fragmentation.");
+    if (fit->jvm.jdk != fit->jdk)
+        note(notes, "jdk", "The log's JDK is %s; the policies of JDK %" PRId64 " are used.",
+             gclog_known(fit->jvm.jdk) ? "not simulated" : "unknown", fit->jdk);
+    if (fit->max_heap_assumed)
+        note(notes, "max-heap",
+             "The log does not show -Xmx. The most that was committed is "
+             "taken; --max-heap gives it.");
+    if (fit->jvm.collector == GCLOG_G1 && !fit->survey.command_line[0])
+        note(notes, "hidden-flags",
+             "A log does not show flags such as -XX:MaxGCPauseMillis. If the "
+             "JVM had any, give each with --was.");
+}
+
+static void note_lives(struct notes *notes, const gclog_fit *fit)
+{
+    const struct model *model = &fit->model;
+    if (model->oldest_age > 0)
+        note(notes, "oldest-age", "The log shows survival up to age %d (%s), and none beyond.",
+             model->oldest_age, gclog_format_time(model->tenure_s).text);
+    else if (fit->jvm.collector == GCLOG_PARALLEL)
+        note(notes, "no-ages",
+             "Parallel logs no survival by age, so what a larger young generation "
+             "would keep from being promoted is uncertain.");
+    else
+        note(notes, "no-ages",
+             "The log shows no survival by age, so what a larger young generation "
+             "would keep from being promoted is uncertain; %s adds it.",
+             fit->jvm.unified ? "-Xlog:gc+age=trace" : "-XX:+PrintTenuringDistribution");
+    if (model->life_source != LIFE_NONE)
+        note(notes, "medium-life", "What dies in the old generation is given a life of %s, %s.",
+             gclog_format_time(model->medium_life_s).text,
+             model->life_source == LIFE_START_UP ? "from how the heap first filled"
+                                                 : "a guess, as the log starts after the launch");
+    double piled = curve_last(&model->live).bytes - curve_at(&model->live, model->span_s / 2);
+    if (fit->survey.tests.count == 0)
+        note(notes, "untested",
+             "The old generation was never collected, so all that is in it is "
+             "taken to be alive%s. A smaller heap may do better than predicted.",
+             piled > NOTABLE_SHARE * curve_last(&model->live).bytes
+                 ? ", and its growth to be a leak"
+                 : "");
+}
+
+static void note_costs(struct notes *notes, const gclog_fit *fit, const gclog_heap_config *changed)
+{
+    if (fit->survey.full_cost.count == 0)
+        note(notes, "full-cost",
+             "The log has no full collection, so the cost of one is a default.");
+    if (changed->collector != fit->simulated)
+        note(notes, "other-collector",
+             "Pause costs are carried over from another collector, and rough.");
+    if (changed->collector == GCLOG_G1 && !fit->survey.shows_large)
+        note(notes, "no-humongous",
+             "The log does not show which objects G1 treats as humongous; none is assumed.");
+    else if (fit->model.large_per_s + fit->model.large_growth_per_s > 0 &&
+             !json_is_object(json_object_get(json_object_get(fit->report, "humongous"), "sizes")))
+        note(notes, "humongous-size",
+             "The log does not show the sizes of humongous objects; %s is "
+             "assumed. -Xlog:gc+humongous=debug adds them.",
+             gclog_format_size(fit->model.large_size).text);
+}
+
+json_t *json_notes(const gclog_fit *fit, const gclog_heap_config *changed, int64_t duration_ns)
+{
+    struct notes notes = {json_array(), true};
+    note_part(&notes, fit, duration_ns);
+    note_lives(&notes, fit);
+    note_jvm(&notes, fit);
+    note_costs(&notes, fit, changed);
+    return json_if(notes.complete, notes.list);
+}

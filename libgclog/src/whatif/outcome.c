@@ -1,0 +1,130 @@
+#include "whatif/outcome.h"
+
+#include "analyze/json.h"
+#include "base/common.h"
+
+/* The share of the heap that the live set can fill: Serial keeps a survivor space empty. */
+#define USABLE_SHARE 0.97
+
+enum {
+    /* A simulation stops after so much work, counted in young collections. */
+    MOST_WORK = 400000,
+    TRACING_WORK = 20 /* Of a collection that traces the whole heap. */
+};
+
+struct outcome outcome_of_log(const gclog_fit *fit)
+{
+    const json_t *report = fit->report, *pauses = json_object_get(report, "pauses");
+    const json_t *promotion = json_object_get(report, "promotion");
+    return (struct outcome){
+        .covered_s = number_in(report, "covered_s"),
+        .young_count =
+            pauses_of_kind(report, GCLOG_PAUSE_YOUNG) + pauses_of_kind(report, GCLOG_PAUSE_MIXED),
+        .full_count = pauses_of_kind(report, GCLOG_PAUSE_FULL),
+        .cycle_count = pauses_of_kind(report, GCLOG_PAUSE_REMARK),
+        .promoted_bytes = number_in(promotion, "bytes"),
+        .pause_ms = number_in(pauses, "total_ms"),
+        .max_pause_ms = number_in(pauses, "max_ms"),
+        .oom_s = number_in(json_object_get(fit->memory, "exhausted_at"), "time_s"),
+        .oom_area = fit->died ? text_in(fit->memory, "area") : NULL,
+        .full_s = NAN,
+    };
+}
+
+struct trial {
+    struct outcome *outcome;
+    int64_t lead_ns;
+    int64_t reached_ns;
+    int64_t work;
+};
+
+static void count_pause(struct outcome *outcome, const gclog_heap_event *event)
+{
+    const gclog_collection *pause = event->collection;
+    double ms = (double)event->duration_ns / NS_PER_MS;
+    outcome->young_count += pause->kind == GCLOG_PAUSE_YOUNG || pause->kind == GCLOG_PAUSE_MIXED;
+    outcome->full_count += pause->kind == GCLOG_PAUSE_FULL;
+    outcome->cycle_count += pause->kind == GCLOG_PAUSE_REMARK;
+    if (pause->kind == GCLOG_PAUSE_YOUNG &&
+        !(pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED)))
+        outcome->promoted_bytes += (double)pause->promoted_bytes;
+    outcome->pause_ms += ms;
+    outcome->max_pause_ms = fmax(outcome->max_pause_ms, ms);
+}
+
+static bool follow_trial(void *context, gclog_heap *heap, const gclog_heap_event *event)
+{
+    (void)heap;
+    struct trial *trial = context;
+    if (event->type != GCLOG_HEAP_COLLECTED)
+        return true;
+    gclog_pause_kind kind = event->collection->kind;
+    trial->reached_ns = event->start_ns + event->duration_ns;
+    trial->work += kind == GCLOG_PAUSE_FULL || kind == GCLOG_PAUSE_REMARK ? TRACING_WORK : 1;
+    if (event->start_ns >= trial->lead_ns)
+        count_pause(trial->outcome, event);
+    return trial->work < MOST_WORK;
+}
+
+static double time_when_full(const gclog_fit *fit, const gclog_heap_config *config)
+{
+    const struct model *model = &fit->model;
+    double room = USABLE_SHARE * (double)config->heap_max_bytes - curve_last(&model->live).bytes -
+                  curve_last(&model->large_live).bytes;
+    return fit->origin_s + model->span_s +
+           ratio(room, model->growth_per_s + model->large_growth_per_s);
+}
+
+gclog_status outcome_of_trial(struct outcome *outcome, const gclog_fit *fit,
+                              const gclog_change *change, int64_t duration_ns, gclog_error *error)
+{
+    gclog_heap_config config;
+    TRY(gclog_fit_config(&config, fit, change, error));
+    gclog_workload workload = fit->workload;
+    workload.duration_ns = fit->lead_ns + duration_ns;
+    *outcome = (struct outcome){.oom_s = NAN, .full_s = NAN};
+    struct trial trial = {.outcome = outcome, .lead_ns = fit->lead_ns};
+    gclog_heap_totals totals;
+    gclog_status status = gclog_simulate(&totals, &config, &workload, follow_trial, &trial, error);
+    if (status != GCLOG_OK && status != GCLOG_STOPPED)
+        return status;
+
+    outcome->stopped = status == GCLOG_STOPPED;
+    bool died = !outcome->stopped && totals.exhausted != GCLOG_MEMORY_NONE;
+    int64_t end_ns = died               ? totals.exhausted_ns
+                     : outcome->stopped ? trial.reached_ns
+                                        : workload.duration_ns;
+    outcome->covered_s = (double)max_i64(end_ns - fit->lead_ns, 0) / NS_PER_S;
+    if (died) {
+        outcome->oom_s = fit->origin_s + outcome->covered_s;
+        outcome->oom_area = totals.exhausted == GCLOG_MEMORY_HEAP ? "heap" : "metaspace";
+    } else if (!isnan(time_when_full(fit, &config))) {
+        outcome->full_s = fmax(time_when_full(fit, &config), fit->origin_s + outcome->covered_s);
+    }
+    return GCLOG_OK;
+}
+
+double outcome_throughput(const struct outcome *outcome)
+{
+    double paused_share = ratio(outcome->pause_ms / 1000, outcome->covered_s);
+    return paused_share > 1 ? 0 : 100 * (1 - paused_share);
+}
+
+json_t *json_outcome(const struct outcome *outcome)
+{
+    const struct member members[] = {
+        {"covered_s", json_figure(outcome->covered_s)},
+        {"young_count", json_whole(outcome->young_count)},
+        {"full_count", json_whole(outcome->full_count)},
+        {"cycle_count", json_whole(outcome->cycle_count)},
+        {"promoted_bytes", json_whole(outcome->promoted_bytes)},
+        {"pause_total_ms", json_figure(outcome->pause_ms)},
+        {"pause_max_ms", json_figure(outcome->max_pause_ms)},
+        {"throughput_percent", json_figure(outcome_throughput(outcome))},
+        {"oom_uptime_s", json_figure(outcome->oom_s)},
+        {"oom_area", json_text(outcome->oom_area)},
+        {"later_oom_uptime_s", json_figure(outcome->full_s)},
+        {"stopped_early", json_boolean(outcome->stopped)},
+    };
+    return JSON_OBJECT_OF(members);
+}

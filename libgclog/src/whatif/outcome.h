@@ -1,0 +1,39 @@
+/* What a workload does to a JVM: as its log shows it, or as a simulation does. */
+#ifndef WHATIF_OUTCOME_H
+#define WHATIF_OUTCOME_H
+
+#include "workload/fit/fit.h"
+
+/* Each figure is defined as in the report, and NAN where it is unknown. */
+struct outcome {
+    double covered_s;
+    double young_count; /* Mixed ones too. */
+    double full_count;
+    double cycle_count; /* Concurrent cycles that reached their remark. */
+    double promoted_bytes;
+    double pause_ms;
+    double max_pause_ms;
+    double oom_s; /* On the log's clock. */
+    const char *oom_area;
+    double full_s; /* When a live set that is still growing at the end would fill the heap. */
+    bool stopped;  /* The simulation reached its limit of work. */
+};
+
+struct outcome outcome_of_log(const gclog_fit *fit);
+/* Runs the workload on that JVM, for `duration_ns` after its lead. */
+gclog_status outcome_of_trial(struct outcome *outcome, const gclog_fit *fit,
+                              const gclog_change *change, int64_t duration_ns, gclog_error *error);
+
+double outcome_throughput(const struct outcome *outcome); /* In percent. */
+json_t *json_outcome(const struct outcome *outcome);
+
+/* check.c: {"trusted", "summary", "figures"} */
+json_t *json_check(const gclog_fit *fit, const struct outcome *log, const struct outcome *replay);
+/* notes.c: what the log could not tell, and what was assumed instead. */
+json_t *json_notes(const gclog_fit *fit, const gclog_heap_config *changed, int64_t duration_ns);
+/* sweep.c */
+gclog_status sweep_check(const char *text, gclog_error *error);
+gclog_status sweep_run(json_t **out, const gclog_fit *fit, const gclog_whatif_options *options,
+                       gclog_error *error);
+
+#endif

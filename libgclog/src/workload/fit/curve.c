@@ -1,0 +1,75 @@
+#include "workload/fit/curve.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+void curve_add(struct curve *curve, double at, double bytes)
+{
+    if (curve->count == CURVE_CAPACITY || (curve->count && at <= curve_last(curve).at))
+        curve->points[curve->count - 1].bytes = bytes;
+    else
+        curve->points[curve->count++] = (struct point){at, bytes};
+}
+
+static double between(struct point from, struct point to, double at)
+{
+    return from.bytes + (to.bytes - from.bytes) * (at - from.at) / (to.at - from.at);
+}
+
+double curve_at(const struct curve *curve, double at)
+{
+    for (size_t i = 0; i < curve->count; i++)
+        if (at <= curve->points[i].at)
+            return i ? between(curve->points[i - 1], curve->points[i], at) : curve->points[0].bytes;
+    return curve_last(curve).bytes;
+}
+
+double curve_peak(const struct curve *curve)
+{
+    double peak = 0;
+    for (size_t i = 0; i < curve->count; i++)
+        peak = fmax(peak, curve->points[i].bytes);
+    return peak;
+}
+
+void curve_keep_lasting(struct curve *curve)
+{
+    for (size_t i = curve->count; i > 1; i--)
+        curve->points[i - 2].bytes = fmin(curve->points[i - 2].bytes, curve->points[i - 1].bytes);
+}
+
+/* The point furthest from the lines between those that are kept, or 0 if all are close enough. */
+static size_t worst_point(const struct curve *curve, const bool *kept, double tolerance)
+{
+    const struct point *points = curve->points;
+    size_t worst = 0, from = 0;
+    for (size_t to = 1; to < curve->count; to++) {
+        if (!kept[to])
+            continue;
+        for (size_t i = from + 1; i < to; i++) {
+            double off = fabs(points[i].bytes - between(points[from], points[to], points[i].at));
+            if (off > tolerance) {
+                tolerance = off;
+                worst = i;
+            }
+        }
+        from = to;
+    }
+    return worst;
+}
+
+void curve_simplify(struct curve *curve, double tolerance, size_t most)
+{
+    if (curve->count < 2)
+        return;
+    bool kept[CURVE_CAPACITY] = {true};
+    kept[curve->count - 1] = true;
+    for (size_t count = 2, worst; count < most && (worst = worst_point(curve, kept, tolerance));
+         count++)
+        kept[worst] = true;
+    size_t count = 0;
+    for (size_t i = 0; i < curve->count; i++)
+        if (kept[i])
+            curve->points[count++] = curve->points[i];
+    curve->count = count;
+}

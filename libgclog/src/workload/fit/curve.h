@@ -1,0 +1,42 @@
+/* Bytes over time, as straight lines between points. Starts as all zeros. */
+#ifndef WORKLOAD_FIT_CURVE_H
+#define WORKLOAD_FIT_CURVE_H
+
+#include <stddef.h>
+
+enum {
+    CURVE_CAPACITY = 1024
+};
+
+struct point {
+    double at;
+    double bytes;
+};
+
+struct curve {
+    size_t count;
+    struct point points[CURVE_CAPACITY];
+};
+
+/* A point that is no later than the last, or finds no room, replaces the last one's bytes. */
+void curve_add(struct curve *curve, double at, double bytes);
+/* Level before the first point and after the last; 0 without any. */
+double curve_at(const struct curve *curve, double at);
+double curve_peak(const struct curve *curve);
+/* Lowers each point to the least of those that follow: what is never given back. */
+void curve_keep_lasting(struct curve *curve);
+/* Keeps as few points as stay within `tolerance` of the curve, and at most `most`. */
+void curve_simplify(struct curve *curve, double tolerance, size_t most);
+
+static inline struct point curve_last(const struct curve *curve)
+{
+    return curve->count ? curve->points[curve->count - 1] : (struct point){0};
+}
+
+/* Of the line that ends at that point. */
+static inline double slope_up_to(const struct point *point)
+{
+    return (point->bytes - point[-1].bytes) / (point->at - point[-1].at);
+}
+
+#endif

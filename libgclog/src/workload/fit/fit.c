@@ -1,0 +1,182 @@
+/* Chooses the run and the part of it, refuses what cannot be fitted, and takes the steps. */
+#include "workload/fit/fit.h"
+
+#include "analyze/json.h"
+#include "base/common.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A log whose first stamp is within so many of its pauses of the launch starts there. */
+#define PAUSES_FROM_LAUNCH 2.0
+/* A log that goes on for this share of its length after memory ran out is said to be cut. */
+#define NOTABLE_REST 0.05
+
+enum {
+    FEWEST_COLLECTIONS = 5
+};
+
+/* The report on the most urgent of the selected runs. The caller releases *run. */
+static gclog_status report_on(json_t **run, size_t *count, gclog_db *db,
+                              const gclog_analysis_options *options, gclog_error *error)
+{
+    char *text;
+    TRY(gclog_analyze(&text, db, options, error));
+    json_t *document = json_loads(text, 0, NULL), *runs = json_object_get(document, "runs");
+    free(text);
+    *count = json_array_size(runs);
+    for (size_t i = 0; i < *count; i++)
+        if (number_in(json_array_get(runs, i), "urgency") == 1)
+            *run = json_incref(json_array_get(runs, i));
+    json_decref(document);
+    return *run ? GCLOG_OK : FAIL_NO_MEMORY(error);
+}
+
+/* What a program does after an OutOfMemoryError is not its workload. */
+static gclog_status end_at_death(gclog_fit *fit, gclog_db *db, gclog_analysis_options options,
+                                 gclog_error *error)
+{
+    double died_s = number_in(json_object_get(fit->memory, "exhausted_at"), "time_s");
+    double end_s = number_in(fit->report, "end_s");
+    fit->died = !isnan(died_s);
+    fit->cut = end_s - died_s > NOTABLE_REST * (end_s - number_in(fit->report, "start_s"));
+    if (!fit->cut)
+        return GCLOG_OK;
+    char to[sizeof(gclog_figure)];
+    snprintf(to, sizeof to, "%" PRId64 "ms", (int64_t)ceil(died_s * 1000));
+    options.to = to;
+    options.run_id = (int64_t)number_in(fit->report, "id");
+    json_decref(fit->report);
+    fit->report = NULL;
+    return report_on(&fit->report, &(size_t){0}, db, &options, error);
+}
+
+static gclog_status check_run(const gclog_run *run, gclog_error *error)
+{
+    static const char sources[] = "a workload is fitted to a log of Serial, Parallel, CMS or G1";
+    switch (run->jvm.collector) {
+    case GCLOG_ZGC:
+    case GCLOG_SHENANDOAH:
+        return FAIL(error, GCLOG_EFORMAT,
+                    "%s is a log of %s, which collects while the program runs and does not show "
+                    "how long objects live: %s",
+                    run->name, run->jvm.collector == GCLOG_ZGC ? "ZGC" : "Shenandoah", sources);
+    case GCLOG_EPSILON:
+        return FAIL(error, GCLOG_EFORMAT, "%s is a log of Epsilon, which never collects: %s",
+                    run->name, sources);
+    case GCLOG_CHUNK:
+    case GCLOG_COLLECTOR_UNKNOWN:
+        return FAIL(error, GCLOG_EFORMAT, "%s does not name a collector of HotSpot (%s does): %s",
+                    run->name, run->jvm.unified ? "-Xlog:gc*" : "-XX:+PrintGCDetails", sources);
+    default:
+        break;
+    }
+    if (run->jvm.clock == GCLOG_CLOCK_NONE)
+        return FAIL(error, GCLOG_EFORMAT, "%s has no timestamps, so it shows no rates: add %s",
+                    run->name,
+                    run->jvm.unified ? "the uptime decorator to -Xlog" : "-XX:+PrintGCTimeStamps");
+    return GCLOG_OK;
+}
+
+static gclog_status find_run(gclog_fit *fit, gclog_db *db, gclog_error *error)
+{
+    const gclog_run *run;
+    size_t count;
+    TRY(gclog_db_runs(&run, &count, db, error));
+    while (run->id != (int64_t)number_in(fit->report, "id"))
+        run++;
+    fit->survey.run = run;
+    fit->jvm = run->jvm;
+    return check_run(run, error);
+}
+
+static void frame_survey(gclog_fit *fit)
+{
+    struct survey *survey = &fit->survey;
+    double from_s = number_in(fit->report, "start_s"), to_s = number_in(fit->report, "end_s");
+    double pauses = number_in(json_object_get(fit->report, "pauses"), "count");
+    bool at_first_line = from_s * NS_PER_S <= (double)(survey->run->first_ns + NS_PER_MS);
+    /* JDK 7 and before print no header to tell the launch by. */
+    bool soon_after = !fit->jvm.unified && fit->jvm.clock == GCLOG_CLOCK_UPTIME &&
+                      from_s <= PAUSES_FROM_LAUNCH * ratio(to_s, pauses);
+    survey->from_launch = at_first_line && (fit->jvm.starts_at_launch || soon_after);
+    fit->origin_s = survey->from_launch ? 0 : from_s;
+    survey->from_ns = llround(fit->origin_s * NS_PER_S);
+    survey->to_ns = llround(to_s * NS_PER_S);
+    survey->expected_young_count = (int64_t)pauses_of_kind(fit->report, GCLOG_PAUSE_YOUNG);
+}
+
+static gclog_status check_survey(const struct survey *survey, gclog_error *error)
+{
+    if (survey->slice_count < FEWEST_COLLECTIONS)
+        return FAIL(error, GCLOG_EFORMAT,
+                    "too thin to fit a workload to: %s has %zu usable collection%s with sizes, and "
+                    "it takes at least %d",
+                    survey->run->name, survey->slice_count, survey->slice_count == 1 ? "" : "s",
+                    FEWEST_COLLECTIONS);
+    if (survey->geometry.largest_capacity == 0)
+        return FAIL(error, GCLOG_EFORMAT, "too thin to fit a workload to: %s shows no heap size",
+                    survey->run->name);
+    return GCLOG_OK;
+}
+
+static gclog_status take_steps(gclog_fit *fit, gclog_db *db, const gclog_fit_options *options,
+                               gclog_error *error)
+{
+    TRY(report_on(&fit->report, &fit->run_count, db, &options->selection, error));
+    TRY(find_run(fit, db, error));
+    fit->memory = json_incref(json_object_get(fit->report, "oom"));
+    TRY(end_at_death(fit, db, options->selection, error));
+    frame_survey(fit);
+    struct survey *survey = &fit->survey;
+    TRY(survey_run(survey, db, error));
+    TRY(check_survey(survey, error));
+
+    model_flow(&fit->model, survey, fit->died);
+    model_large(&fit->model, survey, json_object_get(fit->report, "humongous"));
+    model_live(&fit->model, survey, json_object_get(fit->memory, "heap"), fit->origin_s);
+    model_lives(&fit->model, survey);
+    survey->run = NULL;
+    fit_streams(fit);
+    if (gclog_workload_check(&fit->workload, error) != GCLOG_OK)
+        return GCLOG_ELIMIT;
+    TRY(fit_jvm(fit, options->was, error));
+    return fit_costs(fit, error);
+}
+
+double pauses_of_kind(const json_t *report, gclog_pause_kind kind)
+{
+    const json_t *kinds = json_object_get(json_object_get(report, "pauses"), "by_kind");
+    for (size_t i = 0; i < json_array_size(kinds); i++)
+        if (text_is(json_array_get(kinds, i), "kind", gclog_pause_kind_name(kind)))
+            return number_in(json_array_get(kinds, i), "count");
+    return 0;
+}
+
+gclog_status gclog_fit_new(gclog_fit **out, gclog_db *db, const gclog_fit_options *options,
+                           gclog_error *error)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return FAIL_NO_MEMORY(error);
+    gclog_status status = take_steps(*out, db, options ? options : &(gclog_fit_options){0}, error);
+    if (status != GCLOG_OK) {
+        gclog_fit_free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+void gclog_fit_free(gclog_fit *fit)
+{
+    if (!fit)
+        return;
+    json_decref(fit->report);
+    json_decref(fit->memory);
+    free(fit);
+}
+
+const gclog_workload *gclog_fit_workload(const gclog_fit *fit)
+{
+    return &fit->workload;
+}

@@ -1,0 +1,114 @@
+/*
+ * A fit goes from a survey of the run to a model of its program, then to streams that `generate`
+ * could run, and to the flags and pause costs of its JVM. docs/whatif.md has the method.
+ */
+#ifndef WORKLOAD_FIT_FIT_H
+#define WORKLOAD_FIT_FIT_H
+
+#include "workload/fit/flags.h"
+#include "workload/fit/survey.h"
+
+#include <gclog/whatif.h>
+
+#include <jansson.h>
+
+enum {
+    MAX_SHORT_LIVES = 5,
+    MAX_STREAMS = 320
+};
+
+/* A share of all small objects that dies in the young generation, but not at once. */
+struct short_life {
+    double share;
+    double life_s;
+};
+
+enum life_source {
+    LIFE_NONE,     /* Nothing was seen to die in the old generation. */
+    LIFE_START_UP, /* From how long the heap took to first fill to its floor. */
+    LIFE_GUESSED
+};
+
+/* The program. Curves of allocation add up from the start; times are those of the survey. */
+struct model {
+    double span_s;
+    double start_s; /* When its steady work began. */
+
+    struct curve allocated;
+    struct curve kept;      /* What outlived the young generation, or is still in it. */
+    double allocated_per_s; /* Once it has settled, as is the next. */
+    double kept_share;
+    struct curve live;
+    double growth_per_s; /* Beyond the end of the log. */
+
+    struct short_life short_lives[MAX_SHORT_LIVES];
+    size_t short_life_count;
+    int oldest_age;  /* Of the age table; 0 without one. */
+    double tenure_s; /* The least that an object must live to be promoted. */
+
+    struct curve medium; /* Allocated, and later to die in the old generation. */
+    double medium_per_s;
+    double medium_life_s;
+    enum life_source life_source;
+
+    struct curve large_live;
+    double large_per_s;
+    double large_growth_per_s;
+    double large_life_s;
+    double large_space; /* What one of them takes, in whole regions, */
+    double large_size;  /* and what it may ask for. */
+};
+
+struct gclog_fit {
+    json_t *report; /* The analysis of the part of the run that was fitted. */
+    json_t *memory; /* The verdict on memory, which may have seen more of the run. */
+    size_t run_count;
+    gclog_jvm jvm;
+    double origin_s; /* The log's clock at the start of that part. */
+    bool died;       /* The part ends as memory ran out. */
+    bool cut;        /* The log goes on after that. */
+    struct survey survey;
+    struct model model;
+
+    /* A log that starts mid-run is replayed after a lead, in which the heap fills as it was. */
+    int64_t lead_ns;
+    gclog_workload workload;
+    gclog_stream streams[MAX_STREAMS];
+
+    int64_t jdk;
+    gclog_collector simulated; /* The log's collector, or its stand-in. */
+    struct flag_list flags;
+    bool max_heap_assumed;
+    gclog_costs costs; /* Of one worker. */
+};
+
+/* The steps of a model, in their order. `memory` is the analysis's verdict on the heap. */
+void model_flow(struct model *model, const struct survey *survey, bool died);
+void model_large(struct model *model, const struct survey *survey, const json_t *humongous);
+void model_live(struct model *model, const struct survey *survey, const json_t *memory,
+                double origin_s);
+void model_lives(struct model *model, const struct survey *survey);
+
+/* How many pauses of that kind the report on a run counts. */
+double pauses_of_kind(const json_t *report, gclog_pause_kind kind);
+
+/* streams.c */
+void fit_streams(gclog_fit *fit);
+
+/* jvm.c */
+gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error);
+/* The flags of the changed JVM. */
+gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclog_change *change,
+                       gclog_error *error);
+
+static inline int64_t jdk_after(const gclog_fit *fit, const gclog_change *change)
+{
+    return change && change->jdk ? change->jdk : fit->jdk;
+}
+
+/* costs.c */
+gclog_status fit_costs(gclog_fit *fit, gclog_error *error);
+/* Makes one worker of Serial as fast as all of Parallel's, which it stands in for. */
+void speed_up_stand_in(gclog_heap_config *config);
+
+#endif

@@ -1,0 +1,246 @@
+/* The flags that the JVM ran with, as far as its log shows them, and changes to them. */
+#include "analyze/json.h"
+#include "base/common.h"
+#include "workload/fit/fit.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A size within this share of the default is the default. */
+#define NEAR_DEFAULT 0.06
+/* G1's young generation was fixed if it had its largest size this often. */
+#define FIXED_YOUNG_SHARE 0.5
+
+static bool is_near(double value, double usual)
+{
+    return fabs(value - usual) <= NEAR_DEFAULT * usual;
+}
+
+static int64_t in_whole_mib(double bytes)
+{
+    return max_i64(llround(bytes / MIB), 1) * MIB;
+}
+
+static int64_t simulated_jdk(const gclog_jvm *jvm)
+{
+    return jvm->jdk >= 23 ? 25 : jvm->jdk >= 19 ? 21 : 17;
+}
+
+/* One survivor space, which the capacities that all but G1 print leave out. */
+static double spare_survivor(const gclog_fit *fit, const gclog_heap_config *usual)
+{
+    const struct survey *survey = &fit->survey;
+    if (fit->jvm.collector == GCLOG_G1)
+        return 0;
+    double young = (double)survey->geometry.largest_young, ratio = (double)usual->survivor_ratio;
+    if (young == 0)
+        young = (double)survey->geometry.largest_capacity / 3;
+    double share = trimmed_mean(&survey->young.survivor_share);
+    return young * (share > 0 ? share : 1 / (ratio + 1));
+}
+
+static void infer_heap(gclog_fit *fit, const gclog_heap_config *usual)
+{
+    const struct geometry *geometry = &fit->survey.geometry;
+    double spare = spare_survivor(fit, usual);
+    int64_t committed = in_whole_mib((double)geometry->largest_capacity + spare);
+    double stated = number_in(json_object_get(fit->report, "heap"), "max_bytes");
+    fit->max_heap_assumed = isnan(stated);
+    int64_t most = isnan(stated) ? committed : (int64_t)stated;
+    int64_t initial = known_or(fit->jvm.heap_initial_bytes, 0);
+    if (initial == 0 || !fit->survey.from_launch)
+        initial = is_near((double)geometry->first_capacity + spare, (double)most)
+                      ? most
+                      : in_whole_mib((double)geometry->first_capacity + spare);
+    flags_set(&fit->flags, "-Xms%s", flag_size(min_i64(initial, most)).text);
+    flags_set(&fit->flags, "-Xmx%s", flag_size(most).text);
+}
+
+static void infer_generations(gclog_fit *fit, const gclog_heap_config *usual)
+{
+    const struct geometry *geometry = &fit->survey.geometry;
+    if (geometry->largest_young == 0)
+        return;
+    double spare = spare_survivor(fit, usual), young = (double)geometry->largest_young + spare;
+    double heap = (double)geometry->capacity_at_largest_young + spare;
+    bool is_g1 = fit->simulated == GCLOG_G1;
+    /* G1 has no spare survivor space, and left to itself would size eden its own way. */
+    if (is_g1 || !is_near(young, heap / 3))
+        flags_set(&fit->flags, "-Xmn%s", flag_size(in_whole_mib(young - is_g1 * spare)).text);
+    int64_t ratio = max_i64(llround(young / spare) - (is_g1 ? 1 : 2), 1);
+    if (ratio != usual->survivor_ratio + is_g1)
+        flags_set(&fit->flags, "-XX:SurvivorRatio=%" PRId64, ratio);
+}
+
+static void infer_g1(gclog_fit *fit, const gclog_heap_config *usual)
+{
+    const struct geometry *geometry = &fit->survey.geometry;
+    int64_t region = known_or(fit->jvm.region_bytes, fit->jvm.inferred_region_bytes);
+    gclog_heap_config chosen;
+    if (gclog_known(region) && flags_apply(&chosen, &fit->flags, fit->jdk, NULL) == GCLOG_OK &&
+        gclog_heap_config_resolve(&chosen, NULL) == GCLOG_OK && chosen.region_bytes != region)
+        flags_set(&fit->flags, "-XX:G1HeapRegionSize=%s", flag_size(region).text);
+
+    double young = (double)geometry->largest_young;
+    double percent = 100 * ratio(young, (double)geometry->capacity_at_largest_young);
+    if (young > 0 &&
+        (double)geometry->at_largest_young >= FIXED_YOUNG_SHARE * (double)fit->survey.young.count &&
+        !is_near(percent, (double)usual->young_max_percent) &&
+        !is_near(percent, (double)usual->young_min_percent))
+        flags_set(&fit->flags, "-Xmn%s", flag_size(geometry->largest_young).text);
+}
+
+static void infer_metaspace(gclog_fit *fit, const gclog_heap_config *usual)
+{
+    const json_t *area = json_object_get(fit->memory, "metaspace");
+    int64_t committed = fit->survey.geometry.metaspace_committed;
+    double limit = number_in(area, "limit_bytes");
+    if (isnan(limit) && text_is(area, "verdict", "exhausted"))
+        limit = (double)committed;
+    if (limit > 0 && committed > 0)
+        flags_set(&fit->flags, "-XX:MaxMetaspaceSize=%s", flag_size(in_whole_mib(limit)).text);
+    if (fit->survey.metadata_count == 0 && committed >= usual->metaspace_threshold_bytes)
+        flags_set(&fit->flags, "-XX:MetaspaceSize=%s",
+                  flag_size(in_whole_mib(2.0 * (double)committed)).text);
+}
+
+/* JDK 8 prints its flags. Sizes and the collector are known from elsewhere. */
+static void read_command_line(gclog_fit *fit)
+{
+    static const char *const of_any[] = {"ParallelGCThreads", "ConcGCThreads", "DisableExplicitGC",
+                                         NULL};
+    static const char *const of_g1[] = {"G1",         "MaxGCPauseMillis", "InitiatingHeap", "New",
+                                        "MaxNewSize", "SurvivorRatio",    "TargetSurvivor", NULL};
+    const char *const *groups[] = {of_any, fit->jvm.collector == GCLOG_G1 ? of_g1 : of_any};
+    char *rest;
+    for (char *flag = strtok_r(fit->survey.command_line, " ", &rest); flag;
+         flag = strtok_r(NULL, " ", &rest)) {
+        const char *name = flag + strspn(flag, "-X:+");
+        for (size_t i = 0; i < COUNT_OF(groups); i++)
+            for (const char *const *start = groups[i]; *start; start++)
+                if (strncmp(name, *start, strlen(*start)) == 0)
+                    flags_try(&fit->flags, flag, fit->jdk);
+    }
+}
+
+static void infer_flags(gclog_fit *fit)
+{
+    const struct survey *survey = &fit->survey;
+    gclog_heap_config usual;
+    gclog_heap_config_init(&usual, fit->jdk);
+    flags_set(&fit->flags, fit->simulated == GCLOG_G1 ? "-XX:+UseG1GC" : "-XX:+UseSerialGC");
+    infer_heap(fit, &usual);
+    if (fit->jvm.collector == GCLOG_G1)
+        infer_g1(fit, &usual);
+    else
+        infer_generations(fit, &usual);
+    int64_t threshold = survey->young.max_threshold;
+    if (threshold >= 0 && threshold < usual.max_tenuring_threshold)
+        flags_set(&fit->flags, "-XX:MaxTenuringThreshold=%" PRId64, threshold);
+    infer_metaspace(fit, &usual);
+    if (survey->explicit_is_concurrent)
+        flags_set(&fit->flags, "-XX:+ExplicitGCInvokesConcurrent");
+    if (fit->jvm.cpus > 0)
+        flags_set(&fit->flags, "-XX:ActiveProcessorCount=%" PRId64, fit->jvm.cpus);
+    read_command_line(fit);
+}
+
+/* A heap of a fixed size keeps one under another -Xmx, and -Xms never stands in the way. */
+static void follow_max_heap(struct flag_list *flags, const gclog_heap_config *was,
+                            const gclog_heap_config *asked)
+{
+    int64_t most = asked->heap_max_bytes, initial = asked->heap_initial_bytes;
+    if (most > 0 && initial == 0 &&
+        (was->heap_initial_bytes == was->heap_max_bytes || was->heap_initial_bytes > most))
+        flags_set(flags, "-Xms%s", flag_size(most).text);
+    if (most == 0 && initial > was->heap_max_bytes)
+        flags_set(flags, "-Xmx%s", flag_size(initial).text);
+}
+
+static void drop_young_size(struct flag_list *flags)
+{
+    flags_drop(flags, "-Xmn");
+    flags_drop(flags, "-XX:NewSize");
+    flags_drop(flags, "-XX:MaxNewSize");
+}
+
+/* Adds `given` to the flags, and removes those that would override it. */
+static gclog_status change_flags(struct flag_list *flags, const gclog_fit *fit, gclog_flags given,
+                                 int64_t jdk, gclog_error *error)
+{
+    struct flag_list changes = {0};
+    gclog_heap_config was, asked, usual;
+    TRY(flags_take(&changes, given, jdk, error));
+    TRY(flags_apply(&asked, &changes, jdk, error));
+    TRY(flags_apply(&was, flags, fit->jdk, error));
+    gclog_heap_config_init(&usual, jdk);
+    follow_max_heap(flags, &was, &asked);
+    if (asked.max_ram_percent != usual.max_ram_percent && asked.heap_max_bytes == 0) {
+        flags_drop(flags, "-Xmx");
+        flags_drop(flags, "-Xms");
+    }
+    if (asked.new_ratio > 0 || (asked.young_initial_bytes > 0 && asked.young_max_bytes > 0))
+        drop_young_size(flags);
+    /* These shaped a stand-in. They are no flags of a JVM that really uses that collector. */
+    if (asked.collector != GCLOG_COLLECTOR_UNKNOWN && fit->simulated != fit->jvm.collector) {
+        drop_young_size(flags);
+        flags_drop(flags, "-XX:SurvivorRatio");
+        flags_drop(flags, "-XX:MaxTenuringThreshold");
+    }
+    for (size_t i = 0; i < changes.count; i++)
+        flags_set(flags, "%s", changes.flags[i].text);
+    return GCLOG_OK;
+}
+
+gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error)
+{
+    gclog_collector collector = fit->jvm.collector;
+    fit->jdk = simulated_jdk(&fit->jvm);
+    fit->simulated = collector == GCLOG_G1 || collector == GCLOG_CMS ? GCLOG_G1 : GCLOG_SERIAL;
+    infer_flags(fit);
+    gclog_heap_config said;
+    struct flag_list list = {0};
+    TRY(flags_take(&list, was, fit->jdk, error));
+    TRY(flags_apply(&said, &list, fit->jdk, error));
+    if (said.collector != GCLOG_COLLECTOR_UNKNOWN && said.collector != collector)
+        return FAIL(error, GCLOG_EARGUMENT,
+                    "the log shows that the JVM ran with another collector, %s",
+                    gclog_collector_name(collector));
+    fit->max_heap_assumed &= said.heap_max_bytes == 0;
+    return change_flags(&fit->flags, fit, was, fit->jdk, error);
+}
+
+gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclog_change *change,
+                       gclog_error *error)
+{
+    *flags = fit->flags;
+    return change ? change_flags(flags, fit, change->flags, jdk_after(fit, change), error)
+                  : GCLOG_OK;
+}
+
+static bool names_collector(const gclog_fit *fit, const gclog_change *change)
+{
+    struct flag_list list = {0};
+    gclog_heap_config asked;
+    return change && flags_take(&list, change->flags, jdk_after(fit, change), NULL) == GCLOG_OK &&
+           flags_apply(&asked, &list, jdk_after(fit, change), NULL) == GCLOG_OK &&
+           asked.collector != GCLOG_COLLECTOR_UNKNOWN;
+}
+
+gclog_status gclog_fit_config(gclog_heap_config *config, const gclog_fit *fit,
+                              const gclog_change *change, gclog_error *error)
+{
+    struct flag_list flags;
+    TRY(fit_flags(&flags, fit, change, error));
+    TRY(flags_apply(config, &flags, jdk_after(fit, change), error));
+    gclog_heap_config usual;
+    gclog_heap_config_init(&usual, fit->jdk);
+    if (config->memory_bytes == usual.memory_bytes && fit->jvm.memory_bytes > 0)
+        config->memory_bytes = fit->jvm.memory_bytes;
+    config->costs = fit->costs;
+    config->seed = 1;
+    TRY(gclog_heap_config_resolve(config, error));
+    if (fit->jvm.collector == GCLOG_PARALLEL && !names_collector(fit, change))
+        speed_up_stand_in(config);
+    return GCLOG_OK;
+}

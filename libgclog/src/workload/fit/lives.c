@@ -1,0 +1,154 @@
+/* How long objects live: those that die young by the age table, and the others by the floor. */
+#include "analyze/json.h"
+#include "base/common.h"
+#include "workload/fit/fit.h"
+
+#include <stdlib.h>
+
+/* What dies before its second collection is taken to live this share of the time between two. */
+#define IN_FLIGHT_LIFE 0.25
+/* Short lives take at most this share of the allocation each, and under this they are left out. */
+#define MOST_SHORT_SHARE 0.5
+#define LEAST_SHORT_SHARE 1e-4
+/* An age counts if this share of the collections could show it. */
+#define USUAL_AGE_SHARE 0.25
+/* Deaths that add up to less than this share of the live set are noise in the tests. */
+#define NOISE_OF_LIVE 0.1
+/* Medium-lived data is at most this share of the live set. */
+#define MOST_MEDIUM_SHARE 0.9
+
+static void add_short_life(struct model *model, double live_bytes, double life_s)
+{
+    double share = ratio(live_bytes / life_s, model->allocated_per_s);
+    if (share > MOST_SHORT_SHARE) {
+        life_s *= share / MOST_SHORT_SHARE;
+        share = MOST_SHORT_SHARE;
+    }
+    if (share >= LEAST_SHORT_SHARE)
+        model->short_lives[model->short_life_count++] = (struct short_life){share, life_s};
+}
+
+/* `lasting` is what each age holds of the objects that go on to be promoted. */
+static void lives_from_ages(struct model *model, const struct young_survey *young,
+                            double interval_s, double lasting)
+{
+    int oldest = 0;
+    while (oldest < GCLOG_MAX_AGE && young->ages[oldest].count > 0 &&
+           young->ages[oldest].count >= USUAL_AGE_SHARE * young->ages[0].count)
+        oldest++;
+    double dying[GCLOG_MAX_AGE + 1] = {0}; /* Of each age, what will not be promoted. */
+    for (int i = oldest; i-- > 0;)
+        dying[i] = fmax(trimmed_mean(&young->ages[i]) - lasting, dying[i + 1]);
+    add_short_life(model, dying[0] - dying[1], IN_FLIGHT_LIFE * interval_s);
+    /* The rest in groups, by the last age that they reach: 2, 3 to 4, 5 to 8, and 9 to 16. */
+    for (int from = 1; from < oldest; from *= 2) {
+        double bytes = 0, live_bytes = 0;
+        for (int i = from; i < 2 * from; i++) {
+            bytes += dying[i] - dying[i + 1];
+            live_bytes += (dying[i] - dying[i + 1]) * (i + 1);
+        }
+        if (bytes > 0)
+            add_short_life(model, live_bytes, live_bytes / bytes * interval_s);
+    }
+    model->oldest_age = oldest;
+    model->tenure_s = oldest * interval_s;
+}
+
+static void lives_from_survivors(struct model *model, const struct young_survey *young,
+                                 double interval_s, double lasting)
+{
+    double survivors = trimmed_mean(&young->survivors);
+    double most_ages = (double)known_or(young->max_threshold, GCLOG_MAX_AGE - 1);
+    /* The threshold falls until the ages below it fill half of the space. */
+    double room = trimmed_mean(&young->survivor_capacity) / 2;
+    double ages = 1;
+    if (room == 0 || survivors < room)
+        ages = fmax(fmin(most_ages, floor(ratio(survivors, lasting))), 1);
+    add_short_life(model, survivors - ages * lasting, IN_FLIGHT_LIFE * interval_s);
+    model->tenure_s = ages * interval_s;
+}
+
+static int by_value(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The usual live set, less its growth. */
+static double usual_floor(const struct model *model, const struct curve *tests)
+{
+    double levels[CURVE_CAPACITY];
+    for (size_t i = 0; i < tests->count; i++)
+        levels[i] = tests->points[i].bytes - model->growth_per_s * tests->points[i].at;
+    qsort(levels, tests->count, sizeof *levels, by_value);
+    return levels[tests->count / 2];
+}
+
+/* Until its first medium-lived objects die, all that a program has kept is alive. */
+static double time_to_fill(const struct model *model, double floor_bytes)
+{
+    struct point before = {model->start_s, 0};
+    for (size_t i = 0; i < model->kept.count; i++) {
+        struct point now = model->kept.points[i];
+        now.bytes -= model->growth_per_s * now.at;
+        if (now.bytes >= floor_bytes && i == 0)
+            return 0;
+        if (now.bytes >= floor_bytes)
+            return now.at -
+                   (now.at - before.at) * (now.bytes - floor_bytes) / (now.bytes - before.bytes);
+        before = now;
+    }
+    return model->span_s;
+}
+
+static void find_medium_life(struct model *model, const struct survey *survey, double died_bytes)
+{
+    double floor_bytes = fmax(usual_floor(model, &survey->tests), curve_at(&model->live, 0));
+    double first_death_s = survey->from_launch ? time_to_fill(model, floor_bytes) : 0;
+    /* A log that ends soon after the first deaths shows their rate less well than their births'. */
+    double dying_s = fmax(model->span_s - first_death_s, model->span_s / 4);
+    model->medium_per_s = died_bytes / dying_s;
+    double longest_s = fmin(MOST_MEDIUM_SHARE * floor_bytes / model->medium_per_s, model->span_s);
+    model->life_source = survey->from_launch ? LIFE_START_UP : LIFE_GUESSED;
+    double life_s =
+        survey->from_launch ? first_death_s - model->start_s : sqrt(model->tenure_s * longest_s);
+    model->medium_life_s = fmax(fmin(life_s, longest_s), model->tenure_s);
+}
+
+/* What has been kept and is no longer alive has died, and was born one life earlier. */
+static void model_medium(struct model *model, const struct survey *survey)
+{
+    struct curve *medium = &model->medium;
+    double died = 0, at_first = model->kept.points[0].bytes - curve_at(&model->live, 0);
+    for (size_t i = 0; i < model->kept.count; i++) {
+        struct point kept = model->kept.points[i];
+        died = fmax(died, kept.bytes - curve_at(&model->live, kept.at) - at_first);
+        curve_add(medium, kept.at, died);
+    }
+    if (survey->tests.count == 0 || died <= NOISE_OF_LIVE * curve_peak(&model->live)) {
+        medium->count = 0;
+        return;
+    }
+    find_medium_life(model, survey, died);
+    struct curve deaths = *medium;
+    double first_death_s = model->start_s + model->medium_life_s;
+    medium->count = 0;
+    curve_add(medium, model->start_s, survey->from_launch ? 0 : curve_at(&deaths, first_death_s));
+    for (size_t i = 0; i < deaths.count; i++)
+        if (deaths.points[i].at > first_death_s + model->tenure_s)
+            curve_add(medium, deaths.points[i].at - model->medium_life_s, deaths.points[i].bytes);
+}
+
+void model_lives(struct model *model, const struct survey *survey)
+{
+    const struct young_survey *young = &survey->young;
+    double interval_s = trimmed_mean(&young->interval_s);
+    if (interval_s == 0)
+        interval_s = model->span_s / (double)survey->collection_count;
+    double lasting = fmax(model->kept_share * model->allocated_per_s * interval_s, 0);
+    if (young->ages[0].count > 0)
+        lives_from_ages(model, young, interval_s, lasting);
+    else
+        lives_from_survivors(model, young, interval_s, lasting);
+    model_medium(model, survey);
+}

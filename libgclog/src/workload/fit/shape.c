@@ -1,0 +1,131 @@
+/* What each collection says about the sizes of the spaces, survival by age and pause costs. */
+#include "base/common.h"
+#include "workload/fit/survey.h"
+
+#include <math.h>
+
+#define RESERVED_CLASS_SPACE GIB
+
+enum {
+    FEWEST_TO_TRIM = 5,
+    FIRST_JDK_WITH_METASPACE = 8
+};
+
+void trimmed_add(struct trimmed *trimmed, double value)
+{
+    trimmed->count++;
+    trimmed->sum += value;
+    trimmed->largest[1] = fmax(trimmed->largest[1], fmin(trimmed->largest[0], value));
+    trimmed->largest[0] = fmax(trimmed->largest[0], value);
+}
+
+double trimmed_mean(const struct trimmed *trimmed)
+{
+    if (trimmed->count < FEWEST_TO_TRIM)
+        return trimmed->sum / fmax(trimmed->count, 1);
+    return (trimmed->sum - trimmed->largest[0] - trimmed->largest[1]) / (trimmed->count - 2);
+}
+
+static void regression_add(struct regression *regression, int64_t bytes, int64_t ns)
+{
+    regression->count++;
+    regression->bytes += (double)bytes;
+    regression->ns += (double)ns;
+    regression->bytes_squared += (double)bytes * (double)bytes;
+    regression->bytes_ns += (double)bytes * (double)ns;
+    regression->ns_squared += (double)ns * (double)ns;
+}
+
+static void note_young_capacity(struct geometry *geometry, int64_t young, int64_t heap)
+{
+    if (young > geometry->largest_young) {
+        geometry->largest_young = young;
+        geometry->at_largest_young = 0;
+    }
+    if (young == geometry->largest_young) {
+        geometry->at_largest_young++;
+        geometry->capacity_at_largest_young = heap;
+    }
+}
+
+static void note_geometry(struct geometry *geometry, const gclog_pause *pause)
+{
+    int64_t capacity = max_i64(pause->heap.capacity, 0);
+    if (geometry->first_capacity == 0)
+        geometry->first_capacity = capacity;
+    geometry->largest_capacity = max_i64(geometry->largest_capacity, capacity);
+    if (pause->young.capacity > 0 && pause->kind == GCLOG_PAUSE_YOUNG)
+        note_young_capacity(geometry, pause->young.capacity, capacity);
+}
+
+/* Up to JDK 11 the bracket after metaspace may hold what is reserved, which is far more. */
+static void note_metaspace(struct geometry *geometry, const gclog_pool *metaspace)
+{
+    bool is_committed = metaspace->capacity >= metaspace->after &&
+                        metaspace->capacity < metaspace->after + RESERVED_CLASS_SPACE / 2;
+    int64_t committed = is_committed ? metaspace->capacity : metaspace->after;
+    if (metaspace->after > 0 && committed >= geometry->metaspace_committed) {
+        geometry->metaspace_used = metaspace->after;
+        geometry->metaspace_committed = committed;
+    }
+}
+
+/* What a program builds as it starts is in the survivor space for up to so many collections. */
+static bool has_settled(const struct survey *survey)
+{
+    int64_t start_up = min_i64(GCLOG_MAX_AGE + 1, 2 * survey->expected_young_count / 3);
+    return !survey->from_launch || survey->young.count > start_up;
+}
+
+static void note_survival(struct survey *survey, const gclog_pause *pause, double interval_s)
+{
+    struct young_survey *young = &survey->young;
+    trimmed_add(&young->interval_s, interval_s);
+    if (gclog_known(pause->young.after))
+        trimmed_add(&young->survivors, (double)pause->young.after);
+    /* All but Parallel aim at half of a survivor space. */
+    int64_t desired = pause->desired_survivor_bytes;
+    int64_t capacity = known_or(
+        pause->survivor.capacity,
+        survey->run->jvm.collector == GCLOG_PARALLEL ? desired : known_sum(desired, desired));
+    if (capacity > 0)
+        trimmed_add(&young->survivor_capacity, (double)capacity);
+    if (capacity > 0 && pause->young.capacity > capacity)
+        trimmed_add(&young->survivor_share, (double)capacity / (double)pause->young.capacity);
+    if (pause->age_count == 0)
+        return;
+    /* G1 prints the threshold that this collection used, and the others that of the next. */
+    int64_t threshold =
+        survey->run->jvm.collector == GCLOG_G1 ? pause->tenuring_threshold : young->threshold;
+    for (size_t i = 0; i < GCLOG_MAX_AGE && (i < pause->age_count || (int64_t)i < threshold); i++)
+        trimmed_add(&young->ages[i],
+                    i < pause->age_count ? (double)known_or(pause->age_bytes[i], 0) : 0);
+}
+
+static void note_young(struct survey *survey, const gclog_pause *pause,
+                       const struct heap_change *change, double interval_s)
+{
+    struct young_survey *young = &survey->young;
+    young->count++;
+    if (has_settled(survey) && interval_s > 0)
+        note_survival(survey, pause, interval_s);
+    young->threshold = pause->tenuring_threshold;
+    young->max_threshold = known_or(pause->max_tenuring_threshold, young->max_threshold);
+
+    int64_t promoted = known_difference(change->after.old, change->before.old);
+    int64_t copied = known_sum(change->after.young, max_i64(promoted, 0));
+    if (gclog_known(pause->duration_ns))
+        regression_add(&survey->young_cost, max_i64(copied, 0), pause->duration_ns);
+}
+
+void survey_shape(struct survey *survey, const gclog_pause *pause, const struct heap_change *change,
+                  double interval_s)
+{
+    note_geometry(&survey->geometry, pause);
+    if (survey->run->jvm.unified || survey->run->jvm.jdk >= FIRST_JDK_WITH_METASPACE)
+        note_metaspace(&survey->geometry, &pause->metaspace);
+    if (is_plain_young(pause, change))
+        note_young(survey, pause, change, interval_s);
+    else if (pause->kind == GCLOG_PAUSE_FULL && gclog_known(pause->duration_ns))
+        regression_add(&survey->full_cost, change->after.total, pause->duration_ns);
+}

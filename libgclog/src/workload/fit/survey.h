@@ -1,0 +1,115 @@
+/*
+ * What one pass over a run finds, in memory that does not grow with it. Times are seconds from the
+ * start of the part that is looked at. Humongous objects are "large", and counted apart.
+ */
+#ifndef WORKLOAD_FIT_SURVEY_H
+#define WORKLOAD_FIT_SURVEY_H
+
+#include "analyze/heap/change.h"
+#include "workload/fit/curve.h"
+
+#include <gclog/store.h>
+
+enum {
+    COMMAND_LINE_SIZE = 4096
+};
+
+/* From the end of one collection to the end of a later one. */
+struct slice {
+    double end_s;
+    double covered_s; /* What a gap in the log leaves of it. */
+    double paused_s;
+    double allocated;
+    double large_allocated;
+    double measured; /* Allocated before the collections that show how much of it they kept, */
+    double kept;     /* and by how much those left the heap fuller. */
+    struct point low;
+    struct point large_low;
+};
+
+/* A mean that leaves out the two largest values, which a start-up or an accident may be. */
+struct trimmed {
+    double count;
+    double sum;
+    double largest[2];
+};
+
+/* Sums for a straight line through durations over bytes. */
+struct regression {
+    double count;
+    double bytes, ns, bytes_squared, bytes_ns, ns_squared;
+};
+
+/* The young collections of the settled program. */
+struct young_survey {
+    int64_t count; /* With those of the start-up. */
+    struct trimmed interval_s;
+    struct trimmed survivors;
+    struct trimmed survivor_capacity;
+    struct trimmed survivor_share;      /* Of the young generation's capacity. */
+    struct trimmed ages[GCLOG_MAX_AGE]; /* Of the collections whose threshold let that age be. */
+    int64_t threshold;
+    int64_t max_threshold;
+};
+
+/* The sizes that the JVM chose or was given. 0 where the log does not show them. */
+struct geometry {
+    int64_t first_capacity;
+    int64_t largest_capacity;
+    int64_t largest_young; /* Eden and one survivor space; G1's target. */
+    int64_t capacity_at_largest_young;
+    int64_t at_largest_young; /* How many collections left it so. */
+    int64_t metaspace_used;   /* When the most was committed. */
+    int64_t metaspace_committed;
+};
+
+struct survey {
+    const gclog_run *run;
+    int64_t from_ns, to_ns;
+    bool from_launch;
+    int64_t expected_young_count;
+
+    size_t slice_count;
+    struct slice slices[CURVE_CAPACITY];
+    struct curve tests; /* What collections of the old generation found alive. */
+    int64_t collection_count;
+
+    struct young_survey young;
+    struct geometry geometry;
+    struct regression young_cost; /* Bytes are those copied, or 0 if the log does not tell. */
+    struct regression full_cost;  /* Bytes are those that stay. */
+
+    int64_t smallest_large_step; /* The least that large objects grew by between two pauses. */
+    struct trimmed large_left;   /* After a collection. */
+    bool shows_large;
+
+    int64_t explicit_count;
+    bool explicit_is_concurrent;
+    int64_t metadata_count;
+    char command_line[COMMAND_LINE_SIZE];
+};
+
+/* The caller has set the first group of fields, and zeroed the rest. */
+gclog_status survey_run(struct survey *survey, gclog_db *db, gclog_error *error);
+
+static inline double survey_span_s(const struct survey *survey)
+{
+    return (double)(survey->to_ns - survey->from_ns) / 1e9;
+}
+
+/* Not mixed, failed, or given up before it began. */
+static inline bool is_plain_young(const gclog_pause *pause, const struct heap_change *change)
+{
+    return pause->kind == GCLOG_PAUSE_YOUNG &&
+           !(pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED)) &&
+           (change->after.total < change->before.total ||
+            change->after.young < change->before.young);
+}
+
+/* shape.c: notes what a collection says about the sizes, the ages and the costs. */
+void survey_shape(struct survey *survey, const gclog_pause *pause, const struct heap_change *change,
+                  double interval_s);
+void trimmed_add(struct trimmed *trimmed, double value);
+double trimmed_mean(const struct trimmed *trimmed); /* 0 of nothing. */
+
+#endif
