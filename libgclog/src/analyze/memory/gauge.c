@@ -6,8 +6,10 @@
 
 /* A concurrent test has done its work once this many readings have not gone lower. */
 #define SETTLED_READINGS 3
-/* A test bears out the climb before it if it keeps what had piled up this far along. */
+#define FEW_TESTS 3
+/* A test bears out the climb before it if it is no lower than this share of its readings. */
 #define BORNE_OUT_SHARE 0.75
+#define SAME_SIZE 0.02
 /* The climb since the last test is just another tooth unless it outdoes all others by this much. */
 #define UNUSUAL_TOOTH_LENGTH 2.0
 #define UNUSUAL_TOOTH_HEIGHT 1.5
@@ -61,24 +63,29 @@ double gauge_resolution(const struct gauge *gauge)
     return fmin((double)lowest_bit, 2.0 * MIB);
 }
 
-static void keep(struct floor *floor, struct span span)
+static double about(double bytes, const struct gauge *gauge)
 {
-    memcpy(floor->readings + floor->count, span.readings, span.count * sizeof *span.readings);
-    floor->count += span.count;
+    return bytes + fmax(gauge_resolution(gauge), SAME_SIZE * bytes);
 }
 
-/* Keeps the climb that `test` ends as far as the test bears it out, and then the test. */
+/* Keeps the climb that `test` ends if the test bears it out, and then the test. */
 static void keep_tooth(struct floor *floor, struct span tooth, const struct reading *test,
-                       double resolution)
+                       const struct gauge *gauge)
 {
-    struct span kept = tooth;
-    while (kept.count && span_last(kept)->bytes > test->bytes + resolution)
-        kept.count--;
-    if (span_length(kept) >= BORNE_OUT_SHARE * span_length(tooth))
-        keep(floor, kept);
-    else
+    double survived = about(test->bytes, gauge);
+    /* With few tests to go by, occupancy that had stopped climbing is worth keeping too. */
+    if (gauge->test_count < FEW_TESTS && tooth.count >= SETTLED_READINGS &&
+        span_last(tooth)->bytes <= about(tooth.readings[tooth.count / 2].bytes, gauge))
+        survived = fmax(survived, about(span_last(tooth)->bytes, gauge));
+    size_t start = floor->count;
+    for (size_t i = 0; i < tooth.count; i++)
+        if (tooth.readings[i].bytes <= survived)
+            floor->readings[floor->count++] = tooth.readings[i];
+    if ((double)(floor->count - start) < BORNE_OUT_SHARE * (double)tooth.count) {
+        floor->count = start;
         floor->sawtooth = true;
-    keep(floor, (struct span){test, 1});
+    }
+    floor->readings[floor->count++] = *test;
 }
 
 static bool is_unusual(struct span tail, const struct reading *test, double longest_tooth,
@@ -97,7 +104,6 @@ void gauge_floor(struct floor *floor, const struct gauge *gauge, double from, do
                        gauge->lowest.at >= from && gauge->lowest.at <= to;
     floor->count = 0;
     floor->sawtooth = false;
-    floor->test_count = gauge->test_count + with_latest;
 
     const struct reading *test = NULL;
     double longest_tooth = 0;
@@ -109,8 +115,11 @@ void gauge_floor(struct floor *floor, const struct gauge *gauge, double from, do
         /* A concurrent test's own reading is in both series. */
         if (tooth.count && span_last(tooth)->at == test->at)
             tooth.count--;
-        keep_tooth(floor, tooth, test, gauge_resolution(gauge));
+        keep_tooth(floor, tooth, test, gauge);
     }
-    if (untested.count && (!test || is_unusual(untested, test, longest_tooth, gauge)))
-        keep(floor, untested);
+    if (untested.count && (!test || is_unusual(untested, test, longest_tooth, gauge))) {
+        memcpy(floor->readings + floor->count, untested.readings,
+               untested.count * sizeof *untested.readings);
+        floor->count += untested.count;
+    }
 }

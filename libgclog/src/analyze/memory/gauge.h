@@ -44,7 +44,6 @@ double gauge_resolution(const struct gauge *gauge);
 struct floor {
     size_t count;
     struct reading readings[2 * SERIES_CAPACITY + 1];
-    int64_t test_count;
     bool sawtooth; /* A test found that what had piled up before it was garbage. */
 };
 

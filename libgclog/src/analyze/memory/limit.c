@@ -6,13 +6,17 @@
 #define LEAST_SLOPE_DOUBT 0.12
 #define MOST_SLOPE_DOUBT 0.75
 #define STANDARD_ERRORS 2.0
-/* A heap that has committed this many times its first size is one that grows. */
+/* An area that has committed this many times its first size is one that grows. */
 #define GROWN 1.25
 /* A JVM that could would have expanded a heap this full (MinHeapFreeRatio is 40). */
 #define WOULD_EXPAND 0.7
-/* How far the share of committed metaspace that is in use may drift. */
-#define METASPACE_SHARE_DOUBT 0.05
-#define USUAL_METASPACE_SHARE 0.9
+/* Up to JDK 13 ZGC keeps a medium and a small page for itself. */
+#define ZGC_RESERVE (34 * MIB)
+#define LAST_JDK_WITH_ZGC_RESERVE 13
+
+/* The share of its limit that metaspace uses when full, if the log does not show its waste. */
+static const struct estimate usual_metaspace_share = {0.75, 0.9, 1.0};
+static const struct estimate metaspace_doubt = {0.95, 1.0, 1.05};
 
 /*
  * The share of -Xmx that the floor reads when the heap is full. Serial, CMS and Parallel keep a
@@ -26,7 +30,7 @@ static struct estimate full_share(gclog_collector collector)
     case GCLOG_CMS:
         return (struct estimate){0.94, 0.967, 1.0};
     case GCLOG_PARALLEL:
-        return (struct estimate){0.78, 0.92, 0.98};
+        return (struct estimate){0.78, 0.95, 1.0};
     case GCLOG_G1:
         return (struct estimate){0.95, 1.0, 1.08};
     case GCLOG_ZGC:
@@ -55,35 +59,61 @@ static struct limit stated_limit(int64_t option_bytes, int64_t logged_bytes)
     return (struct limit){.source = LIMIT_UNKNOWN, .bytes = NAN};
 }
 
+static struct limit committed_limit(const struct meter *meter)
+{
+    double committed = (double)meter->largest_capacity_bytes;
+    struct span tests = span_of(&meter->heap.tested);
+    bool pressed = tests.count && span_last(tests)->bytes > WOULD_EXPAND * committed;
+    return (struct limit){
+        .source = LIMIT_COMMITTED,
+        .bytes = committed,
+        .may_grow = !pressed && committed > GROWN * (double)meter->first_capacity_bytes,
+    };
+}
+
 struct limit heap_limit(const struct meter *meter, const struct scope *scope)
 {
-    struct limit limit = stated_limit(scope->max_heap_bytes, meter->jvm->heap_max_bytes);
-    gclog_collector collector = meter->jvm->collector;
-    struct estimate share = full_share(collector);
-    double committed = (double)meter->largest_capacity_bytes;
-    if (limit.source == LIMIT_UNKNOWN && committed > 0) {
-        struct span tests = span_of(&meter->heap.tested);
-        bool pressed = tests.count && span_last(tests)->bytes > WOULD_EXPAND * committed;
-        limit.source = LIMIT_COMMITTED;
-        limit.bytes = committed;
-        limit.may_grow = !pressed && committed > GROWN * (double)meter->first_capacity_bytes;
-        /* Their logged capacity already leaves out the empty survivor space. */
-        if (collector == GCLOG_SERIAL || collector == GCLOG_CMS || collector == GCLOG_PARALLEL)
-            share = scaled(share, 1 / full_share(GCLOG_SERIAL).likely);
+    const gclog_jvm *jvm = meter->jvm;
+    int64_t logged_bytes = jvm->heap_max_bytes;
+    if (!gclog_known(logged_bytes) && meter->fullest_percent > 0)
+        logged_bytes = meter->fullest_bytes / meter->fullest_percent * 100;
+    struct limit limit = stated_limit(scope->max_heap_bytes, logged_bytes);
+    if (limit.source == LIMIT_UNKNOWN && meter->largest_capacity_bytes > 0)
+        limit = committed_limit(meter);
+
+    double bytes = limit.bytes;
+    bool has_survivor_spaces = jvm->collector == GCLOG_SERIAL || jvm->collector == GCLOG_CMS ||
+                               jvm->collector == GCLOG_PARALLEL;
+    /* Their logged capacity leaves out the empty one. */
+    if (limit.source == LIMIT_COMMITTED && has_survivor_spaces)
+        bytes /= full_share(GCLOG_SERIAL).likely;
+    if (jvm->collector == GCLOG_ZGC && known_or(jvm->jdk, INT64_MAX) <= LAST_JDK_WITH_ZGC_RESERVE)
+        bytes -= ZGC_RESERVE;
+    struct estimate *full = &limit.full_bytes;
+    *full = scaled(full_share(jvm->collector), bytes);
+    /* Parallel sizes its survivor spaces as it goes, and a full collection fills neither. */
+    if (jvm->collector == GCLOG_PARALLEL && meter->survivor_capacity_bytes > 0) {
+        double without_survivors = bytes - 2 * (double)meter->survivor_capacity_bytes;
+        full->likely = fmin(fmax(without_survivors, full->low), full->high);
     }
-    limit.full_bytes = scaled(share, limit.bytes);
     return limit;
 }
 
 struct limit metaspace_limit(const struct meter *meter, const struct scope *scope)
 {
     struct limit limit = stated_limit(scope->max_metaspace_bytes, meter->jvm->metaspace_max_bytes);
-    double share = meter->metaspace_used_share;
-    struct estimate shares = {share * (1 - METASPACE_SHARE_DOUBT), share,
-                              fmin(1, share * (1 + METASPACE_SHARE_DOUBT))};
-    if (isnan(share))
-        shares = (struct estimate){2 * USUAL_METASPACE_SHARE - 1, USUAL_METASPACE_SHARE, 1};
-    limit.full_bytes = scaled(shares, limit.bytes);
+    struct metaspace_use first = meter->first_metaspace, now = meter->metaspace_now;
+    if (now.committed_bytes == 0) {
+        limit.full_bytes = scaled(usual_metaspace_share, limit.bytes);
+        return limit;
+    }
+    /* What is yet to be committed will be used as well as what was committed of late. */
+    if (now.committed_bytes < GROWN * first.committed_bytes || now.used_bytes <= first.used_bytes)
+        first = (struct metaspace_use){0, 0};
+    double used_share =
+        (now.used_bytes - first.used_bytes) / (now.committed_bytes - first.committed_bytes);
+    double full = now.used_bytes + fmin(used_share, 1) * (limit.bytes - now.committed_bytes);
+    limit.full_bytes = scaled(metaspace_doubt, full);
     return limit;
 }
 

@@ -10,13 +10,13 @@
 #define SLIGHT_GAP 0.005
 /* Up to JDK 11 the bracket after metaspace may hold what is reserved, over 1 GiB for classes. */
 #define RESERVED_CLASS_SPACE GIB
+#define FIRST_JDK_WITH_METASPACE 8
 
 void meter_init(struct meter *meter, const gclog_jvm *jvm)
 {
     meter->jvm = jvm;
     meter->previous_after_bytes = GCLOG_UNKNOWN;
     meter->young_live_bytes = GCLOG_UNKNOWN;
-    meter->metaspace_used_share = NAN;
 }
 
 struct stretch meter_stretch(const struct meter *meter)
@@ -62,7 +62,6 @@ static void count_allocation(struct meter *meter, gclog_pool heap)
     meter->now.allocated_bytes += (double)max_i64(allocated, 0);
     meter->previous_after_bytes = heap.after;
     if (heap.capacity > 0) {
-        meter->capacity_bytes = heap.capacity;
         meter->largest_capacity_bytes = max_i64(meter->largest_capacity_bytes, heap.capacity);
         if (meter->first_capacity_bytes == 0)
             meter->first_capacity_bytes = heap.capacity;
@@ -79,11 +78,19 @@ static void take(struct meter *meter, struct gauge *gauge, int64_t bytes, bool t
     gauge_add(gauge, &reading);
 }
 
+static void note_committed(struct meter *meter, int64_t used, int64_t committed)
+{
+    if (used <= 0 || committed < used || committed - used >= RESERVED_CLASS_SPACE / 2)
+        return;
+    meter->metaspace_now = (struct metaspace_use){(double)used, (double)committed};
+    if (meter->first_metaspace.used_bytes == 0)
+        meter->first_metaspace = meter->metaspace_now;
+}
+
 static void take_metaspace(struct meter *meter, int64_t used, int64_t committed, bool tested)
 {
     take(meter, &meter->metaspace, used, tested);
-    if (used > 0 && committed >= used && committed - used < RESERVED_CLASS_SPACE / 2)
-        meter->metaspace_used_share = (double)used / (double)committed;
+    note_committed(meter, used, committed);
 }
 
 /* A young pause that failed, or gave way to a full one, leaves more than it found. */
@@ -113,8 +120,10 @@ static void read_pause(struct meter *meter, const gclog_event *event)
 
     if (whole_heap || (evacuates && has_collected(pause)))
         take(meter, &meter->heap, pause->heap.after, whole_heap);
+    /* The permanent generation commits ahead of need, so its capacity is no sign of waste. */
+    bool is_metaspace = meter->jvm->unified || meter->jvm->jdk >= FIRST_JDK_WITH_METASPACE;
     take_metaspace(meter, pause->metaspace.after,
-                   meter->jvm->unified ? pause->metaspace.capacity : GCLOG_UNKNOWN, whole_heap);
+                   is_metaspace ? pause->metaspace.capacity : GCLOG_UNKNOWN, whole_heap);
     if (ends_old_marking(meter, pause)) {
         gauge_begin_test(&meter->heap);
         gauge_begin_test(&meter->metaspace);
@@ -133,18 +142,25 @@ static void read_cycle(struct meter *meter, const gclog_event *event)
     if (!cycle->within_collection)
         count_allocation(meter, cycle->heap);
     advance(meter, event, cycle->duration_ns);
+    if (cycle->heap_before_percent > meter->fullest_percent) {
+        meter->fullest_percent = cycle->heap_before_percent;
+        meter->fullest_bytes = cycle->heap.before;
+    }
     take_metaspace(meter, cycle->metaspace_bytes, cycle->metaspace_committed_bytes, !young);
     if (!cycle->within_collection) {
-        if (young || !meter->cycle_has_reading)
+        bool *told = young ? &meter->young_told : &meter->old_told;
+        if (!*told)
             take(meter, &meter->heap, known_or(cycle->live_bytes, cycle->heap.after), !young);
-        if (!young)
-            meter->cycle_has_reading = false;
+        *told = false;
     } else if (young) {
+        int64_t kept = known_difference(cycle->heap.after, cycle->allocated_bytes);
+        take(meter, &meter->heap, kept, false);
+        meter->young_told = gclog_known(kept);
         meter->young_live_bytes = cycle->live_bytes;
     } else {
         int64_t live = known_sum(cycle->live_bytes, meter->young_live_bytes);
         take(meter, &meter->heap, live, true);
-        meter->cycle_has_reading = gclog_known(live);
+        meter->old_told = gclog_known(live);
     }
 }
 
@@ -175,7 +191,7 @@ static void read_sample(struct meter *meter, const gclog_event *event)
         take(meter, &meter->metaspace, sample->bytes, false);
     } else if (sample->measure == GCLOG_METASPACE_COMMITTED && meter->metaspace.untested.count) {
         double used = span_last(span_of(&meter->metaspace.untested))->bytes;
-        meter->metaspace_used_share = ratio(used, (double)sample->bytes);
+        note_committed(meter, (int64_t)used, sample->bytes);
     }
 }
 

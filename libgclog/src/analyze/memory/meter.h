@@ -11,6 +11,12 @@ struct stretch {
     double to;
 };
 
+/* The limit of metaspace counts what is committed, which may be far more than is used. */
+struct metaspace_use {
+    double used_bytes;
+    double committed_bytes;
+};
+
 /* Starts as all zeros, then meter_init(). Sizes are 0 until the log shows them. */
 struct meter {
     const gclog_jvm *jvm;
@@ -20,14 +26,18 @@ struct meter {
 
     int64_t previous_after_bytes;
     int64_t young_live_bytes; /* Found by the young half of ZGC's latest major collection. */
-    bool cycle_has_reading;   /* Its generations gave a better one than its summary will. */
-    bool sweeps_logged;       /* CMS: a test begins after the sweep rather than the remark. */
+    bool young_told; /* A generation's table gave a better reading than the summary will. */
+    bool old_told;
+    bool sweeps_logged; /* CMS: a test begins after the sweep rather than the remark. */
 
     int64_t largest_capacity_bytes;
-    int64_t capacity_bytes;
     int64_t first_capacity_bytes;
     int64_t survivor_capacity_bytes;
-    double metaspace_used_share; /* Of what is committed, which is what its limit counts. */
+    /* Under plain -Xlog:gc, ZGC's fullest moment is the best hint of its limit. */
+    int64_t fullest_percent;
+    int64_t fullest_bytes;
+    struct metaspace_use first_metaspace;
+    struct metaspace_use metaspace_now;
     int64_t metadata_collections;
 
     bool in_stretch;

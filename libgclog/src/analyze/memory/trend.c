@@ -29,6 +29,8 @@ enum {
 #define CYCLE_MARGIN 0.5
 /* Thinning may have hidden earlier excursions shorter than this share of the floor. */
 #define THINNED_SHARE (1.0 / 16)
+/* The rise that a window needs grows as it gets shorter, down to this share of the floor. */
+#define BRIEF_SHARE (1.0 / 6)
 /* A climb is over if its last part rises at less than a share of its rate. */
 #define LAST_PART 0.2
 #define LEVELLED_RATE 0.25
@@ -152,7 +154,7 @@ static double least_rise(struct span window, struct span floor, const struct yar
                            : lasting_swing(floor, span_length(window) / MOST_BLOCKS, 0);
     double margin = share > MOST_OF_FLOOR ? CYCLE_MARGIN : PRECEDENT_MARGIN;
     return fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, margin * precedent),
-                yardstick->material / sqrt(share));
+                yardstick->material / fmax(share, BRIEF_SHARE));
 }
 
 /* Two clusters of lows always line up: each third of the window must have some. */
@@ -267,14 +269,22 @@ const struct reading *latest_low(struct span floor)
     return lowest_of(last_part(floor, THINNED_SHARE), 0);
 }
 
+static struct span end_above(struct span floor, double bytes)
+{
+    size_t start = floor.count - 1;
+    while (start > 0 && floor.readings[start - 1].bytes >= bytes)
+        start--;
+    return (struct span){floor.readings + start, floor.count - start};
+}
+
 struct span find_plateau(struct span floor, const struct yardstick *yardstick)
 {
     double swing = lasting_swing(floor, THINNED_SHARE * span_length(floor), 0);
-    double tolerance = fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, yardstick->material),
-                            PRECEDENT_MARGIN * swing);
+    double noise = fmax(ROUNDING_MARGIN * yardstick->resolution, PRECEDENT_MARGIN * swing);
     double level = latest_low(floor)->bytes;
-    size_t start = floor.count - 1;
-    while (start > 0 && floor.readings[start - 1].bytes >= level - tolerance)
-        start--;
-    return (struct span){floor.readings + start, floor.count - start};
+    /* A plateau that covers half of the floor may drift further than a short one. */
+    struct span plateau = end_above(floor, level - fmax(noise, 2 * yardstick->material));
+    if (span_length(plateau) >= span_length(floor) / 2)
+        return plateau;
+    return end_above(floor, level - fmax(noise, yardstick->material));
 }

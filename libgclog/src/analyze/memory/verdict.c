@@ -3,11 +3,12 @@
 #include "base/common.h"
 
 /* A rise is material if it takes this share of the room that is left, or of what is live. */
-#define MATERIAL_OF_ROOM 0.03
-#define MATERIAL_OF_LIVE 0.25
-#define LEAST_MATERIAL_OF_LIVE 0.03
-/* A floor at this share of what fits can rise no further, which is not levelling off. */
-#define AT_CEILING 0.95
+#define MATERIAL_OF_ROOM 0.05
+#define MATERIAL_OF_LIVE 0.2
+#define LEAST_MATERIAL_OF_LIVE 0.05
+/* Near the ceiling garbage is squeezed out, so a floor that stalls there has not levelled off. */
+#define NEAR_CEILING 0.8
+#define SAME_LEVEL 0.98
 /* Tests confirm a climb if they reach into its last part and rise at a share of its rate. */
 #define RECENT_TEST 0.25
 #define CONFIRMING_RATE 0.25
@@ -16,9 +17,13 @@
 #define LASTING_PLATEAU (1.0 / 6)
 /* A spike takes a short part of the log, and keeps far more of what is allocated than a leak. */
 #define SPIKE_LENGTH (1.0 / 8)
-#define SPIKE_RETENTION 0.02
+#define SPIKE_RETENTION 0.1
+/* A climb that took less than this share of the run is a spike whatever it kept. */
+#define BRIEFEST_LEAK 0.002
 /* A program that keeps this much of all it allocates from its launch is loading, not leaking. */
-#define LOADING_RETENTION 0.25
+#define LOADING_RETENTION 0.5
+/* A climb that began within this share of the run began with its launch. */
+#define EARLY 0.25
 /* Teeth lower than this share of the live set are not worth the name. */
 #define TOOTH_HEIGHT 0.25
 /* Humongous objects that hold this share of the heap can split its free space. */
@@ -58,15 +63,22 @@ static struct course course_of(struct span span, double slope)
     return course;
 }
 
-/* Drops the end of a floor that has stopped only because it hit the ceiling. */
-static struct span below_ceiling(struct span floor, double ceiling)
+static bool is_near_ceiling(const struct judgement *judgement, double bytes)
 {
-    while (floor.count > 1 && floor.readings[floor.count - 2].bytes >= AT_CEILING * ceiling)
-        floor.count--;
-    return floor;
+    return bytes >= NEAR_CEILING * judgement->limit.full_bytes.likely;
 }
 
-static bool is_confirmed(const struct judgement *judgement)
+/* The floor up to where it came to the level that it has stayed near since. */
+static struct span up_to_level(struct span floor, double level)
+{
+    size_t arrival = floor.count - 1;
+    for (size_t i = arrival; i-- > 0 && floor.readings[i].bytes >= NEAR_CEILING * level;)
+        if (floor.readings[i].bytes >= SAME_LEVEL * level)
+            arrival = i;
+    return (struct span){floor.readings, arrival + 1};
+}
+
+static bool is_confirmed(const struct judgement *judgement, const struct facts *facts)
 {
     struct span span = judgement->climb.span;
     if (judgement->area == AREA_METASPACE)
@@ -78,23 +90,45 @@ static bool is_confirmed(const struct judgement *judgement)
         first++;
     while (!last->tested)
         last--;
+    /* The climb must stand without what has piled up since the last test. */
+    struct climb tested_climb;
+    if (last != span_last(span) &&
+        !find_climb(&tested_climb, span_between(facts->floor, -INFINITY, last->at),
+                    &facts->yardstick))
+        return false;
     double spread = last->at - first->at;
     return span_last(span)->at - last->at <= RECENT_TEST * span_length(span) &&
            spread >= CONFIRMING_SPREAD * span_length(span) &&
            last->bytes - first->bytes >= CONFIRMING_RATE * judgement->climb.line.slope * spread;
 }
 
-static void find_course(struct judgement *judgement, const struct facts *facts, double ceiling)
+/* A climb that stalled a short while ago for want of room goes on from where the floor is now. */
+static bool find_climb_to_ceiling(struct judgement *judgement, const struct facts *facts)
 {
-    struct span rising_part = below_ceiling(facts->floor, ceiling);
-    /* A floor that has sat at the ceiling for long is level, whatever took it there. */
-    bool settled_there =
-        span_length(rising_part) < (1 - 2 * LASTING_PLATEAU) * span_length(facts->floor) &&
-        judgement->verdict != VERDICT_EXHAUSTED;
-    judgement->climbs =
-        !settled_there && find_climb(&judgement->climb, rising_part, &facts->yardstick);
+    const struct reading *low = latest_low(facts->floor);
+    struct span way_up = up_to_level(facts->floor, low->bytes);
+    if (!is_near_ceiling(judgement, low->bytes) ||
+        span_length(way_up) < (1 - 2 * LASTING_PLATEAU) * span_length(facts->floor) ||
+        !find_climb(&judgement->climb, way_up, &facts->yardstick))
+        return false;
+    judgement->climb.line.at = low->at;
+    judgement->climb.line.bytes = low->bytes;
+    return true;
+}
+
+static void find_course(struct judgement *judgement, const struct facts *facts)
+{
+    struct span floor = facts->floor;
+    if (judgement->verdict == VERDICT_EXHAUSTED)
+        floor = up_to_level(floor, judgement->live.bytes);
+    judgement->climbs = find_climb(&judgement->climb, floor, &facts->yardstick) ||
+                        find_climb_to_ceiling(judgement, facts);
     if (judgement->climbs) {
         judgement->course = course_of(judgement->climb.span, judgement->climb.line.slope);
+        bool knows_launch =
+            facts->meter->jvm->starts_at_launch || facts->meter->jvm->clock == GCLOG_CLOCK_UPTIME;
+        judgement->from_launch =
+            knows_launch && judgement->course.first.at < EARLY * judgement->course.last.at;
     } else {
         struct span plateau = find_plateau(facts->floor, &facts->yardstick);
         judgement->course = course_of(plateau, slope_of(plateau));
@@ -133,11 +167,11 @@ static enum doubt doubt_about(const struct judgement *judgement, const struct fa
 
 static void judge_survivor(struct judgement *judgement, const struct facts *facts)
 {
-    find_course(judgement, facts, judgement->limit.full_bytes.likely);
+    find_course(judgement, facts);
     if (facts->gauge->untested.count + facts->gauge->tested.count < FEWEST_READINGS) {
         judgement->climbs = false;
         judgement->doubt = DOUBT_FEW_COLLECTIONS;
-    } else if (judgement->climbs && is_confirmed(judgement)) {
+    } else if (judgement->climbs && is_confirmed(judgement, facts)) {
         judgement->verdict = VERDICT_LEAKING;
         judgement->pattern =
             facts->meter->jvm->collector == GCLOG_EPSILON ? PATTERN_NO_COLLECTOR : PATTERN_LEAK;
@@ -156,8 +190,6 @@ static void judge_survivor(struct judgement *judgement, const struct facts *fact
 static enum pattern refusal_pattern(const struct distress *distress)
 {
     gclog_pool pool = distress->failure.pool;
-    if (distress->failure.sign != SIGN_LAST_RESORT)
-        return PATTERN_NONE;
     if (gclog_known(distress->request_bytes))
         return distress->request_bytes <= pool.capacity - pool.after ? PATTERN_FRAGMENTATION
                                                                      : PATTERN_OVERSIZED_REQUEST;
@@ -168,38 +200,41 @@ static enum pattern refusal_pattern(const struct distress *distress)
     return splits_free_space ? PATTERN_FRAGMENTATION : PATTERN_OVERSIZED_REQUEST;
 }
 
-static enum pattern filling_pattern(const struct judgement *judgement, const struct facts *facts)
+static enum pattern filling_pattern(const struct judgement *judgement)
 {
     const struct course *course = &judgement->course;
+    if (judgement->area == AREA_METASPACE)
+        return judgement->climbs ? PATTERN_LEAK : PATTERN_NONE;
     if (!judgement->climbs) {
         if (course_share(judgement) >= 2 * LASTING_PLATEAU)
-            return PATTERN_TOO_SMALL;
+            return is_near_ceiling(judgement, judgement->live.bytes) ? PATTERN_TOO_SMALL
+                                                                     : PATTERN_NONE;
         return course_share(judgement) < SPIKE_LENGTH && course->first.at > judgement->stretch.from
                    ? PATTERN_SPIKE
                    : PATTERN_NONE;
     }
-    if (judgement->area == AREA_METASPACE)
-        return PATTERN_LEAK;
     double retention = ratio(course->last.bytes - course->first.bytes,
                              course->last.allocated_bytes - course->first.allocated_bytes);
-    if (course_share(judgement) < SPIKE_LENGTH && retention >= SPIKE_RETENTION)
+    double share_of_run = ratio(course->last.at - course->first.at, judgement->stretch.to);
+    if (share_of_run < (retention >= SPIKE_RETENTION ? SPIKE_LENGTH : BRIEFEST_LEAK))
         return PATTERN_SPIKE;
-    bool from_launch = facts->meter->jvm->starts_at_launch && course_share(judgement) > 0.5;
-    return from_launch && retention >= LOADING_RETENTION ? PATTERN_TOO_SMALL : PATTERN_LEAK;
+    return judgement->from_launch && retention >= LOADING_RETENTION ? PATTERN_TOO_SMALL
+                                                                    : PATTERN_LEAK;
 }
 
 static void judge_failure(struct judgement *judgement, const struct facts *facts,
                           const struct distress *distress)
 {
     gclog_pool pool = distress->failure.pool;
-    if (judgement->area == AREA_HEAP && gclog_known(pool.capacity) && !is_nearly_full(pool)) {
+    bool had_room =
+        judgement->area == AREA_HEAP && gclog_known(pool.capacity) && !is_nearly_full(pool);
+    if (had_room && distress->failure.sign == SIGN_LAST_RESORT) {
         judgement->pattern = refusal_pattern(distress);
         return;
     }
-    find_course(judgement, facts, judgement->live.bytes);
-    judgement->pattern = facts->meter->jvm->collector == GCLOG_EPSILON
-                             ? PATTERN_NO_COLLECTOR
-                             : filling_pattern(judgement, facts);
+    find_course(judgement, facts);
+    judgement->pattern = facts->meter->jvm->collector == GCLOG_EPSILON ? PATTERN_NO_COLLECTOR
+                                                                       : filling_pattern(judgement);
 }
 
 void judge(struct judgement *judgement, enum area area, const struct meter *meter,

@@ -60,6 +60,7 @@ struct judgement {
     struct reading live;
     struct course course;
     bool climbs;
+    bool from_launch;   /* The floor has never been level. */
     struct climb climb; /* Its span is not kept. */
 };
 

@@ -110,6 +110,9 @@ static struct sentence unknown_summary(const struct account *account)
     struct sentence level = of_limit(account, judgement->live.bytes);
     switch (judgement->doubt) {
     case DOUBT_NO_SIZES:
+        if (!is_heap(account) && account->meter->metadata_collections > 0)
+            return say("No telling whether metaspace leaks: it has caused collections, but the log "
+                       "does not give its size.");
         return say("No telling whether %s leaks: the log has no collection with its size.", area);
     case DOUBT_ONE_TEST:
         return say("No sign of a leak yet: collecting the old generation left %s, but there is no "
@@ -211,6 +214,16 @@ static struct sentence advice_on_doubt(const struct account *account)
                longer.text);
 }
 
+static const char *how_to_confirm(const struct judgement *judgement)
+{
+    if (judgement->verdict == VERDICT_RISING)
+        return "To test it now, run `jcmd PID GC.run` three times, well apart.";
+    if (judgement->from_launch && judgement->pattern == PATTERN_LEAK)
+        return "It has grown ever since the launch, as a cache does until it is full; only a "
+               "longer log tells the two apart.";
+    return "";
+}
+
 struct sentence advice_on(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
@@ -225,13 +238,11 @@ struct sentence advice_on(const struct account *account)
     if (judgement->limit.source == LIMIT_UNKNOWN)
         return say("For a forecast, give the limit with %s.",
                    is_heap(account) ? "--max-heap" : "--max-metaspace");
-    const char *test = judgement->verdict == VERDICT_RISING
-                           ? "To test it now, run `jcmd PID GC.run` three times, well apart."
-                           : "";
+    const char *confirm = how_to_confirm(judgement);
     if (judgement->limit.source != LIMIT_COMMITTED)
-        return say("%s", test);
-    return say("%s%sThe log does not show -Xmx; if it is over %s, give it with --max-heap.", test,
-               *test ? " " : "", SIZE(judgement->limit.bytes));
+        return say("%s", confirm);
+    return say("%s%sThe log does not show -Xmx; if it is over %s, give it with --max-heap.",
+               confirm, *confirm ? " " : "", SIZE(judgement->limit.bytes));
 }
 
 static struct sentence outcome(const struct account *account, gclog_pool pool)
