@@ -56,6 +56,10 @@ static void put_figures(const struct screen *screen, json_t *area)
                   show(area, "began", UNIT_WHEN).text);
     put_forecast(screen, area, "Time left", time_left, UNIT_SECONDS);
     put_forecast(screen, area, "Full at", dates, UNIT_DATE);
+    if (number_at(area, "old_full_s") > 0)
+        put_field(screen, "Slows down in",
+                  "%s, when the old generation is full and only full collections are left",
+                  show(area, "old_full_s", UNIT_SECONDS).text);
     if (value_at(area, "advice"))
         put_field(screen, "To know more", "%s", text_at(area, "advice"));
 }

@@ -136,11 +136,11 @@ static json_t *date_after(const struct account *account, double seconds)
 static json_t *forecast_keys(const struct account *account)
 {
     struct estimate left = account->left;
-    return json_pack("{so so so so so so}", "remaining_s", json_figure(left.likely),
-                     "remaining_low_s", json_figure(left.low), "remaining_high_s",
-                     json_figure(left.high), "full_date", date_after(account, left.likely),
-                     "full_date_low", date_after(account, left.low), "full_date_high",
-                     date_after(account, left.high));
+    return json_pack(
+        "{so so so so so so so}", "old_full_s", json_figure(account->old_left_s), "remaining_s",
+        json_figure(left.likely), "remaining_low_s", json_figure(left.low), "remaining_high_s",
+        json_figure(left.high), "full_date", date_after(account, left.likely), "full_date_low",
+        date_after(account, left.low), "full_date_high", date_after(account, left.high));
 }
 
 static json_t *moment_if(bool happened, const struct account *account, struct moment moment)
@@ -175,16 +175,24 @@ json_t *describe_area(const struct account *account)
     return json_if(complete, area);
 }
 
+static json_t *floor_point(const struct reading *reading)
+{
+    return json_pack("{so so sb}", "time_s", json_seconds(reading->moment.clock_ns), "bytes",
+                     json_whole(reading->bytes), "tested", reading->tested);
+}
+
+/* The lowest reading of each step, and the last before a pause in the log or its end. */
 static json_t *floor_series(struct span floor, size_t points)
 {
     json_t *series = json_array();
     bool complete = true;
     double width = span_length(floor) / (double)(points ? points : 1);
     while (floor.count) {
-        const struct reading *low = lowest_of(span_take(&floor, floor.readings[0].at + width), 0);
-        complete &=
-            append(series, json_pack("{so so sb}", "time_s", json_seconds(low->moment.clock_ns),
-                                     "bytes", json_whole(low->bytes), "tested", low->tested));
+        struct span step = span_take(&floor, floor.readings[0].at + width);
+        const struct reading *low = lowest_of(step, 0), *last = span_last(step);
+        complete &= append(series, floor_point(low));
+        if (last != low && (floor.count == 0 || floor.readings[0].at > last->at + width))
+            complete &= append(series, floor_point(last));
     }
     return json_if(complete, series);
 }

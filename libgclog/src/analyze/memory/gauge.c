@@ -23,8 +23,10 @@ static void add_test(struct gauge *gauge, const struct reading *reading)
 
 static void end_test(struct gauge *gauge)
 {
-    if (gauge->readings_since_lowest > 0)
+    if (gauge->readings_since_lowest > 0) {
         add_test(gauge, &gauge->lowest);
+        gauge->concurrent_test_count++;
+    }
     gauge->testing = false;
     gauge->readings_since_lowest = 0;
 }

@@ -28,6 +28,7 @@ struct gauge {
     struct swing swing; /* Of all readings. */
     struct swing tested_swing;
     int64_t test_count;
+    int64_t concurrent_test_count;
     uint64_t size_bits; /* All sizes or'ed together, which shows how the log rounds them. */
     /* A concurrent test frees memory bit by bit, so its result is the lowest reading after it. */
     bool testing;

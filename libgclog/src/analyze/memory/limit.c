@@ -82,13 +82,13 @@ struct limit heap_limit(const struct meter *meter, const struct scope *scope)
         limit = committed_limit(meter);
 
     double bytes = limit.bytes;
-    bool has_survivor_spaces = jvm->collector == GCLOG_SERIAL || jvm->collector == GCLOG_CMS ||
-                               jvm->collector == GCLOG_PARALLEL;
-    /* Their logged capacity leaves out the empty one. */
-    if (limit.source == LIMIT_COMMITTED && has_survivor_spaces)
+    /* Their logged capacity leaves out the empty survivor space. */
+    if (limit.source == LIMIT_COMMITTED && has_fixed_generations(jvm))
         bytes /= full_share(GCLOG_SERIAL).likely;
     if (jvm->collector == GCLOG_ZGC && known_or(jvm->jdk, INT64_MAX) <= LAST_JDK_WITH_ZGC_RESERVE)
         bytes -= ZGC_RESERVE;
+    if (meter->old_share > 0)
+        limit.old_bytes = meter->old_share * full_share(GCLOG_SERIAL).likely * bytes;
     struct estimate *full = &limit.full_bytes;
     *full = scaled(full_share(jvm->collector), bytes);
     /* Parallel sizes its survivor spaces as it goes, and a full collection fills neither. */
@@ -143,4 +143,12 @@ struct estimate time_left(const struct climb *climb, const struct limit *limit, 
         time_to_reach(line, full.likely, slopes.likely, now),
         limit->may_grow ? NAN : time_to_reach(line, full.high, slopes.low, now),
     };
+}
+
+double time_until_old_is_full(const struct climb *climb, const struct limit *limit, double now)
+{
+    if (!(limit->old_bytes > 0))
+        return NAN;
+    return time_to_reach(&climb->line, limit->old_bytes - climb->crest_bytes, climb->line.slope,
+                         now);
 }

@@ -23,6 +23,7 @@ struct limit {
     enum limit_source source;
     double bytes;
     struct estimate full_bytes; /* What the floor will read when nothing more fits. */
+    double old_bytes;           /* What the old generation holds; 0 if it has no size of its own. */
     bool may_grow;              /* The heap has been growing, and may go on. */
 };
 
@@ -33,5 +34,8 @@ struct limit metaspace_limit(const struct meter *meter, const struct scope *scop
 struct estimate likely_slopes(const struct climb *climb);
 /* From `now` until the climb reaches the limit. NAN where there is no telling. */
 struct estimate time_left(const struct climb *climb, const struct limit *limit, double now);
+
+/* The same for the old generation alone, after which every collection is a full one. */
+double time_until_old_is_full(const struct climb *climb, const struct limit *limit, double now);
 
 #endif

@@ -118,6 +118,9 @@ static void read_pause(struct meter *meter, const gclog_event *event)
     if (pause->survivor.capacity > 0)
         meter->survivor_capacity_bytes = pause->survivor.capacity;
 
+    if (pause->old.capacity > 0 && has_fixed_generations(meter->jvm))
+        meter->old_share = ratio((double)pause->old.capacity, known_or_nan(pause->heap.capacity));
+
     if (whole_heap || (evacuates && has_collected(pause)))
         take(meter, &meter->heap, pause->heap.after, whole_heap);
     /* The permanent generation commits ahead of need, so its capacity is no sign of waste. */

@@ -33,6 +33,7 @@ struct meter {
     int64_t largest_capacity_bytes;
     int64_t first_capacity_bytes;
     int64_t survivor_capacity_bytes;
+    double old_share; /* Of the capacity, where the generations have sizes of their own. */
     /* Under plain -Xlog:gc, ZGC's fullest moment is the best hint of its limit. */
     int64_t fullest_percent;
     int64_t fullest_bytes;
@@ -51,6 +52,12 @@ void meter_init(struct meter *meter, const gclog_jvm *jvm);
 void meter_observe(struct meter *meter, const gclog_event *event, enum cause_class cause);
 /* No trend crosses a gap: this is the latest stretch that is not short beside the longest. */
 struct stretch meter_stretch(const struct meter *meter);
+
+static inline bool has_fixed_generations(const gclog_jvm *jvm)
+{
+    return jvm->collector == GCLOG_SERIAL || jvm->collector == GCLOG_CMS ||
+           jvm->collector == GCLOG_PARALLEL;
+}
 
 static inline bool has_clock(const struct meter *meter)
 {

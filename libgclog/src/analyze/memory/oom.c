@@ -69,9 +69,13 @@ static struct account account_of(struct oom *oom, struct judgement *judgement,
         .judgement = judgement,
         .end_s = fmax(known_or_nan(oom->scope->to_ns) / NS_PER_S, oom->meter.now.at),
         .left = {NAN, NAN, NAN},
+        .old_left_s = NAN,
     };
-    if (judgement->climbs && !has_failed(distress) && has_clock(&oom->meter))
+    if (judgement->climbs && !has_failed(distress) && has_clock(&oom->meter)) {
         account.left = time_left(&judgement->climb, &judgement->limit, account.end_s);
+        account.old_left_s =
+            time_until_old_is_full(&judgement->climb, &judgement->limit, account.end_s);
+    }
     return account;
 }
 

@@ -32,8 +32,8 @@ enum {
 /* The rise that a window needs grows as it gets shorter, down to this share of the floor. */
 #define BRIEF_SHARE (1.0 / 6)
 /* A climb is over if its last part rises at less than a share of its rate. */
-#define LAST_PART 0.2
-#define LEVELLED_RATE 0.25
+#define LAST_PART 0.25
+#define LEVELLED_RATE 0.4
 /* The part of a climb that is forecast from. Its start may still hold some warm-up. */
 #define FORECAST_PART 0.6
 /* A reading this close to the line, as a share of the rise, is on it. */
@@ -154,7 +154,7 @@ static double least_rise(struct span window, struct span floor, const struct yar
                            : lasting_swing(floor, span_length(window) / MOST_BLOCKS, 0);
     double margin = share > MOST_OF_FLOOR ? CYCLE_MARGIN : PRECEDENT_MARGIN;
     return fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, margin * precedent),
-                yardstick->material / fmax(share, BRIEF_SHARE));
+                fmax(yardstick->garbage, yardstick->material / fmax(share, BRIEF_SHARE)));
 }
 
 /* Two clusters of lows always line up: each third of the window must have some. */

@@ -8,6 +8,7 @@
 struct yardstick {
     double resolution;
     double material; /* The least rise, over the whole floor, that is worth telling. */
+    double garbage;  /* How far the garbage that concurrent tests leave behind may drift. */
     double swing;    /* The most that the floor has ever given back. */
 };
 

@@ -6,6 +6,10 @@
 #define MATERIAL_OF_ROOM 0.05
 #define MATERIAL_OF_LIVE 0.2
 #define LEAST_MATERIAL_OF_LIVE 0.05
+/* What a concurrent collector leaves: G1HeapWastePercent, and as much again that floats. */
+#define GARBAGE_OF_HEAP 0.1
+#define GARBAGE_OF_LIVE 0.3
+#define SOME_TESTS 32
 /* Near the ceiling garbage is squeezed out, so a floor that stalls there has not levelled off. */
 #define NEAR_CEILING 0.8
 #define SAME_LEVEL 0.98
@@ -55,6 +59,19 @@ static double material_rise(const struct judgement *judgement, const struct mete
     return fmax(fmin(of_room, of_live), LEAST_MATERIAL_OF_LIVE * live);
 }
 
+/* The more tests there are, the nearer their lows come to the live set. */
+static double garbage_drift(const struct judgement *judgement, const struct meter *meter)
+{
+    double tests = (double)meter->heap.test_count;
+    bool mostly_concurrent = meter->jvm->collector == GCLOG_ZGC ||
+                             2 * meter->heap.concurrent_test_count > meter->heap.test_count;
+    if (judgement->area != AREA_HEAP || !mostly_concurrent)
+        return 0;
+    double garbage =
+        fmin(GARBAGE_OF_HEAP * judgement->limit.bytes, GARBAGE_OF_LIVE * judgement->live.bytes);
+    return garbage * sqrt(SOME_TESTS / fmax(tests, SOME_TESTS));
+}
+
 static struct course course_of(struct span span, double slope)
 {
     struct course course = {span.readings[0], *span_last(span), 0, slope};
@@ -102,14 +119,27 @@ static bool is_confirmed(const struct judgement *judgement, const struct facts *
            last->bytes - first->bytes >= CONFIRMING_RATE * judgement->climb.line.slope * spread;
 }
 
-/* A climb that stalled a short while ago for want of room goes on from where the floor is now. */
+static bool find_recent_climb_to(struct judgement *judgement, const struct facts *facts,
+                                 double level)
+{
+    struct span way_up = up_to_level(facts->floor, level);
+    return is_near_ceiling(judgement, level) &&
+           span_length(way_up) >= (1 - 2 * LASTING_PLATEAU) * span_length(facts->floor) &&
+           find_climb(&judgement->climb, way_up, &facts->yardstick);
+}
+
+/*
+ * A climb that of late has stalled for want of room, or lost its garbage to a first full
+ * collection, goes on from where the floor is now.
+ */
 static bool find_climb_to_ceiling(struct judgement *judgement, const struct facts *facts)
 {
     const struct reading *low = latest_low(facts->floor);
-    struct span way_up = up_to_level(facts->floor, low->bytes);
-    if (!is_near_ceiling(judgement, low->bytes) ||
-        span_length(way_up) < (1 - 2 * LASTING_PLATEAU) * span_length(facts->floor) ||
-        !find_climb(&judgement->climb, way_up, &facts->yardstick))
+    double peak = low->bytes;
+    for (size_t i = 0; i < facts->floor.count; i++)
+        peak = fmax(peak, facts->floor.readings[i].bytes);
+    if (!find_recent_climb_to(judgement, facts, low->bytes) &&
+        !find_recent_climb_to(judgement, facts, fmin(peak, low->bytes / NEAR_CEILING)))
         return false;
     judgement->climb.line.at = low->at;
     judgement->climb.line.bytes = low->bytes;
@@ -165,6 +195,15 @@ static enum doubt doubt_about(const struct judgement *judgement, const struct fa
     return facts->sawtooth ? DOUBT_ONE_TEST : DOUBT_FEW_COLLECTIONS;
 }
 
+/* After a rise, it takes more than two or three readings to show that it is over. */
+static bool is_level(const struct judgement *judgement, const struct facts *facts)
+{
+    struct span plateau = span_between(facts->floor, judgement->course.first.at, INFINITY);
+    return course_share(judgement) >= LASTING_PLATEAU &&
+           (plateau.count >= FEWEST_READINGS ||
+            span_length(plateau) >= span_length(facts->floor) / 2);
+}
+
 static void judge_survivor(struct judgement *judgement, const struct facts *facts)
 {
     find_course(judgement, facts);
@@ -178,7 +217,7 @@ static void judge_survivor(struct judgement *judgement, const struct facts *fact
     } else if (judgement->climbs) {
         judgement->verdict = VERDICT_RISING;
         judgement->pattern = PATTERN_UNTESTED;
-    } else if (course_share(judgement) >= LASTING_PLATEAU) {
+    } else if (is_level(judgement, facts)) {
         judgement->verdict = VERDICT_STABLE;
         judgement->pattern = stable_pattern(judgement, facts);
     } else {
@@ -259,8 +298,12 @@ void judge(struct judgement *judgement, enum area area, const struct meter *mete
     if (!judgement->has_floor)
         return;
     judgement->live = failed ? *span_last(facts.floor) : *latest_low(facts.floor);
-    facts.yardstick = (struct yardstick){gauge_resolution(gauge), material_rise(judgement, meter),
-                                         gauge->tested_swing.bytes};
+    facts.yardstick = (struct yardstick){
+        .resolution = gauge_resolution(gauge),
+        .material = material_rise(judgement, meter),
+        .garbage = garbage_drift(judgement, meter),
+        .swing = gauge->tested_swing.bytes,
+    };
     if (failed)
         judge_failure(judgement, &facts, distress);
     else

@@ -152,7 +152,7 @@ static struct sentence reason_for_failure(const struct account *account)
     case PATTERN_NO_COLLECTOR:
         return say(", as Epsilon frees nothing");
     default:
-        return nothing;
+        return is_heap(account) && is_nearly_full(pool) ? say(", after an uneven climb") : nothing;
     }
 }
 

@@ -17,6 +17,7 @@ struct account {
     const struct judgement *judgement;
     double end_s;         /* The log's last timestamp. */
     struct estimate left; /* Seconds from then until the area is full. */
+    double old_left_s;
 };
 
 struct sentence summary_of(const struct account *account);
