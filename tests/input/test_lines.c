@@ -28,7 +28,12 @@ static const char legacy[] = "2026-03-01 08:15:02 GC log file created gc.log.1\n
                              "      [GC Worker Start (ms): Min: 114.0]\n"
                              " [Times: user=0.01 sys=0.00, real=0.01 secs] \n"
                              "- age   1:     557056 bytes,     557056 total\n";
-static const char *const logs[] = {unified, undecorated, legacy, PAUSE "\n"};
+static const char dated[] = "[2026-03-01T08:15:02.114-0500] Application time: 0.0351 seconds\n"
+                            "[2026-03-01T08:15:02.114-0500] Entering safepoint region: RevokeBias\n"
+                            "[2026-03-01T08:15:02.114-0500] Leaving safepoint region\n"
+                            "[2026-03-01T08:15:02.114-0500] Application time: 0.0012 seconds\n";
+static const char *const logs[] = {unified,     dated,  " " PAUSE "\n" PAUSE "\n" PAUSE "\n",
+                                   undecorated, legacy, PAUSE "\n"};
 
 struct feeding {
     const char *bytes;

@@ -38,18 +38,22 @@ static const char *const legacy_openings[] = {
     "[Pause ",
     "[Concurrent ",
     "{Heap before GC",
-    "Application time: 9",
-    "Desired survivor size 9",
-    "Total time for which application threads",
     "CommandLine flags: -",
     "OpenJDK 9-Bit Server VM (9",
     "Java HotSpot(TM) 9-Bit Server VM (9",
 };
 
+/* What both formats may say. */
+static const char *const common_openings[] = {
+    "Application time: 9",
+    "Desired survivor size 9",
+    "Total time for which application threads",
+};
+
 /* Decorators that only the JVM writes, and ones that an application might write too. */
 static const char *const telling_decorators[] = {"[9.9s", "[gc]", "[gc,", "[gc ", "[safepoint"};
 static const char *const likely_decorators[] = {
-    "[" DATE, "[9ms", "[9ns", "[info", "[debug", "[trace", "[warning",
+    "[" DATE, "[9ms", "[9ns", "[9]", "[info", "[debug", "[trace", "[warning",
 };
 
 /* Where the match ends, or NULL. */
@@ -108,7 +112,8 @@ static bool starts_unified(const char *at, const char *end)
         return MATCHES_ONE(at, end, unified_openings);
     if (at == end || *at != ' ')
         return false;
-    return telling || (likely && MATCHES_ONE(at + 1, end, unified_openings));
+    return telling || (likely && (MATCHES_ONE(at + 1, end, unified_openings) ||
+                                  MATCHES_ONE(at + 1, end, common_openings)));
 }
 
 static bool starts_legacy(const char *at, const char *end)
@@ -120,7 +125,7 @@ static bool starts_legacy(const char *at, const char *end)
         at = after_optional(at, end, "9.9: ");
         at = after_optional(at, end, "#9: ");
     }
-    return MATCHES_ONE(at, end, legacy_openings);
+    return MATCHES_ONE(at, end, legacy_openings) || MATCHES_ONE(at, end, common_openings);
 }
 
 bool starts_with_jvm_text(const char *text, size_t length)

@@ -75,5 +75,5 @@ bool wrapping_leads(const struct wrapping *wrapping, const struct wrapping *long
     return wrapping->key.length == longer->key.length &&
            memcmp(wrapping->key.text, longer->key.text, wrapping->key.length) == 0 &&
            prefix_fits(&wrapping->prefix, longer->prefix.sample, longer->prefix.length, &fit) &&
-           fit.same_words;
+           fit.same_words && !fit.cut_short;
 }
