@@ -18,6 +18,7 @@ static void every_table_is_a_file_whose_rows_start_with_the_key(void **state)
 {
     expect("gclog export -o out " LEAK " && head -qn1 out/*.csv | cut -d, -f1 | uniq", "run_key\n");
     expect("tail -qn+2 out/*.csv | cut -d, -f1 | uniq | wc -l", "1\n");
+    expect("gclog export -o a/b/ --table runs " LEAK " && ls a/b", "runs.csv\n");
     expect("wc -l <out/pauses.csv; wc -l <out/stalls.csv", "360\n1\n");
     expect("head -n1 out/runs.csv | cut -d, -f1-3; grep -l run_id out/*",
            "run_key,name,collector\n");

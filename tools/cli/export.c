@@ -5,6 +5,8 @@
 #include "rows.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -68,9 +70,20 @@ static bool is_listed(sqlite3_stmt *tables, const char *name)
     return found;
 }
 
+/* With the folders above it. */
+static bool make_folder(const char *path)
+{
+    if (mkdir(path, ACCESSPERMS) == 0 || errno == EEXIST)
+        return true;
+    char *copy = errno == ENOENT && strchr(path, '/') ? strdup(path) : NULL;
+    bool made = copy && make_folder(dirname(copy)) && mkdir(path, ACCESSPERMS) == 0;
+    free(copy);
+    return made;
+}
+
 static enum exit_status export_tables(const struct job *job, sqlite3_stmt *tables, const char *only)
 {
-    if (job->folder && mkdir(job->folder, ACCESSPERMS) != 0 && errno != EEXIST) {
+    if (job->folder && !make_folder(job->folder)) {
         say("%s: %s", job->folder, strerror(errno));
         return EXIT_FAILED;
     }
