@@ -14,7 +14,11 @@ install(FILES ${PROJECT_BINARY_DIR}/gclog.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}
 
 install(DIRECTORY docs TYPE DOC OPTIONAL)
 install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
-install(FILES LICENSE TYPE DOC RENAME copyright)
+file(READ LICENSE own_licence)
+file(READ tools/cli/html/vendor/uplot/LICENSE uplot_licence)
+file(WRITE ${PROJECT_BINARY_DIR}/copyright
+     "${own_licence}\nThe gclog command embeds uPlot, under this licence:\n\n${uplot_licence}")
+install(FILES ${PROJECT_BINARY_DIR}/copyright TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The gclog authors")
