@@ -193,7 +193,8 @@ typedef enum {
     GCLOG_METASPACE_USED,
     GCLOG_METASPACE_COMMITTED,
     GCLOG_HUMONGOUS_REQUEST, /* The size of one humongous allocation. */
-    GCLOG_HUMONGOUS_OBJECT   /* The size of a humongous object that a pause examined. */
+    GCLOG_HUMONGOUS_OBJECT,  /* The size of a humongous object that a pause examined. */
+    GCLOG_IMMEDIATE_GARBAGE  /* What Shenandoah frees after marking, without evacuating. */
 } gclog_measure;
 
 /* A size that the log gives outside any pause or cycle. */

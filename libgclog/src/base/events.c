@@ -135,8 +135,8 @@ const char *gclog_notice_kind_name(gclog_notice_kind kind)
 const char *gclog_measure_name(gclog_measure measure)
 {
     static const char *const names[] = {
-        "heap-used",           "young-used",        "old-used",        "metaspace-used",
-        "metaspace-committed", "humongous-request", "humongous-object"};
+        "heap-used",           "young-used",        "old-used",         "metaspace-used",
+        "metaspace-committed", "humongous-request", "humongous-object", "immediate-garbage"};
     return NAME_OF(measure, names);
 }
 

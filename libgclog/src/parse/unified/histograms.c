@@ -44,6 +44,7 @@ static const struct rule rules[] = {
      .sample = "Class Histogram (before full gc)"},
     {"Class Histogram (", NULL, NULL, .where = ANY_LEVEL | WITH_ID,
      .sample = "GC(40) Class Histogram (before full gc) 3.422ms"},
+    {"----", .where = WITH_ID, .sample = "GC(40) ---------------------------------------------"},
     {"num ", NULL, apply_heading, .where = ANY_LEVEL | WITH_ID,
      .sample = "GC(40)  num     #instances         #bytes  class name (module)"},
     {"", NULL, apply_row, .where = ANY_LEVEL | WITH_ID,
