@@ -151,6 +151,23 @@ static void humongous_objects_that_stay(void **state)
     json_decref(run);
 }
 
+static void on_jdk_8_they_are_the_growth_that_was_not_promoted(void **state)
+{
+    FILE *log = start_log("gc.log", NULL, 0);
+    for (int i = 1; i <= 45; i++)
+        fprintf(log,
+                "%d.000: [GC pause (G1 Humongous Allocation) (young), 0.0010000 secs]\n"
+                "   [Eden: 5.0M(5.0M)->0.0B(5.0M) Survivors: 0.0B->0.0B Heap: "
+                "%d.0M(100.0M)->%d.0M(100.0M)]\n"
+                " [Times: user=0.00 sys=0.00, real=0.00 secs]\n"
+                "%d.500: [Full GC (System.gc())  %dM->%dM(100M), 0.0010000 secs]\n",
+                60 * i, 2 * i + 5, 2 * i, 60 * i, 2 * i, 2 * i);
+    fclose(log);
+    json_t *run = run_in("gc.log", NULL);
+    assert_contains(word(finding_in(run, "humongous-leak"), "evidence"), "grew by 88 MiB");
+    json_decref(run);
+}
+
 static void humongous_objects_that_level_off_are_no_leak(void **state)
 {
     json_t *run = run_with_humongous(200, 90, 2);
@@ -254,6 +271,7 @@ int main(void)
         scratch_test(a_plain_log_cannot_tell_promotion),
         scratch_test(survival_by_age_stops_at_the_threshold),
         scratch_test(humongous_objects_that_stay),
+        scratch_test(on_jdk_8_they_are_the_growth_that_was_not_promoted),
         scratch_test(humongous_objects_that_level_off_are_no_leak),
         scratch_test(humongous_objects_that_come_and_go),
     };

@@ -44,10 +44,18 @@ static void advise_region_size(struct finding *finding, const struct facts *fact
          size_in(sizes, "max_bytes").text);
 }
 
+/* JDK 8 counts them as old, where they are the growth that promotion does not explain. */
+static double most_retained(const struct facts *facts)
+{
+    double counted_bytes = number_in(facts->humongous, "peak_retained_bytes");
+    if (!isnan(counted_bytes) || !json_is_object(json_object_get(facts->humongous, "pauses")))
+        return counted_bytes;
+    return number_in(facts->promotion, "old_growth_bytes") - number_in(facts->promotion, "bytes");
+}
+
 static bool humongous_objects_leak(const struct facts *facts)
 {
-    if (leaks(facts->heap_verdict) &&
-        number_in(facts->humongous, "peak_retained_bytes") >= DOMINANT_SHARE * heap_size(facts))
+    if (leaks(facts->heap_verdict) && most_retained(facts) >= DOMINANT_SHARE * heap_size(facts))
         return true;
     return json_is_true(json_object_get(facts->humongous, "growing")) &&
            !text_is(facts->heap_verdict, "verdict", "stable");
@@ -59,12 +67,17 @@ static enum severity humongous_leak(struct finding *finding, const struct facts 
     if (!humongous_objects_leak(facts))
         return NO_FINDING;
     tell(&finding->title, "Humongous objects pile up");
-    tell(&finding->evidence, "Those that survive collection reached %s, %.0f%% of the heap.",
-         size_in(humongous, "peak_retained_bytes").text,
-         100 * number_in(humongous, "peak_retained_bytes") / heap_size(facts));
-    finding->where = json_object_get(humongous, "peak_retained_at");
-    tell(&finding->advice, "In a heap dump, find what holds the arrays of over half a region (%s).",
-         gclog_format_size(number_in(json_object_get(facts->run, "jvm"), "region_bytes") / 2).text);
+    const json_t *peak = json_object_get(humongous, "peak_retained_at");
+    tell(&finding->evidence,
+         json_is_object(peak)
+             ? "Those that survive collection reached %s, %.0f%% of the heap."
+             : "The old generation grew by %s, %.0f%% of the heap, beyond what was promoted.",
+         gclog_format_size(most_retained(facts)).text,
+         100 * most_retained(facts) / heap_size(facts));
+    finding->where = json_is_object(peak)
+                         ? peak
+                         : json_object_get(json_object_get(humongous, "pauses"), "first");
+    tell(&finding->advice, "In a heap dump, find what holds the arrays of over half a region.");
     return leaks(facts->heap_verdict) || heap_is_the_cause(facts) ? CRITICAL : WARNING;
 }
 
