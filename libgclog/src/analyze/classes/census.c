@@ -56,10 +56,11 @@ static void open_histogram(struct census *census, const gclog_event *row)
         thin(census);
     census->histograms[census->count++] =
         (struct histogram){.moment = moment_of(row), .number = census->seen++};
+    census->cumulative = row->class_count.kind == GCLOG_HISTOGRAM_CUMULATIVE;
     census->lacks_clock |= !gclog_known(row->clock_ns);
 }
 
-static bool find_type(size_t *type, struct census *census, const char *name)
+static bool look_up_type(size_t *type, struct census *census, const char *name)
 {
     const json_t *known = json_object_get(census->type_by_name, name);
     if (known) {
@@ -69,11 +70,22 @@ static bool find_type(size_t *type, struct census *census, const char *name)
     if (!census->type_by_name)
         census->type_by_name = json_object();
     *type = census->type_count;
-    if (!RESERVE(census->names, census->name_capacity, *type + 1) ||
+    if (!RESERVE(census->types, census->type_capacity, *type + 1) ||
         json_object_set_new_nocheck(census->type_by_name, name, json_integer((json_int_t)*type)))
         return false;
-    census->names[census->type_count++] =
-        json_object_iter_key(json_object_iter_at(census->type_by_name, name));
+    const char *kept = json_object_iter_key(json_object_iter_at(census->type_by_name, name));
+    census->types[census->type_count++] = (struct type){.name = kept};
+    return true;
+}
+
+static bool find_type(size_t *type, struct census *census, const char *name)
+{
+    *type = census->type_count > 0 ? census->types[census->latest_type].successor : 0;
+    bool foreseen = census->type_count > 0 && strcmp(census->types[*type].name, name) == 0;
+    if (!foreseen && !look_up_type(type, census, name))
+        return false;
+    census->types[census->latest_type].successor = *type;
+    census->latest_type = *type;
     return true;
 }
 
@@ -104,7 +116,7 @@ bool census_add(struct census *census, const gclog_event *event)
     count->bytes = add_saturating(count->bytes, row->bytes);
     count->instances = add_saturating(count->instances, row->instances);
     histogram->total_bytes += (double)known_or(row->bytes, 0);
-    if (row->kind != GCLOG_HISTOGRAM_CUMULATIVE)
+    if (!census->cumulative)
         histogram->smallest_bytes = row->bytes;
     return true;
 }
@@ -113,7 +125,7 @@ void census_clear(struct census *census)
 {
     for (size_t i = 0; i < census->count; i++)
         free(census->histograms[i].counts);
-    free((void *)census->names);
+    free(census->types);
     json_decref(census->type_by_name);
     *census = (struct census){0};
 }

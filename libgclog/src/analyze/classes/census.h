@@ -13,6 +13,11 @@ struct count {
     int64_t instances;
 };
 
+struct type {
+    const char *name; /* It belongs to `type_by_name`. */
+    size_t successor; /* The type on the next row last time, and most likely next time. */
+};
+
 struct histogram {
     struct moment moment;
     int64_t number; /* Among all that were seen, from 0. */
@@ -26,13 +31,15 @@ struct histogram {
 /* Starts zeroed. */
 struct census {
     json_t *type_by_name;
-    const char **names; /* They belong to `type_by_name`. */
+    struct type *types;
     size_t type_count;
-    size_t name_capacity;
+    size_t type_capacity;
+    size_t latest_type;
     struct histogram histograms[MAX_HISTOGRAMS];
     size_t count;
     int64_t seen;
     bool lacks_clock;
+    bool cumulative; /* It counts all that was ever created, which can only rise. */
 };
 
 /* False without memory. */

@@ -72,7 +72,7 @@ static json_t *describe_suspects(const struct ranking *ranking)
     json_t *suspects = json_array();
     const struct growth *own = fastest_outside_jdk(ranking);
     bool complete = true;
-    for (size_t i = 0; i < ranking->growing && !is_cumulative(ranking->comparison); i++) {
+    for (size_t i = 0; i < ranking->growing; i++) {
         const struct growth *type = &ranking->types[i];
         if (type == own ||
             (i < MAX_SUSPECTS && type->bytes >= SUSPECT_SHARE * ranking->types[0].bytes))

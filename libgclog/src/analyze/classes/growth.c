@@ -2,6 +2,8 @@
 
 #include "base/common.h"
 
+#include <gclog/analyze.h>
+
 #include <stdlib.h>
 
 /* A type grows if it gains this share of the heap, and rises over this share of the pairs. */
@@ -68,8 +70,6 @@ static double median_slope(const struct readings *readings, double *rising_share
         }
     }
     *rising_share = ratio(rising, total);
-    if (count > 0 && readings->range == 0)
-        return 0;
     qsort(pairs, count, sizeof *pairs, by_slope);
     double below = 0;
     for (size_t i = 0; i < count; i++) {
@@ -80,22 +80,31 @@ static double median_slope(const struct readings *readings, double *rising_share
     return NAN;
 }
 
-static struct growth measure(const struct census *census, size_t count, size_t type)
+static double material_bytes(const struct census *census, size_t count)
+{
+    return MATERIAL_SHARE * census->histograms[count - 1].total_bytes;
+}
+
+/* Leaves the slope unknown if the type never moves by `least_range` bytes: most do not. */
+static struct growth measure(const struct census *census, size_t count, size_t type,
+                             double least_range)
 {
     struct growth growth = {.type = type,
-                            .name = census->names[type],
+                            .name = census->types[type].name,
                             .first = census_count(census, 0, type),
-                            .last = census_count(census, count - 1, type)};
+                            .last = census_count(census, count - 1, type),
+                            .slope = NAN,
+                            .bytes = NAN};
     struct readings readings;
     gather(&readings, census, count, type);
+    if (readings.count < 2 || readings.range < least_range)
+        return growth;
     double rising_share;
     growth.slope = median_slope(&readings, &rising_share);
-    growth.bytes = NAN;
-    if (readings.count < 2 || isnan(growth.slope))
-        return growth;
     growth.bytes = growth.slope * (readings.at[readings.count - 1] - readings.at[0]);
-    growth.growing = rising_share >= STEADY_SHARE &&
-                     growth.bytes >= MATERIAL_SHARE * census->histograms[count - 1].total_bytes;
+    growth.growing = !census->cumulative && rising_share >= STEADY_SHARE &&
+                     fmin(growth.bytes, readings.range) >= material_bytes(census, count) &&
+                     growth.bytes > 0;
     return growth;
 }
 
@@ -117,7 +126,9 @@ struct growth *rank_types(const struct census *census, size_t count)
     if (!ranking)
         return NULL;
     for (size_t type = 0; type < census->type_count; type++)
-        ranking[type] = measure(census, count, type);
+        ranking[type] = measure(census, count, type, material_bytes(census, count));
     qsort(ranking, census->type_count, sizeof *ranking, by_rank);
+    for (size_t i = 0; i < census->type_count && i < GCLOG_MOST_TYPES; i++)
+        ranking[i] = measure(census, count, ranking[i].type, 0);
     return ranking;
 }

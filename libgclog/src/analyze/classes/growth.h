@@ -15,7 +15,8 @@ struct growth {
 
 /*
  * Every type, over the census's first `count` histograms: those that grow, fastest first, then the
- * others, largest first. The caller frees the array, which is NULL without memory.
+ * others, largest first. Only the first GCLOG_MOST_TYPES are sure to have a slope. The caller frees
+ * the array, which is NULL without memory.
  */
 struct growth *rank_types(const struct census *census, size_t count);
 

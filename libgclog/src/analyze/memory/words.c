@@ -200,6 +200,8 @@ static struct sentence advice_on_doubt(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
     bool unified = account->run->jvm.unified;
+    if (account->run->jvm.collector == GCLOG_CHUNK)
+        return say("The counts of -gc_info are cumulative, not live; `gclog classes` shows them.");
     if (judgement->doubt == DOUBT_NO_SIZES && is_heap(account))
         return say("Log with %s until the JVM has collected several times.",
                    unified ? "-Xlog:gc*" : "-XX:+PrintGCDetails");
