@@ -237,10 +237,15 @@ static void a_failed_evacuation_does_not_inflate_the_share(void **state)
 }
 
 /* Each cycle frees 100 MiB that were allocated since the last, and prints `sizes`. */
-static json_t *shenandoah_run(int jdk, const char *sizes)
+static json_t *shenandoah_run(int jdk, const char *sizes, bool detailed)
 {
     FILE *log = start_log("gc.log", "Shenandoah", jdk);
     for (int i = 0; i < 5; i++) {
+        if (detailed)
+            log_line(
+                log, i + 1, "gc,ergo",
+                "GC(%d) Collectable Garbage: 100M (84%%), Immediate: 100M (84%%), CSet: 0B (0%%)",
+                i);
         log_line(log, i + 1, "gc", "GC(%d) Pause Final Mark (unload classes) 0.061ms", i);
         log_line(log, i + 1, "gc", "GC(%d) Concurrent cleanup %s(1000M) 0.029ms", i, sizes);
     }
@@ -250,10 +255,13 @@ static json_t *shenandoah_run(int jdk, const char *sizes)
 
 static void shenandoah_allocation_needs_the_fall_of_each_cycle(void **state)
 {
-    json_t *run = shenandoah_run(25, "120M->20M");
+    json_t *run = shenandoah_run(25, "120M->20M", true);
     assert_figure(run, "allocation.bytes", 520 * MB);
     json_decref(run);
-    run = shenandoah_run(26, "20M->20M");
+    run = shenandoah_run(26, "20M->20M", true);
+    assert_figure(run, "allocation.bytes", 520 * MB);
+    json_decref(run);
+    run = shenandoah_run(26, "20M->20M", false);
     assert_unknown(run, "allocation.bytes");
     json_decref(run);
 }

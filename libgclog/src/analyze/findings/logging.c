@@ -1,12 +1,17 @@
 /* Findings about the log itself: what it lacks, and how to get it. */
 #include "analyze/findings/rule.h"
 
+#define FEWEST_PAUSES 8 /* Two cycles of Shenandoah. */
+
 /* What more detail would add, or NULL. */
 static const char *missing_detail(const struct facts *facts)
 {
     gclog_collector collector = facts->jvm->collector;
     if (isnan(number_in(facts->pauses, "count")))
         return collector == GCLOG_ZGC ? "pauses or allocation" : "pauses";
+    if (collector == GCLOG_SHENANDOAH && number_in(facts->pauses, "count") > FEWEST_PAUSES &&
+        isnan(number_in(json_object_get(facts->run, "allocation"), "bytes")))
+        return "allocation";
     bool generations = collector != GCLOG_ZGC && collector != GCLOG_SHENANDOAH;
     bool collected = number_in(facts->promotion, "unmeasured_count") > 0;
     if (generations && collected && isnan(number_in(facts->promotion, "old_growth_bytes")))

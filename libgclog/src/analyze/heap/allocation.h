@@ -11,10 +11,7 @@ struct allocation {
     struct level last; /* Unknown where the chain is broken. */
     int64_t last_ns;
     bool estimated;
-    /*
-     * From JDK 26 Shenandoah takes garbage off the count before the phase that prints the sizes.
-     * A log in which the heap never falls within a phase then shows too little.
-     */
+    /* Plain -Xlog:gc of Shenandoah from JDK 26 does not, and so would give far too little. */
     bool shows_falls;
 };
 

@@ -14,6 +14,7 @@ struct flow {
     int64_t committed_bytes; /* The most. */
     int64_t after_bytes;
     int64_t old_committed_bytes;
+    int64_t immediate_garbage_bytes; /* Announced, and not yet seen to go. */
     struct timeline least_after;
 };
 
@@ -51,12 +52,30 @@ static void note_occupancy(struct flow *flow, const struct heap_change *change)
     timeline_keep_least(&flow->least_after, change->end_ns, change->after.total);
 }
 
+/* From JDK 26 Shenandoah takes this garbage off the count before the phase that prints sizes. */
+static void restore_hidden_fall(struct flow *flow, const gclog_event *event,
+                                struct heap_change *change)
+{
+    if (event->type == GCLOG_EVENT_CONCURRENT_PHASE && change->before.total == change->after.total)
+        change->before.total += flow->immediate_garbage_bytes;
+    flow->immediate_garbage_bytes = 0;
+}
+
+static void observe_shenandoah_sample(struct flow *flow, const gclog_event *event)
+{
+    if (event->sample.measure == GCLOG_OLD_USED)
+        promotion_add_old_sample(&flow->promotion, event);
+    else if (event->sample.measure == GCLOG_IMMEDIATE_GARBAGE)
+        flow->immediate_garbage_bytes = known_or(event->sample.bytes, 0);
+}
+
 static void observe(void *state, const gclog_event *event)
 {
     struct flow *flow = state;
     const gclog_jvm *jvm = &flow->scope->run->jvm;
     struct heap_change change;
     if (read_heap(&change, jvm, event)) {
+        restore_hidden_fall(flow, event, &change);
         note_occupancy(flow, &change);
         if (event->type == GCLOG_EVENT_PAUSE)
             flow->old_committed_bytes =
@@ -66,9 +85,8 @@ static void observe(void *state, const gclog_event *event)
     } else if (event->type == GCLOG_EVENT_GAP) {
         allocation_break(&flow->allocation);
         promotion_break(&flow->promotion);
-    } else if (event->type == GCLOG_EVENT_SAMPLE && event->sample.measure == GCLOG_OLD_USED &&
-               jvm->collector == GCLOG_SHENANDOAH) {
-        promotion_add_old_sample(&flow->promotion, event);
+    } else if (event->type == GCLOG_EVENT_SAMPLE && jvm->collector == GCLOG_SHENANDOAH) {
+        observe_shenandoah_sample(flow, event);
     }
 }
 
