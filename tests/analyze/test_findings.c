@@ -131,6 +131,17 @@ static void full_collections_of_serial_matter_only_when_costly(void **state)
                     "low-throughput:critical full-gc:warning thin-log:info");
 }
 
+static void a_heap_that_never_grew_needs_no_larger_limit(void **state)
+{
+    FILE *log = start_log("gc.log", "Parallel", 21);
+    for (int i = 0; i < 20; i++)
+        log_line(log, i + 1, "gc", "GC(%d) Pause Full (Ergonomics) 230M->100M(250M) 90.000ms", i);
+    fclose(log);
+    json_t *run = run_in("gc.log", NULL);
+    assert_contains(word(finding_in(run, "full-gc"), "advice"), "raise -Xms");
+    json_decref(run);
+}
+
 static void shenandoah_falls_behind_and_is_asked(void **state)
 {
     FILE *log = start_log("gc.log", "Shenandoah", 21);
@@ -196,6 +207,7 @@ int main(void)
         scratch_test(a_starved_collector_gets_advice_that_its_jdk_takes),
         scratch_test(promotion_is_premature_only_if_the_objects_then_die),
         scratch_test(full_collections_of_serial_matter_only_when_costly),
+        scratch_test(a_heap_that_never_grew_needs_no_larger_limit),
         scratch_test(shenandoah_falls_behind_and_is_asked),
         scratch_test(a_stop_that_no_pause_explains),
         scratch_test(a_leak_to_the_end_explains_the_rest),

@@ -18,6 +18,9 @@ static void advise_headroom(struct finding *finding, const struct facts *facts)
     const gclog_jvm *jvm = facts->jvm;
     if (heap_is_the_cause(facts))
         tell(&finding->advice, FOLLOWS_FROM_THE_HEAP);
+    else if (number_in(facts->heap, "committed_bytes") <= number_in(facts->heap, "max_bytes") / 2)
+        tell(&finding->advice, "The heap never grew past %s of the %s allowed: raise -Xms.",
+             size_in(facts->heap, "committed_bytes").text, size_in(facts->heap, "max_bytes").text);
     else if (jvm->collector != GCLOG_G1 && old_generation_is_cramped(facts))
         tell(&finding->advice,
              "The old generation has only %s of the heap: lower -Xmn, or raise -XX:NewRatio.",
