@@ -1,0 +1,177 @@
+/* Which files are one JVM's, and which are not. */
+#include "support/queries.h"
+
+#include <sys/stat.h>
+
+#define COUNTS "SELECT count(*), min(gc_id), max(gc_id) FROM pauses GROUP BY run_id ORDER BY 2, 1"
+
+struct jvm {
+    int number;     /* Makes its pauses unlike another's. */
+    int launched_s; /* Past a full hour; 0 for a log without dates. */
+};
+
+/* One pause a second. A file from id 0 has the header. */
+static void write_log(const char *path, const char *mode, struct jvm jvm, int first_id, int last_id)
+{
+    FILE *log = fopen(path, mode);
+    assert_non_null(log);
+    for (int id = first_id ? first_id : -1; id <= last_id; id++) {
+        int second = jvm.launched_s + id + 1;
+        if (jvm.launched_s)
+            fprintf(log, "[2027-01-02T10:%02d:%02d.000+0000]", second / 60, second % 60);
+        if (id < 0)
+            fputs("[0.000s][gc] Using Serial\n", log);
+        else
+            fprintf(log,
+                    "[%d.000s][gc] GC(%d) Pause Young (Allocation Failure) 9M->1M(30M) %d.%03dms\n",
+                    id + 1, id, jvm.number, id);
+    }
+    assert_int_equal(fclose(log), 0);
+}
+
+static int enter_logs(void **state)
+{
+    return enter_scratch(state) || mkdir("logs", 0777);
+}
+
+#define logs_test(test) cmocka_unit_test_setup_teardown(test, enter_logs, leave_scratch)
+
+static const struct jvm first = {1}, second = {2};
+
+static void a_missing_file_is_a_gap_until_it_comes(void **state)
+{
+    write_log("logs/gc.log.2", "w", first, 0, 19);
+    write_log("logs/gc.log", "w", first, 40, 59);
+    struct outcome outcome = shell("gclog ingest -o gc.db logs");
+    assert_contains(outcome.err, "missing between logs/gc.log.2 and logs/gc.log");
+    outcome_free(&outcome);
+    assert_answer("gc.db", "SELECT run_id, file, after_gap FROM log_files",
+                  "1|logs/gc.log.2|0\n1|logs/gc.log|1\n");
+    write_log("logs/gc.log.0", "w", first, 20, 39);
+    ingest_into("gc.db", "logs");
+    assert_answer("gc.db", "SELECT run_id, file, after_gap FROM log_files",
+                  "1|logs/gc.log.2|0\n1|logs/gc.log.0|0\n1|logs/gc.log|0\n");
+}
+
+static void a_restart_within_a_rotated_set_is_another_run(void **state)
+{
+    write_log("logs/gc.log.0", "w", first, 0, 19);
+    write_log("logs/gc.log.1", "w", first, 20, 29);
+    write_log("logs/gc.log.2", "w", second, 0, 39);
+    write_log("logs/gc.log", "w", second, 40, 44);
+    assert_answer("logs", COUNTS, "30|0|29\n45|0|44\n");
+}
+
+static void a_restart_within_a_file_is_another_run(void **state)
+{
+    write_log("gc.log", "w", first, 0, 19);
+    write_log("gc.log", "a", second, 0, 9);
+    assert_answer("gc.log", "SELECT run_id, min(line), count(*) FROM pauses GROUP BY 1",
+                  "1|2|20\n2|23|10\n");
+}
+
+static void files_joined_in_the_wrong_order_are_put_right(void **state)
+{
+    write_log("all.log", "w", first, 40, 59);
+    write_log("all.log", "a", first, 20, 39);
+    write_log("all.log", "a", first, 0, 19);
+    assert_answer("all.log",
+                  "SELECT count(*) FROM runs; SELECT gc_id FROM pauses WHERE gc_id % 20 = 0",
+                  "1\n0\n20\n40\n");
+}
+
+static void jvms_that_ran_side_by_side_stay_apart(void **state)
+{
+    write_log("logs/orders.log.0", "w", first, 0, 19);
+    write_log("logs/billing.log.0", "w", second, 0, 19);
+    write_log("logs/orders.log", "w", first, 20, 29);
+    write_log("logs/billing.log", "w", second, 20, 39);
+    assert_answer("logs",
+                  "SELECT count(*), min(duration_ms), max(duration_ms) FROM pauses GROUP BY run_id "
+                  "ORDER BY 1",
+                  "30|1.0|1.029\n40|2.0|2.039\n");
+}
+
+static void fitting_together_is_not_enough(void **state)
+{
+    write_log("logs/gc-1.log", "w", first, 0, 19);
+    write_log("logs/gc-2.log", "w", second, 20, 39);
+    assert_answer("logs", COUNTS, "20|0|19\n20|20|39\n");
+}
+
+static void dates_join_what_names_do_not_and_part_what_names_join(void **state)
+{
+    write_log("logs/monday", "w", (struct jvm){1, 10}, 0, 19);
+    write_log("logs/tuesday", "w", (struct jvm){1, 10}, 20, 39);
+    write_log("logs/tuesday.1", "w", (struct jvm){2, 500}, 40, 49);
+    assert_answer("logs", COUNTS, "40|0|39\n10|40|49\n");
+}
+
+static void jvms_that_begin_alike_are_still_two(void **state)
+{
+    write_log("logs/a.log", "w", first, 0, 99);
+    write_log("logs/a.log", "a", first, 100, 109);
+    write_log("logs/b.log", "w", first, 0, 99);
+    write_log("logs/b.log", "a", second, 100, 119);
+    assert_answer("logs", COUNTS, "110|0|109\n120|0|119\n");
+}
+
+static void another_form_of_the_same_log_adds_nothing(void **state)
+{
+    write_log("gc.log", "w", first, 0, 199);
+    struct outcome outcome =
+        shell("cp gc.log logs/copy; gzip <gc.log >logs/gc.gz;"
+              "sed 's/$/\\r/' gc.log >logs/windows.txt; sed -n 50,90p gc.log >logs/part;"
+              "gclog ingest -o gc.db gc.log && gclog ingest -o gc.db logs gc.log");
+    assert_int_equal(outcome.status, 0);
+    assert_answer("gc.db", "SELECT run_id, file, count(*) FROM pauses GROUP BY 1, 2",
+                  "1|gc.log|200\n");
+    outcome_free(&outcome);
+}
+
+static void a_run_keeps_its_id_and_key_through_rotation(void **state)
+{
+    write_log("logs/gc.log", "w", first, 0, 99);
+    ingest_into("gc.db", "logs");
+    char *before = answer_on("gc.db", "SELECT id, key FROM runs");
+    write_log("logs/gc.log", "a", first, 100, 119);
+    struct outcome outcome = shell("mv logs/gc.log logs/gc.log.1 && gzip logs/gc.log.1");
+    write_log("logs/gc.log", "w", first, 120, 129);
+    ingest_into("gc.db", "logs");
+    assert_answer("gc.db", "SELECT id, key FROM runs", before);
+    assert_answer("logs", "SELECT id, key FROM runs", before);
+    assert_answer("gc.db", COUNTS, "130|0|129\n");
+    free(before);
+    outcome_free(&outcome);
+}
+
+static void databases_can_be_inputs_too(void **state)
+{
+    write_log("gc.log.0", "w", first, 0, 19);
+    write_log("gc.log", "w", first, 20, 29);
+    write_log("other.log", "w", second, 0, 4);
+    struct outcome outcome =
+        shell("gclog ingest -o a.db gc.log.0 other.log && gclog ingest -o b.db gc.log other.log &&"
+              "gclog ingest -o all.db a.db b.db gc.log all.db");
+    assert_int_equal(outcome.status, 0);
+    assert_answer("all.db", COUNTS, "5|0|4\n30|0|29\n");
+    outcome_free(&outcome);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        logs_test(a_missing_file_is_a_gap_until_it_comes),
+        logs_test(a_restart_within_a_rotated_set_is_another_run),
+        logs_test(a_restart_within_a_file_is_another_run),
+        logs_test(files_joined_in_the_wrong_order_are_put_right),
+        logs_test(jvms_that_ran_side_by_side_stay_apart),
+        logs_test(fitting_together_is_not_enough),
+        logs_test(dates_join_what_names_do_not_and_part_what_names_join),
+        logs_test(jvms_that_begin_alike_are_still_two),
+        logs_test(another_form_of_the_same_log_adds_nothing),
+        logs_test(a_run_keeps_its_id_and_key_through_rotation),
+        logs_test(databases_can_be_inputs_too),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
