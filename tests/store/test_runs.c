@@ -62,6 +62,17 @@ static void a_restart_within_a_rotated_set_is_another_run(void **state)
     assert_answer("logs", COUNTS, "30|0|29\n45|0|44\n");
 }
 
+static void the_end_of_one_jvm_does_not_follow_the_start_of_the_next(void **state)
+{
+    write_log("logs/gc.log.0", "w", first, 500, 519);
+    write_log("logs/gc.log", "w", second, 0, 9);
+    assert_answer("logs", COUNTS, "10|0|9\n20|500|519\n");
+    struct outcome outcome =
+        shell("mv logs/gc.log logs/gc.log.1; touch -d '1 hour ago' logs/gc.log.0");
+    assert_answer("logs", COUNTS, "10|0|9\n20|500|519\n");
+    outcome_free(&outcome);
+}
+
 static void a_restart_within_a_file_is_another_run(void **state)
 {
     write_log("gc.log", "w", first, 0, 19);
@@ -163,6 +174,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         logs_test(a_missing_file_is_a_gap_until_it_comes),
         logs_test(a_restart_within_a_rotated_set_is_another_run),
+        logs_test(the_end_of_one_jvm_does_not_follow_the_start_of_the_next),
         logs_test(a_restart_within_a_file_is_another_run),
         logs_test(files_joined_in_the_wrong_order_are_put_right),
         logs_test(jvms_that_ran_side_by_side_stay_apart),

@@ -3,6 +3,8 @@
 
 #include "store/format.h"
 
+#include <sys/xattr.h>
+
 #define LOG FIXTURE("jdk17-g1-leak.log")
 #define OTHER_LOG FIXTURE("jdk11-g1-steady.log.xz")
 #define COUNTS "PRAGMA integrity_check; SELECT (SELECT count(*) FROM runs), count(*) FROM pauses"
@@ -93,6 +95,8 @@ static void other_files_are_never_written_to(void **state)
 
 static void our_own_results_can_be_written_again(void **state)
 {
+    if (setxattr(".", "user.test", "", 0, 0) != 0)
+        skip();
     assert_succeeds(
         shell("for run in 1 2; do for format in text json csv prometheus; do"
               " gclog report --format $format -o out.$format '%s' || exit 1; done; done",

@@ -107,8 +107,8 @@ static void errors_are_seen_in_the_log_and_on_the_console(void **state)
 
 static void a_stamp_a_little_out_of_order_is_no_restart(void **state)
 {
-    assert_rows("[100.005s][gc] GC(1) Pause Remark 8M->8M(30M) 1.000ms\n"
-                "[100.001s][gc] GC(2) Pause Cleanup 8M->8M(30M) 1.000ms\n"
+    assert_rows("[100.005s][gc] GC(51) Pause Remark 8M->8M(30M) 1.000ms\n"
+                "[100.001s][gc] GC(52) Pause Cleanup 8M->8M(30M) 1.000ms\n"
                 "[0.300s][gc] GC(0) Pause Cleanup 8M->8M(30M) 1.000ms\n",
                 "SELECT count(*) FROM pauses WHERE run_id = 1; SELECT count(*) FROM runs",
                 "2\n2\n");
@@ -118,9 +118,6 @@ static void a_jump_in_the_ids_is_a_gap(void **state)
 {
     assert_rows("[1s][gc] GC(1) Pause Remark 8M->8M(30M) 1.000ms\n"
                 "[2s][gc] GC(2) Pause Remark 8M->8M(30M) 1.000ms\n"
-                "[90s][gc] GC(90) Pause Remark 8M->8M(30M) 1.000ms\n",
-                "SELECT kind, uptime_s FROM notices", "lines-missing|90.0\n");
-    assert_rows("[2s][gc] GC(2) Pause Remark 8M->8M(30M) 1.000ms\n"
                 "[90s][gc] GC(90) Pause Remark 8M->8M(30M) 1.000ms\n",
                 "SELECT kind, uptime_s FROM notices", "lines-missing|90.0\n");
 }

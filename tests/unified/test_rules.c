@@ -10,25 +10,35 @@ static bool discard(void *context, const gclog_event *event)
     return true;
 }
 
+/* Each sample comes after those before it in its table: a histogram's row needs its heading. */
+static const struct rule *rule_for_sample(gclog_parser *parser, const struct rule *rules,
+                                          size_t index)
+{
+    parser_restart(parser, "samples");
+    for (size_t i = 0; i <= index; i++) {
+        char line[512];
+        int length = snprintf(line, sizeof line, "[0.100s][info][gc,init] %s\n", rules[i].sample);
+        assert_int_equal(gclog_parser_feed(parser, line, (size_t)length, NULL), GCLOG_OK);
+    }
+    assert_int_equal(gclog_parser_finish(parser, NULL), GCLOG_OK);
+    return ((const struct unified *)parser->dialect_states[0])->rule;
+}
+
 /* A rule that an earlier one shadows fails here too. */
 static void each_rule_takes_its_sample(void **state)
 {
+    gclog_parser *parser;
+    assert_int_equal(gclog_parser_new(&parser, "", &(gclog_sink){.event = discard}, NULL),
+                     GCLOG_OK);
     for (const struct rule_table *const *table = rule_tables; *table; table++) {
-        gclog_parser *parser;
-        assert_int_equal(
-            gclog_parser_new(&parser, "samples", &(gclog_sink){.event = discard}, NULL), GCLOG_OK);
-        const struct unified *unified = parser->dialect_states[0];
-        for (const struct rule *rule = (*table)->rules; rule < (*table)->rules + (*table)->count;
-             rule++) {
-            char line[512];
-            int length = snprintf(line, sizeof line, "[0.100s][info][gc,init] %s\n", rule->sample);
-            assert_int_equal(gclog_parser_feed(parser, line, (size_t)length, NULL), GCLOG_OK);
-            if (unified->rule != rule)
-                fail_msg("\"%s\" went to %s", rule->sample,
-                         unified->rule ? unified->rule->sample : "no rule");
+        for (size_t i = 0; i < (*table)->count; i++) {
+            const struct rule *rule = &(*table)->rules[i];
+            const struct rule *taker = rule_for_sample(parser, (*table)->rules, i);
+            if (taker != rule)
+                fail_msg("\"%s\" went to %s", rule->sample, taker ? taker->sample : "no rule");
         }
-        gclog_parser_free(parser);
     }
+    gclog_parser_free(parser);
 }
 
 /* Remembering matches by shape rests on this. */

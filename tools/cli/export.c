@@ -140,6 +140,7 @@ static enum exit_status run(const struct arguments *arguments)
 
 static const struct option_spec options[] = {
     {"output", 'o', "DIR", "Write one file for each table there."},
+    FORCE_OPTION,
     {"table", 0, "NAME", "Only this table; without -o, to standard output."},
     {"format", 0, "csv|jsonl", "The default is csv, with a header."},
     {0},

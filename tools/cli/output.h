@@ -5,10 +5,19 @@
 #include "command.h"
 
 /*
- * Opens `path`, or gives stdout for NULL or "-". Refuses, with a message and NULL, to replace one
- * of the command's inputs, a GC log, an archive or a database.
+ * Opens `path`, or gives stdout for NULL or "-". Refuses, with a message and NULL, to replace a
+ * file that gclog did not write, unless FORCE_OPTION was given, and never replaces an input, a GC
+ * log, an archive or a database.
  */
 FILE *output_open(const struct arguments *arguments, const char *path);
+/* The same, as if FORCE_OPTION had been given. */
+FILE *output_replace(const struct arguments *arguments, const char *path);
+
+#define FORCE_OPTION                                                                               \
+    {                                                                                              \
+        "force", 0, NULL, "Let -o replace a file that gclog did not write"                         \
+    }
+
 /* Reports a failed write, such as to a full disk. */
 enum exit_status output_close(FILE *out, const char *path);
 

@@ -71,6 +71,7 @@ static enum exit_status run(const struct arguments *arguments)
 static const struct option_spec options[] = {
     {"format", 0, "text|json|jsonl|csv", "The default is text, a table."},
     {"output", 'o', "FILE", "Write there rather than to standard output."},
+    FORCE_OPTION,
     {0},
 };
 

@@ -55,6 +55,9 @@ void context_settle(struct parse_context *context)
 {
     gclog_parser *parser = context->parser;
     struct stretch *stretch = &parser->stretch;
+    /* A line that has been cut short may only look like the start of a record. */
+    if (context->line->text[context->line->length] == '\0')
+        return;
     if (!gclog_known(stretch->head_end_line)) {
         if (parser->collections < HEAD_COLLECTIONS)
             return;
@@ -174,8 +177,9 @@ void move_to_start(gclog_event *event, int64_t duration_ns)
 void context_gc_id(struct parse_context *context, int64_t gc_id)
 {
     struct stretch *stretch = &context->parser->stretch;
-    if (gclog_known(stretch->highest_gc_id) && gc_id > stretch->highest_gc_id + LARGEST_ID_STEP &&
-        context->parser->collections > 0) {
+    /* A file may open with a line of a cycle that took its id long ago. */
+    if (stretch->highest_gc_id > stretch->first_gc_id &&
+        gc_id > stretch->highest_gc_id + LARGEST_ID_STEP) {
         gclog_event event;
         gclog_event_init(&event, GCLOG_EVENT_NOTICE);
         context_last_stamp(context, &event);

@@ -16,8 +16,9 @@
     }
 
 static const struct member file_members[] = {
-    FILE_MEMBER(INTEGER, id),    FILE_MEMBER(STRING, name),       FILE_MEMBER(INTEGER, family),
-    FILE_MEMBER(INTEGER, bytes), FILE_MEMBER(INTEGER, head_hash), FILE_MEMBER(INTEGER, tail_hash),
+    FILE_MEMBER(INTEGER, id),          FILE_MEMBER(STRING, name),   FILE_MEMBER(INTEGER, family),
+    FILE_MEMBER(INTEGER, modified_ns), FILE_MEMBER(INTEGER, bytes), FILE_MEMBER(INTEGER, head_hash),
+    FILE_MEMBER(INTEGER, tail_hash),
 };
 
 static const struct member part_members[] = {

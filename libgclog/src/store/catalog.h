@@ -9,6 +9,7 @@ struct stored_file {
     int64_t id;
     const char *name; /* A catalog owns those of its own entries. */
     int64_t family;
+    int64_t modified_ns;
     int64_t bytes;
     int64_t head_hash;
     int64_t tail_hash;

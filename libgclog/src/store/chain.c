@@ -10,6 +10,7 @@
 static const int64_t STAMP_DISORDER_NS = NS_PER_S;
 static const int64_t CLOCK_STEP_MS = 2000; /* What NTP may do to the date between two files. */
 static const int64_t DRIFT_DIVISOR = 5000; /* And 200 parts in a million over a gap. */
+static const int64_t COPYING_NS = 60 * NS_PER_S; /* A copy gives files new times, in any order. */
 static const int64_t SAME_ORIGIN_MS = 20;
 static const int64_t ID_STEP = 2; /* A cycle may have taken an id and not printed yet. */
 
@@ -86,7 +87,8 @@ static bool measure(struct link *link)
 {
     const struct stretch *a = &link->earlier->stretch, *b = &link->later->stretch;
     int64_t time_ns = known_difference(b->first_ns, a->last_ns);
-    int64_t ids = known_difference(b->first_gc_id, a->highest_gc_id);
+    int64_t ids = known_difference(
+        b->first_gc_id, known_or(a->highest_gc_id, a->jvm.starts_at_launch ? 0 : GCLOG_UNKNOWN));
     if (gclog_known(time_ns) &&
         (time_ns < -STAMP_DISORDER_NS || b->first_ns < a->first_ns || b->last_ns < a->last_ns))
         return false;
@@ -117,6 +119,21 @@ static bool is_saved_histogram(const struct part *part)
            !gclog_known(part->first_collection_hash);
 }
 
+/*
+ * Without dates, the start of one JVM and the end of the JVM before it look like one run with a
+ * gap. They show by their order: the end comes first in the file, or is in the older file.
+ */
+static bool is_in_file_order(const struct catalog *catalog, const struct link *link)
+{
+    const struct stored_file *earlier = catalog_file(catalog, link->earlier->file_id);
+    const struct stored_file *later = catalog_file(catalog, link->later->file_id);
+    if (earlier == later)
+        return link->earlier->id < link->later->id;
+    if (earlier->changed && is_active_name(earlier->name))
+        return false;
+    return known_difference(earlier->modified_ns, later->modified_ns) < COPYING_NS;
+}
+
 static bool is_plausible(const struct catalog *catalog, struct link *link)
 {
     const struct part *earlier = link->earlier, *later = link->later;
@@ -129,8 +146,10 @@ static bool is_plausible(const struct catalog *catalog, struct link *link)
         return false;
     link->same_family = catalog_file(catalog, earlier->file_id)->family ==
                         catalog_file(catalog, later->file_id)->family;
+    bool dated = gclog_known(earlier->stretch.last_origin_ms) &&
+                 earlier->stretch.jvm.clock != GCLOG_CLOCK_WALL;
     if (link->same_family)
-        return true;
+        return !link->gap || dated || is_in_file_order(catalog, link);
     return shows_same_process(&earlier->stretch, &later->stretch) &&
            (!link->gap || gclog_known(later->stretch.jvm.pid));
 }
@@ -200,17 +219,26 @@ static bool leads_to(const struct catalog *catalog, const struct part *from, con
     return from;
 }
 
-/* A new part may fill a gap. */
+static bool fits_between(const struct part *before, const struct part *part,
+                         const struct part *after)
+{
+    const struct stretch *a = &before->stretch, *b = &part->stretch, *c = &after->stretch;
+    bool room = after->after_gap || a->last_ns < c->first_ns;
+    return room && b->first_ns <= c->first_ns && b->last_ns >= a->last_ns &&
+           (after->after_gap || (b->first_ns >= a->last_ns && b->last_ns <= c->first_ns)) &&
+           may_be_one_jvm(a, b);
+}
+
+/* A new part may fill a gap, also one that was too short to be noticed. */
 static void reopen_gaps(struct catalog *catalog)
 {
-    EACH_PART (part, catalog) {
-        if (!part->after_gap)
+    EACH_PART (added, catalog) {
+        if (added->run_id || !lacks_predecessor(added))
             continue;
-        const struct part *previous = catalog_part(catalog, part->previous_id);
-        EACH_PART (other, catalog) {
-            if (previous && other->changed && lacks_predecessor(other) &&
-                other->stretch.first_ns <= part->stretch.first_ns &&
-                other->stretch.last_ns >= previous->stretch.last_ns)
+        EACH_PART (part, catalog) {
+            const struct part *previous =
+                gclog_known(part->previous_id) ? catalog_part(catalog, part->previous_id) : NULL;
+            if (previous && fits_between(previous, added, part))
                 unlink_part(catalog, part);
         }
     }

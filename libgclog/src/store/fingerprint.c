@@ -2,10 +2,6 @@
 
 #include "store/hash.h"
 
-#include <libgen.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -124,50 +120,4 @@ const struct stored_file *fingerprint_seek(struct fingerprint *fingerprint, int 
     }
     fingerprint_start(fingerprint, fingerprint->catalog);
     return NULL;
-}
-
-static bool cut_suffix(char *name, const char *suffix)
-{
-    size_t length = strlen(name), suffix_length = strlen(suffix);
-    bool found = length > suffix_length && strcmp(name + length - suffix_length, suffix) == 0;
-    if (found)
-        name[length - suffix_length] = '\0';
-    return found;
-}
-
-/* ".3" from the JVM or logrotate, "-20270102" from its dateext. "gc-3" is another JVM's. */
-static bool cut_number(char *name)
-{
-    enum {
-        DATE_DIGITS = 8,
-        INDEX_DIGITS = 3
-    };
-    char *end = strchr(name, '\0'), *digits = end;
-    while (digits > name && digits[-1] >= '0' && digits[-1] <= '9')
-        digits--;
-    bool found = digits > name + 1 && digits < end &&
-                 (end - digits <= INDEX_DIGITS ? digits[-1] == '.'
-                                               : end - digits >= DATE_DIGITS && digits[-1] == '-');
-    if (found)
-        digits[-1] = '\0';
-    return found;
-}
-
-int64_t family_of(const char *name)
-{
-    static const char *const suffixes[] = {".gz",      ".bz2", ".xz", ".zst",
-                                           ".current", ".txt", ".log"};
-    char path[PATH_MAX], stem[PATH_MAX], resolved[PATH_MAX];
-    snprintf(path, sizeof path, "%s", name);
-    const char *slash = strrchr(path, '/');
-    snprintf(stem, sizeof stem, "%s", slash ? slash + 1 : path);
-    for (bool cut = true; cut;) {
-        cut = cut_number(stem);
-        for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-            cut |= cut_suffix(stem, suffixes[i]);
-    }
-    /* A folder inside an archive is not on the disk. */
-    const char *folder = dirname(path);
-    folder = realpath(folder, resolved) ? resolved : folder;
-    return hash_bytes(hash_bytes(EMPTY_HASH, folder, strlen(folder) + 1), stem, strlen(stem));
 }

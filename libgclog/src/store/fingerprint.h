@@ -37,7 +37,4 @@ void fingerprint_finish(struct fingerprint *fingerprint, struct stored_file *fil
  */
 const struct stored_file *fingerprint_seek(struct fingerprint *fingerprint, int fd);
 
-/* Equal for the names that rotation and compression give to one log, in one folder. */
-int64_t family_of(const char *name);
-
 #endif

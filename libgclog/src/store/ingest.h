@@ -3,6 +3,7 @@
 #define STORE_INGEST_H
 
 #include "parse/parser.h"
+#include "store/family.h"
 #include "store/fingerprint.h"
 #include "store/recorder.h"
 

@@ -74,7 +74,8 @@ static void observe(void *context, const char *bytes, size_t length)
 
 static void name_file(struct ingest *ingest, int64_t id, const char *name)
 {
-    ingest->file = (struct stored_file){.id = id, .name = name, .family = family_of(name)};
+    ingest->file = (struct stored_file){
+        .id = id, .name = name, .family = family_of(name), .modified_ns = GCLOG_UNKNOWN};
 }
 
 static void start_file(struct ingest *ingest, const char *name)
@@ -216,6 +217,7 @@ gclog_status intake_source(bool *is_log, struct ingest *ingest, struct source *s
     } else {
         start_file(ingest, source->name);
     }
+    ingest->file.modified_ns = source->modified_ns;
     int64_t first_part_id = ingest->part.id;
     gclog_status status = parser_read_source(ingest->parser, source, observe, ingest, error);
     if (!grown && parser_found_no_log(ingest->parser)) {

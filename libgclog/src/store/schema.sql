@@ -5,6 +5,7 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
     family INTEGER NOT NULL, -- equal for the files of one rotated set
+    modified_ns INTEGER,
     bytes INTEGER NOT NULL,
     head_hash INTEGER NOT NULL,
     tail_hash INTEGER NOT NULL

@@ -155,7 +155,7 @@ static enum exit_status generate(const struct scenario *scenario, gclog_writer *
             return usage_error(arguments->command, "%s is for a JVM, not for the chunk collector.",
                                arguments->jvm_flags[i]);
     const char *path = option_value(arguments, "truth");
-    FILE *truth = path ? output_open(arguments, path) : NULL;
+    FILE *truth = path ? output_replace(arguments, path) : NULL;
     if (path && !truth)
         return EXIT_FAILED;
     enum exit_status status = simulate(scenario, writer, truth);

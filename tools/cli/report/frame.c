@@ -17,6 +17,7 @@ const struct option_spec format_option[] = {
 
 const struct option_spec report_options[] = {
     {"output", 'o', "FILE", "Write to a file"},
+    FORCE_OPTION,
     {"from", 0, "WHEN",
      "Start at an uptime (90s), a time before the end\n(-2h) or a date (2027-01-02T16:30)"},
     {"to", 0, "WHEN", "Stop there"},
