@@ -86,9 +86,12 @@ static bool shows_same_process(const struct stretch *earlier, const struct stret
 static bool measure(struct link *link)
 {
     const struct stretch *a = &link->earlier->stretch, *b = &link->later->stretch;
-    int64_t time_ns = known_difference(b->first_ns, a->last_ns);
-    int64_t ids = known_difference(
-        b->first_gc_id, known_or(a->highest_gc_id, a->jvm.starts_at_launch ? 0 : GCLOG_UNKNOWN));
+    /* A file with only a header has no id or stamp, but its place is known. */
+    int64_t at_launch = a->jvm.starts_at_launch ? 0 : GCLOG_UNKNOWN;
+    int64_t time_ns = known_difference(b->first_ns, b->jvm.clock == GCLOG_CLOCK_UPTIME
+                                                        ? known_or(a->last_ns, at_launch)
+                                                        : a->last_ns);
+    int64_t ids = known_difference(b->first_gc_id, known_or(a->highest_gc_id, at_launch));
     if (gclog_known(time_ns) &&
         (time_ns < -STAMP_DISORDER_NS || b->first_ns < a->first_ns || b->last_ns < a->last_ns))
         return false;

@@ -16,6 +16,7 @@ struct collection {
     int64_t duration_ns;
     int64_t heap_before;
     int64_t heap_after;
+    int64_t epoch_ms;
 };
 
 /* Goes through the collections of one part. */
@@ -46,7 +47,8 @@ static bool advance(struct reader *reader)
         return false;
     reader->current =
         (struct collection){column_integer(row, 0), column_integer(row, 1), column_integer(row, 2),
-                            column_integer(row, 3), column_integer(row, 4), column_integer(row, 5)};
+                            column_integer(row, 3), column_integer(row, 4), column_integer(row, 5),
+                            column_integer(row, 6)};
     return true;
 }
 
@@ -64,21 +66,27 @@ static bool same_collection(const struct collection *a, const struct collection 
            a->heap_before == b->heap_before && a->heap_after == b->heap_after;
 }
 
-static bool seek_to_match(struct reader *reader, const struct collection *wanted)
+/* The first line on which a collection with that stamp can be. */
+static int64_t line_for_stamp(struct reader *reader, int64_t clock_ns)
 {
     int64_t low = 1, high = reader->part->stretch.last_line;
-    bool timed = gclog_known(wanted->clock_ns);
-    while (timed && low < high) {
+    while (gclog_known(clock_ns) && low < high) {
         int64_t middle = low + (high - low) / 2;
-        if (seek(reader, middle) && reader->current.clock_ns < wanted->clock_ns - STAMP_SLACK_NS)
+        if (seek(reader, middle) && reader->current.clock_ns < clock_ns - STAMP_SLACK_NS)
             low = middle + 1;
         else
             high = middle;
     }
-    for (bool more = seek(reader, low); more; more = advance(reader)) {
+    return low;
+}
+
+static bool seek_to_match(struct reader *reader, int64_t line, const struct collection *wanted)
+{
+    for (bool more = seek(reader, line); more; more = advance(reader)) {
         if (same_collection(&reader->current, wanted))
             return true;
-        if (timed && reader->current.clock_ns > wanted->clock_ns + STAMP_SLACK_NS)
+        if (gclog_known(wanted->clock_ns) &&
+            reader->current.clock_ns > wanted->clock_ns + STAMP_SLACK_NS)
             break;
     }
     return false;
@@ -111,33 +119,44 @@ static struct overlap walk_together(struct reader *earlier, struct reader *later
     return overlap;
 }
 
+/* Two JVMs can have one pause alike by chance, but not at the same date. */
+static bool is_convincing(const struct overlap *overlap)
+{
+    int64_t apart_ms =
+        known_difference(overlap->last_of_earlier.epoch_ms, overlap->last_of_later.epoch_ms);
+    return overlap->count > 1 ||
+           (overlap->count == 1 && gclog_known(apart_ms) && llabs(apart_ms) <= 1);
+}
+
+/* Both readers stand on their first collection. A count of 0 is no overlap. */
+static struct overlap align(struct reader *earlier, struct reader *later)
+{
+    struct collection wanted = later->current;
+    int64_t first_id = earlier->current.id;
+    /* ZGC's pauses of one cycle can look alike, so the first match need not be the right one. */
+    for (int64_t line = line_for_stamp(earlier, wanted.clock_ns);
+         seek_to_match(earlier, line, &wanted);) {
+        int64_t matched_id = earlier->current.id;
+        struct overlap overlap = walk_together(earlier, later);
+        overlap.from_first = matched_id == first_id;
+        if (is_convincing(&overlap))
+            return overlap;
+        line = line_of_row(matched_id) + 1;
+        seek(later, 1);
+    }
+    return (struct overlap){0};
+}
+
 static struct overlap find_overlap(struct comparison *comparison, const struct part *earlier_part,
                                    const struct part *later_part)
 {
     for (size_t kind = 0; kind < 2; kind++) {
         struct reader earlier = {comparison->statements[0][kind], earlier_part};
         struct reader later = {comparison->statements[1][kind], later_part};
-        if (!seek(&later, 1) || !seek(&earlier, 1))
-            continue;
-        int64_t first_id = earlier.current.id;
-        if (!seek_to_match(&earlier, &later.current))
-            break;
-        bool from_first = earlier.current.id == first_id;
-        struct overlap overlap = walk_together(&earlier, &later);
-        overlap.from_first = from_first;
-        return overlap;
+        if (seek(&later, 1) && seek(&earlier, 1))
+            return align(&earlier, &later);
     }
     return (struct overlap){0};
-}
-
-/* Two JVMs can have one pause alike by chance, but not at the same date. */
-static bool is_convincing(const struct overlap *overlap, const struct part *earlier,
-                          const struct part *later)
-{
-    int64_t apart_ms =
-        known_difference(earlier->stretch.last_origin_ms, later->stretch.first_origin_ms);
-    return overlap->count > 1 ||
-           (overlap->count == 1 && gclog_known(apart_ms) && llabs(apart_ms) <= 2);
 }
 
 /* The earlier part now ends, and the later one starts, at the last collection that they share. */
@@ -181,7 +200,7 @@ static gclog_status resolve(struct comparison *comparison, struct part *earlier,
     for (size_t i = 0; i < 4; i++)
         if (sqlite3_reset(comparison->statements[i / 2][i % 2]) != SQLITE_OK)
             return db_failure(comparison->ingest->db, error);
-    if (!is_convincing(&overlap, earlier, later))
+    if (overlap.count == 0)
         return GCLOG_OK;
     if (!overlap.later_goes_on)
         return keep_one(comparison->ingest, earlier, later, error);
@@ -226,10 +245,11 @@ gclog_status remove_overlaps(struct ingest *ingest, gclog_error *error)
     struct comparison comparison = {ingest};
     gclog_status status = GCLOG_OK;
     for (size_t i = 0; i < 4 && status == GCLOG_OK; i++)
-        status = db_prepare(&comparison.statements[i / 2][i % 2], ingest->db, error,
-                            "SELECT id, clock_ns, gc_id, duration_ns, heap_before, heap_after"
-                            " FROM %s WHERE id BETWEEN ? AND ?",
-                            row_tables[i % 2 ? GCLOG_EVENT_CYCLE : GCLOG_EVENT_PAUSE].name);
+        status =
+            db_prepare(&comparison.statements[i / 2][i % 2], ingest->db, error,
+                       "SELECT id, clock_ns, gc_id, duration_ns, heap_before, heap_after, epoch_ms"
+                       " FROM %s WHERE id BETWEEN ? AND ?",
+                       row_tables[i % 2 ? GCLOG_EVENT_CYCLE : GCLOG_EVENT_PAUSE].name);
     if (status == GCLOG_OK)
         status = compare_changed_parts(&comparison, error);
     for (size_t i = 0; i < 4; i++)
