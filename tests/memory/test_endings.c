@@ -134,6 +134,18 @@ static void a_last_resort_that_works_is_no_death(void **state)
     feed_end(&feed);
 }
 
+static void a_squeezed_heap_that_still_serves_requests_has_not_run_out(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_G1, HEAP);
+    double now = collect(&feed, 0, 89, GCLOG_PAUSE_FULL, 100, 10);
+    for (int i = 0; i < 20; i++)
+        feed_pause(&feed, now + 0.015 * i, GCLOG_PAUSE_FULL, "G1 Compaction Pause", mib(999, 995));
+    assert_says(feed_answer(&feed), "verdict", "leaking");
+    feed_end(&feed);
+}
+
 static void collections_on_request_are_no_pressure(void **state)
 {
     (void)state;
@@ -220,6 +232,7 @@ int main(void)
         cmocka_unit_test(a_heap_that_was_always_full_is_too_small),
         cmocka_unit_test(a_failure_with_room_to_spare_is_fragmentation_or_one_request),
         cmocka_unit_test(a_last_resort_that_works_is_no_death),
+        cmocka_unit_test(a_squeezed_heap_that_still_serves_requests_has_not_run_out),
         cmocka_unit_test(collections_on_request_are_no_pressure),
         cmocka_unit_test(an_untested_climb_is_rising_and_one_test_settles_nothing),
         cmocka_unit_test(a_log_without_sizes_is_unknown),

@@ -98,6 +98,11 @@ static size_t gather_stages(struct mark *marks, const struct account *account)
                               : judgement->verdict != VERDICT_EXHAUSTED)
             marks[i].sign = SIGN_NONE;
     }
+    /* Where the log shows no last resort, what showed that memory had run out stands in for it. */
+    const struct mark *failure = &account->distress->failure;
+    if (has_failed(account->distress) && marks[STAGE_LAST_RESORT].sign == SIGN_NONE &&
+        (failure->sign == SIGN_THRASHING || failure->sign == SIGN_NO_ROOM))
+        marks[STAGE_LAST_RESORT] = *failure;
     gclog_pool pool = {GCLOG_UNKNOWN, (int64_t)first->bytes, GCLOG_UNKNOWN};
     if (judgement->climbs)
         marks[STAGE_FLOOR_RISES] =

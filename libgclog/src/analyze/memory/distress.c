@@ -6,8 +6,11 @@
 
 /* Shares of the capacity. The first is the JVM's own GCHeapFreeLimit. */
 #define NEXT_TO_NOTHING 0.02
-#define NO_ALLOCATION 0.005
+#define NO_ALLOCATION 0.0002
+#define NOTHING_FREED 0.002
 #define BRIMFUL 0.99
+/* A JVM thrashes when the program runs for under this share of each full collection's time. */
+#define THRASHING_SPACING 0.1
 /* After a failure, occupancy under this share of what it was then is a recovery. */
 #define RECOVERED 0.7
 /* A stage that has not shown for this share of the log so far starts a new episode. */
@@ -45,7 +48,7 @@ struct sighting {
 
 static struct mark new_mark(struct sighting seen, enum sign sign)
 {
-    return (struct mark){sign, seen.now->moment, seen.now->at, seen.area->pool, 0, seen.now->at};
+    return (struct mark){sign, seen.now->moment, seen.now->at, seen.area->pool, 1, seen.now->at};
 }
 
 static void mark(struct sighting seen, enum stage stage, enum sign sign)
@@ -54,7 +57,8 @@ static void mark(struct sighting seen, enum stage stage, enum sign sign)
     bool lapsed = seen.now->at - mark->last_at > EPISODE_GAP * seen.log_length;
     if (mark->sign == SIGN_NONE || (lapsed && !has_failed(seen.area)))
         *mark = new_mark(seen, sign);
-    mark->count++;
+    else
+        mark->count++;
     mark->last_at = seen.now->at;
 }
 
@@ -74,6 +78,13 @@ static bool is_fruitless(gclog_pool pool)
 {
     return known_or_nan(known_difference(pool.before, pool.after)) <=
            NEXT_TO_NOTHING * known_or_nan(pool.capacity);
+}
+
+/* Unified logging rounds to whole MiB. */
+static bool frees_nothing(gclog_pool pool)
+{
+    return known_or_nan(known_difference(pool.before, pool.after)) <=
+           fmax(NOTHING_FREED * known_or_nan(pool.capacity), MIB);
 }
 
 static bool has_cause(const char *cause, const char *expected)
@@ -139,7 +150,8 @@ static void fail_last_resort(struct distress_watch *watch, struct sighting seen,
         return;
     run_out(seen, SIGN_LAST_RESORT);
     double since_first_humongous = seen.now->allocated_bytes - watch->first_humongous_allocated;
-    seen.area->had_humongous = since_first_humongous > NO_ALLOCATION * (double)pause->heap.capacity;
+    seen.area->had_humongous =
+        since_first_humongous > NEXT_TO_NOTHING * (double)pause->heap.capacity;
     seen.area->humongous_bytes = pause->humongous.after;
     watch->failure_in_doubt = watch->jvm->collector == GCLOG_G1 && watch->jvm->unified &&
                               !is_nearly_full(pause->heap) &&
@@ -158,7 +170,7 @@ static void note_retry(struct distress_watch *watch, struct sighting heap, const
         run_out(metaspace, SIGN_LAST_RESORT);
     } else if (is_nearly_full(pause->heap) || names_a_request(pause)) {
         mark(heap, STAGE_LAST_RESORT, SIGN_LAST_RESORT);
-        if (is_fruitless(pause->heap))
+        if (frees_nothing(pause->heap))
             fail_last_resort(watch, heap, pause);
     }
 }
@@ -176,14 +188,20 @@ static void note_full(struct distress_watch *watch, struct sighting heap, const 
     bool nothing_allocated = heap.now->allocated_bytes - watch->full.allocated_bytes <=
                              NO_ALLOCATION * known_or_nan(pause->heap.capacity);
 
+    /* Only Parallel tries a young collection between the two. */
+    bool is_retry = at_once && nothing_allocated &&
+                    (!watch->full.young_since || watch->jvm->collector == GCLOG_PARALLEL);
+
     watch->full.close_together = close ? watch->full.close_together + 1 : 1;
-    watch->full.fruitless = stuck && at_once ? watch->full.fruitless + 1 : stuck;
+    bool thrashes =
+        stuck && at_once && (!(spacing > THRASHING_SPACING) || frees_nothing(pause->heap));
+    watch->full.fruitless = thrashes ? watch->full.fruitless + 1 : stuck;
     if (is_nearly_full(pause->heap))
         mark(heap, STAGE_POOR_RECLAIM, SIGN_POOR_RECLAIM);
     if (watch->full.close_together >= STORM_FULLS)
         mark(heap, STAGE_FULL_STORM, SIGN_FULL_STORM);
     /* Shenandoah has nothing left to try after one full collection. */
-    if ((at_once && nothing_allocated) || (pause->flags & GCLOG_LAST_RESORT) ||
+    if (is_retry || (pause->flags & GCLOG_LAST_RESORT) ||
         (stuck && watch->jvm->collector == GCLOG_SHENANDOAH))
         note_retry(watch, heap, pause);
     if (watch->full.fruitless >= THRASHING_FULLS)

@@ -137,7 +137,7 @@ static struct sentence reason_for_failure(const struct account *account)
         return say(", after leaking %s%s", rate(account).text, lasting(account).text);
     case PATTERN_SPIKE:
         if (judgement->climbs && has_clock(account->meter))
-            return say(", in a sudden spike of %s within %s",
+            return say(", in a spike of %s within %s",
                        SIZE(course->last.bytes - course->first.bytes),
                        TIME(course->last.at - course->first.at));
         return say(", in a sudden spike");
@@ -167,8 +167,10 @@ static struct sentence exhausted_summary(const struct account *account)
     const char *proof = "the last resort failed, though the log names no OutOfMemoryError";
     if (distress->stages[STAGE_ERROR].sign != SIGN_NONE)
         proof = "the log proves an OutOfMemoryError";
-    else if (distress->stages[STAGE_LAST_RESORT].sign == SIGN_NONE)
-        proof = "it stayed full, though the log names no OutOfMemoryError";
+    else if (distress->failure.sign == SIGN_THRASHING)
+        proof = "full collections no longer made room, though the log names no OutOfMemoryError";
+    else if (distress->failure.sign == SIGN_NO_ROOM)
+        proof = "no room was left, though the log names no OutOfMemoryError";
     return say("%s ran out%s%s; %s.", subject_of(account), when.text,
                reason_for_failure(account).text, proof);
 }
@@ -220,7 +222,8 @@ static const char *how_to_confirm(const struct judgement *judgement)
 {
     if (judgement->verdict == VERDICT_RISING)
         return "To test it now, run `jcmd PID GC.run` three times, well apart.";
-    if (judgement->from_launch && judgement->pattern == PATTERN_LEAK)
+    if (judgement->from_launch && judgement->pattern == PATTERN_LEAK &&
+        !(judgement->live.bytes > judgement->limit.bytes / 2))
         return "It has grown ever since the launch, as a cache does until it is full; only a "
                "longer log tells the two apart.";
     return "";
