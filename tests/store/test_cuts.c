@@ -10,6 +10,7 @@
 
 enum {
     PIECES = 5,
+    HEADER_BYTES = 4000,
     EXCERPT_BYTES = 120000
 };
 
@@ -62,7 +63,9 @@ static struct cut_log cut_up(const char *path, unsigned short seed, bool between
     if (log.length > EXCERPT_BYTES)
         log.length = (size_t)(strchr(log.text + EXCERPT_BYTES, '\n') + 1 - log.text);
     for (size_t i = 1; i < PIECES; i++) {
-        size_t at = log.length * (i - 1) / (PIECES - 1) + below(&log, log.length / PIECES);
+        /* No JVM rotates its log within the header. */
+        size_t start = between_lines && i == 1 ? HEADER_BYTES : log.length * (i - 1) / (PIECES - 1);
+        size_t at = start + below(&log, log.length / PIECES);
         log.cuts[i] = between_lines ? (size_t)(strchr(log.text + at, '\n') + 1 - log.text) : at + 1;
     }
     log.cuts[PIECES] = log.length;

@@ -65,6 +65,13 @@ static void a_decimal_comma_is_a_decimal_point(void **state)
                 "SELECT duration_ms, user_s, last_s FROM pauses, runs", "1.581|0.25|1.5\n");
 }
 
+static void blanks_after_a_pasted_line_change_nothing(void **state)
+{
+    assert_rows("[1.000s][gc,start] GC(0) Pause Young (Allocation Failure)  \n"
+                "[1.700s][gc] " PAUSE,
+                "SELECT uptime_s FROM pauses", "1.0\n");
+}
+
 static void the_header_describes_the_jvm(void **state)
 {
     assert_answer(
@@ -129,6 +136,7 @@ int main(void)
         scratch_test(dates_alone_give_a_time_axis_and_keep_their_zone),
         scratch_test(lone_nanoseconds_are_uptime_only_if_they_start_at_launch),
         scratch_test(a_decimal_comma_is_a_decimal_point),
+        scratch_test(blanks_after_a_pasted_line_change_nothing),
         scratch_test(the_header_describes_the_jvm),
         scratch_test(every_line_is_accounted_for),
         scratch_test(errors_are_seen_in_the_log_and_on_the_console),

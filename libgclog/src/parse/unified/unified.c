@@ -72,6 +72,8 @@ static struct span read_message(struct unified *unified, const char *at, const c
     while (*at == ' ')
         at++;
     unified->indent = (size_t)(at - start);
+    while (end > at && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
     return (struct span){at, (size_t)(end - at)};
 }
 
