@@ -18,7 +18,7 @@ enum {
     MAX_NODES = 6000,
     NONE = -1,
     GARBAGE_BYTES = 4000,
-SMALL_ARRAY = 2000,
+    SMALL_ARRAY = 2000,
     LARGE_ARRAY = 700000
 };
 
@@ -116,7 +116,8 @@ static void compare_all(struct world *world, bool nothing_else)
     int64_t reachable = 0, live = 0, present = 0;
     world->visit++;
     for (int i = 0; i < ROOTS; i++)
-        reachable += compare(world, world->roots[i], gclog_handle_get(world->heap, world->handles[i]));
+        reachable +=
+            compare(world, world->roots[i], gclog_handle_get(world->heap, world->handles[i]));
     size_t count;
     const gclog_type_census *rows = gclog_heap_census(world->heap, &count);
     for (size_t i = 0; i < count; i++) {
@@ -145,7 +146,8 @@ static gclog_object *allocate(struct world *world, struct node *node)
     } else {
         int64_t bytes = draw(world, 16) ? draw(world, SMALL_ARRAY) : draw(world, LARGE_ARRAY);
         if (node->shape != INSTANCE)
-            node->length = (uint32_t)(MAX_LINKS + (node->shape == LONG_ARRAY ? bytes / 4 : bytes / 64));
+            node->length =
+                (uint32_t)(MAX_LINKS + (node->shape == LONG_ARRAY ? bytes / 4 : bytes / 64));
         object = gclog_heap_allocate(world->heap, type, node->length);
     }
     node->bytes = object ? count * gclog_object_describe(object).size : 0;
@@ -157,7 +159,8 @@ static void add_node(struct world *world)
 {
     int id = world->node_count, root = draw(world, ROOTS);
     struct node *node = &world->nodes[id];
-    *node = (struct node){.shape = (enum shape)draw(world, SHAPE_COUNT), .links = {NONE, NONE, NONE}};
+    *node =
+        (struct node){.shape = (enum shape)draw(world, SHAPE_COUNT), .links = {NONE, NONE, NONE}};
     gclog_heap_switch_thread(world->heap, (size_t)draw(world, 3));
     gclog_object *object = allocate(world, node);
     if (!object) {
@@ -217,7 +220,8 @@ static void act(struct world *world)
     } else if (choice < 750) {
         relink(world);
     } else if (choice < 850) {
-        gclog_heap_allocate_garbage(world->heap, world->types[CROWD], GARBAGE_BYTES, draw(world, 128));
+        gclog_heap_allocate_garbage(world->heap, world->types[CROWD], GARBAGE_BYTES,
+                                    draw(world, 128));
     } else if (choice < 970) {
         gclog_heap_run(world->heap, draw(world, 1500000));
     } else if (choice < 999) {

@@ -74,6 +74,7 @@ typedef struct {
     bool archived_objects; /* The heap starts with the megabyte that class data sharing maps. */
     bool experimental_unlocked;
     bool diagnostic_unlocked;
+    bool unrecognized_ignored;
 
     bool class_histograms; /* Full collections carry a census from before and after. */
     bool stress;           /* Collect at every allocation. */
@@ -176,6 +177,8 @@ typedef struct {
     gclog_heap_state after;
     int64_t copied_bytes;
     int64_t promoted_bytes;
+    int64_t
+        stranded_bytes; /* Of young regions that a failed evacuation made old, garbage and all. */
     int64_t tenuring_threshold;
     int64_t desired_survivor_bytes;
     int64_t age_bytes[GCLOG_MAX_AGE]; /* [0] is age 1. */
@@ -381,8 +384,9 @@ typedef struct {
     int64_t consumed_bytes; /* With the unused ends of allocation buffers and regions. */
     int64_t allocated_bytes_at_last_gc;
     int64_t consumed_bytes_at_last_gc;
-    int64_t promoted_bytes;       /* By young-only collections that did not fail. */
-    int64_t other_promoted_bytes; /* By mixed and failed ones. */
+    int64_t promoted_bytes;       /* Copied to old by young-only collections, */
+    int64_t stranded_bytes;       /* and made old in place by those. */
+    int64_t other_promoted_bytes; /* By mixed ones, and by Serial's that escalate to a full one. */
     gclog_memory_area exhausted;  /* The first OutOfMemoryError. */
     int64_t exhausted_ns;
 } gclog_heap_totals;

@@ -76,10 +76,11 @@ typedef struct {
     FILE *err;
     int64_t start_epoch_ms; /* When the JVM was launched. */
     int64_t utc_offset_s;
-    uint64_t seed;  /* For the process id and such. */
-    bool realtime;  /* Hold each line back until its time has come, and flush it. */
-    FILE *heap_map; /* If not NULL, the heap is drawn there after each collection. */
-    bool freed;     /* A -gc_info block also tells what the last collection freed. */
+    uint64_t seed;    /* For the process id and such. */
+    bool reuse_files; /* Rotate or truncate files that exist, as the JVM would; else refuse. */
+    bool realtime;    /* Hold each line back until its time has come, and flush it. */
+    FILE *heap_map;   /* If not NULL, the heap is drawn there after each collection. */
+    bool freed;       /* A -gc_info block also tells what the last collection freed. */
 } gclog_writer_options;
 
 /* The caller frees *out, which is NULL on failure. */
@@ -100,7 +101,7 @@ GCLOG_API gclog_status gclog_writer_apply(gclog_writer *writer, const char *flag
 GCLOG_API bool gclog_writer_wants_histograms(const gclog_writer *writer);
 /* A gclog_heap_listener whose context is the writer. It stops the heap if a write fails. */
 GCLOG_API bool gclog_writer_listen(void *writer, gclog_heap *heap, const gclog_heap_event *event);
-/* Closes the files. GCLOG_EIO if any write has failed. */
+/* Closes the files. GCLOG_EIO if a write has failed, GCLOG_EARGUMENT if a file was in the way. */
 GCLOG_API gclog_status gclog_writer_finish(gclog_writer *writer, gclog_error *error);
 
 #endif

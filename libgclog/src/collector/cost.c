@@ -5,14 +5,16 @@
 
 /* n workers are n to this power as fast as one. */
 static const double parallel_efficiency = 0.8;
+/* A worker of G1 copies this many times as slowly as Serial, for its queues and remembered sets. */
+static const double g1_copy_overhead = 5;
 /* What looking at one G1 region costs, as a share of a young pause's fixed cost. */
-static const double region_share = 0.01;
+static const double region_share = 0.03;
 
 gclog_costs default_costs(void)
 {
     return (gclog_costs){
-        .young = {.fixed_ns = 300e3, .ns_per_object = 25, .ns_per_kib = 450},
-        .full = {.fixed_ns = 1500e3, .ns_per_object = 60, .ns_per_kib = 250},
+        .young = {.fixed_ns = 300e3, .ns_per_object = 20, .ns_per_kib = 210},
+        .full = {.fixed_ns = 2500e3, .ns_per_object = 105, .ns_per_kib = 350},
         .marking = {.fixed_ns = 1000e3, .ns_per_object = 40, .ns_per_kib = 10},
         .noise = 0.15,
     };
@@ -71,6 +73,8 @@ void heap_charge_young(gclog_heap *heap, gclog_collection *pause, gclog_tally co
         {0.15, 0, 0.05}, {0.08, 0, 0.15}, {0.37, 1, 0}, {0.25, 0, 0.7}, {0.15, 0, 0.1}};
     const gclog_cost *cost = &heap->config.costs.young;
     double copying = cost_of_work(cost, copied, pause->workers);
+    if (heap->config.collector == GCLOG_G1)
+        copying *= g1_copy_overhead;
     double visiting = cost_of_regions(heap, regions, pause->workers);
     for (size_t i = 0; i < COUNT_OF(shares); i++)
         add_phase(heap, pause, cost->fixed_ns * shares[i].fixed,

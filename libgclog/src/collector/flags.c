@@ -60,6 +60,7 @@ static const struct flag flags[] = {
     {"UseCompactObjectHeaders", SWITCH, AT(compact_headers), 0, 0},
     {"UnlockExperimentalVMOptions", SWITCH, AT(experimental_unlocked), 0, 0},
     {"UnlockDiagnosticVMOptions", SWITCH, AT(diagnostic_unlocked), 0, 0},
+    {"IgnoreUnrecognizedVMOptions", SWITCH, AT(unrecognized_ignored), 0, 0},
 };
 
 /* A whole number with an optional k, m, g or t. The JVM takes no fraction and no "mb". */
@@ -164,6 +165,10 @@ static gclog_status apply_xx(gclog_heap_config *config, const char *typed, bool 
         return FAIL(error, GCLOG_EARGUMENT,
                     "%s: only Serial (-XX:+UseSerialGC) and G1 (-XX:+UseG1GC) are simulated",
                     typed);
+    if (config->unrecognized_ignored && !flag_facts_of(name, config->jdk).known) {
+        *modelled = false;
+        return GCLOG_OK;
+    }
     TRY(check_known(config, name, is_switch, typed, error));
     if (!is_switch && !text[length])
         return FAIL(error, GCLOG_EARGUMENT, "%s needs a value", typed);

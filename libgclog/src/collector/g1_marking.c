@@ -90,7 +90,7 @@ static void free_dead_regions(gclog_heap *heap)
 
 static void pause_cycle(gclog_heap *heap, bool remark)
 {
-    static const double remark_share = 2, cleanup_share = 0.12;
+    static const double remark_share = 1, cleanup_share = 0.06;
     const struct g1 *g1 = heap->policy;
     gclog_collection pause;
     heap_enter_safepoint(heap, remark ? GCLOG_FOR_REMARK : GCLOG_FOR_CLEANUP);

@@ -86,10 +86,14 @@ static void keep_failed_region(gclog_heap *heap, struct space *region)
     }
 }
 
-static void release_regions(gclog_heap *heap, const struct region_list *set, bool failed)
+static void release_regions(gclog_heap *heap, const struct region_list *set,
+                            gclog_collection *pause)
 {
     const struct g1 *g1 = heap->policy;
+    bool failed = pause->flags & GCLOG_EVACUATION_FAILED;
     for (size_t i = 0; i < set->count; i++) {
+        if (set->items[i]->failed && space_is_young(set->items[i]))
+            pause->stranded_bytes += g1->region_bytes;
         if (set->items[i]->failed)
             keep_failed_region(heap, set->items[i]);
         else
@@ -112,11 +116,11 @@ static void evacuate(gclog_heap *heap, gclog_collection *pause)
     for (size_t i = 0; i < g1->humongous.count; i++)
         g1->humongous.items[i]->reached = false;
     heap_evacuate(&evacuation);
-    release_regions(heap, &g1->scratch, evacuation.failed);
+    pause->flags |= evacuation.failed ? GCLOG_EVACUATION_FAILED : 0;
+    release_regions(heap, &g1->scratch, pause);
     reclaim_humongous(heap, pause);
 
     memcpy(g1->age_bytes, pause->age_bytes, sizeof g1->age_bytes);
-    pause->flags |= evacuation.failed ? GCLOG_EVACUATION_FAILED : 0;
     pause->workers = g1_workers(heap);
     heap_charge_young(heap, pause, evacuation.copied, (int64_t)g1->scratch.count);
     g1_learn_from_pause(heap, &evacuation);

@@ -77,11 +77,12 @@ static void count_pause(gclog_heap_totals *totals, const gclog_collection *pause
     totals->max_pause_ns = max_i64(totals->max_pause_ns, ns);
     totals->allocated_bytes_at_last_gc = totals->allocated_bytes;
     totals->consumed_bytes_at_last_gc = totals->consumed_bytes;
-    bool failed = pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED);
-    if (pause->kind == GCLOG_PAUSE_YOUNG && !failed)
+    if (pause->kind == GCLOG_PAUSE_YOUNG && !(pause->flags & GCLOG_ESCALATED)) {
         totals->promoted_bytes += pause->promoted_bytes;
-    else
+        totals->stranded_bytes += pause->stranded_bytes;
+    } else {
         totals->other_promoted_bytes += pause->promoted_bytes;
+    }
 }
 
 void heap_end_pause(gclog_heap *heap, gclog_collection *pause, int64_t gc_id)

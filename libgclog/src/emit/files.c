@@ -43,7 +43,7 @@ static void expand_name(gclog_writer *writer, struct log_output *output)
 
 static void name_archive(char *path, const struct log_output *output, int64_t number)
 {
-    int digits = (int)strlen(log_decimal(output->file_count - 1, 1, 0).text);
+    int digits = (int)strlen(log_decimal(max_i64(output->file_count - 1, 0), 1, 0).text);
     snprintf(path, PATH_MAX, "%s.%0*lld", output->name, digits, (long long)number);
 }
 
@@ -87,6 +87,20 @@ static void open_file(gclog_writer *writer, struct log_output *output)
         writer_fail(writer, output->name);
 }
 
+/* A pasted command line may well name the real log, which rotation would soon overwrite. */
+static void refuse_to_replace(gclog_writer *writer, const struct log_output *output)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", output->name);
+    for (int64_t number = 0; number <= output->file_count; number++) {
+        struct stat file;
+        if (writer->status == GCLOG_OK && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+            file.st_size > 0)
+            writer->status = FAIL(&writer->error, GCLOG_EARGUMENT, "%.400s exists", path);
+        name_archive(path, output, number);
+    }
+}
+
 void log_open(gclog_writer *writer, struct log_output *output)
 {
     if (!output->is_file) {
@@ -99,7 +113,9 @@ void log_open(gclog_writer *writer, struct log_output *output)
     bool exists = stat(output->name, &file) == 0;
     if (exists && !S_ISREG(file.st_mode))
         output->file_count = 0;
-    if (exists && output->file_count > 0) {
+    if (!writer->options.reuse_files)
+        refuse_to_replace(writer, output);
+    if (exists && output->file_count > 0 && writer->status == GCLOG_OK) {
         output->next_archive = first_archive(output);
         archive(writer, output);
     }

@@ -105,8 +105,6 @@ static const char *operation_name(const gclog_writer *writer, gclog_safepoint_re
     case GCLOG_FOR_MARKING:
         return "G1TryInitiateConcMark";
     default:
-        if (writer->config->jdk == 17)
-            return "G1Concurrent";
         return reason == GCLOG_FOR_REMARK ? "G1PauseRemark" : "G1PauseCleanup";
     }
 }

@@ -11,8 +11,7 @@ enum {
     CHEAP_CROWDS = 8192,
     STEPS_PER_PERIOD = 200,
     /* With this many objects in one go, the mean stands for a range of sizes. */
-    MANY_OBJECTS = 8,
-    SIZE_UNIT = 8
+    MANY_OBJECTS = 8
 };
 
 static bool lives_forever(const struct flow *flow)

@@ -10,6 +10,8 @@
 #include <gclog/generate.h>
 
 #define MAX_BYTES_PER_S (64 * GIB)
+#define LARGEST_OBJECT (16 * GIB)
+#define SIZE_UNIT 8
 
 /* Handles to both ends of a list of crowds, each of which notes when it expires. */
 struct queue {

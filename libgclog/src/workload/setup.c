@@ -171,6 +171,9 @@ gclog_status gclog_workload_check(const gclog_workload *workload, gclog_error *e
     if (workload->metaspace_bytes > MAX_BYTES_PER_S || workload->metaspace_bytes_per_s > GIB)
         return FAIL(error, GCLOG_ELIMIT,
                     "metaspace starts at 64g at most, and grows by 1g a second");
+    if (workload->live_object_bytes % SIZE_UNIT != 0 ||
+        workload->live_object_bytes > LARGEST_OBJECT)
+        return FAIL(error, GCLOG_EARGUMENT, "a live object's size is a multiple of 8, up to 16g");
     double bytes = 0;
     for (size_t i = 0; i < workload->stream_count; i++) {
         const gclog_stream *stream = &workload->streams[i];

@@ -128,8 +128,7 @@ gclog_status gclog_stream_parse(gclog_stream *stream, const char *text, gclog_er
 
 gclog_status stream_check(const gclog_stream *stream, gclog_error *error)
 {
-    static const int64_t smallest = 8, largest = 16 * GIB;
-    if (stream->min_size < smallest || stream->max_size > largest)
+    if (stream->min_size < SIZE_UNIT || stream->max_size > LARGEST_OBJECT)
         return FAIL(error, GCLOG_EARGUMENT, "an object's size is between 8 bytes and 16g");
     if (stream->min_size > stream->max_size)
         return FAIL(error, GCLOG_EARGUMENT, "size=MIN..MAX has the larger size first");

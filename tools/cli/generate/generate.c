@@ -41,6 +41,8 @@ static const struct option_spec log_options[] = {
      "The launch, such as 2027-01-02T16:30+05:30, or now\n(default: 2026-01-05, UTC; now under "
      "--realtime)"},
     {"realtime", 0, NULL, "Write each line when its time has come"},
+    {"reuse-files", 0, NULL,
+     "Let -Xlog rotate or truncate files that exist, as a\nrestarted JVM does"},
     {"heap-map", 0, NULL, "Draw the heap after each collection"},
     {"truth", 0, "FILE", "Write what really happened there, as JSON"},
     {0},
@@ -94,6 +96,7 @@ static enum exit_status open_writer(gclog_writer **writer, const struct argument
     gclog_writer_options options = {
         .out = stdout,
         .err = stderr,
+        .reuse_files = option_value(arguments, "reuse-files"),
         .realtime = option_value(arguments, "realtime"),
         .heap_map = option_value(arguments, "heap-map") ? stdout : NULL,
         .freed = option_value(arguments, "freed"),
@@ -139,6 +142,10 @@ static enum exit_status simulate(const struct scenario *scenario, gclog_writer *
     if (status == GCLOG_OK)
         tell_of_death(heap);
     gclog_heap_free(heap);
+    if (status == GCLOG_EARGUMENT) {
+        say("%s: choose another name, or let --reuse-files replace it", error.message);
+        return EXIT_FAILED;
+    }
     return exit_for(status, &error);
 }
 

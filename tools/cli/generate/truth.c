@@ -53,7 +53,7 @@ bool write_truth(FILE *out, gclog_heap *heap)
     int64_t live_bytes = 0;
     json_t *types = types_of(heap, &live_bytes);
     /* clang-format off */
-    json_t *truth = json_pack("{ss so sI sI sf so so sI sI sI sI sI sI sI sI so}",
+    json_t *truth = json_pack("{ss so sI sI sf so so sI sI sI sI sI sI sI sI sI so}",
         "collector", gclog_collector_name(config->collector),
         "jdk", config->collector == GCLOG_CHUNK ? json_null() : json_integer(config->jdk),
         "seed", (json_int_t)config->seed,
@@ -66,6 +66,7 @@ bool write_truth(FILE *out, gclog_heap *heap)
         "consumed_bytes", totals->consumed_bytes,
         "consumed_bytes_at_last_gc", totals->consumed_bytes_at_last_gc,
         "promoted_bytes", totals->promoted_bytes,
+        "stranded_bytes", totals->stranded_bytes,
         "other_promoted_bytes", totals->other_promoted_bytes,
         "live_bytes", live_bytes,
         "metaspace_committed_bytes", gclog_heap_measure(heap).metaspace.capacity,

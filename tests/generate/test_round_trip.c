@@ -1,0 +1,117 @@
+/* The writer and the parser share nothing, so each checks the other. */
+#include "support/reports.h"
+
+#include "base/common.h"
+
+static const char every_line[] =
+    "'-Xlog:gc*,gc+age=trace,gc+heap=debug,gc+humongous=debug,gc+classhisto*=trace,safepoint'";
+
+struct trip {
+    json_t *truth;
+    json_t *report;
+    json_t *run;
+};
+
+static struct trip make_trip(const char *log_flag, const char *arguments)
+{
+    struct outcome outcome =
+        shell("gclog generate %s %s --truth truth.json > gc.log", log_flag, arguments);
+    assert_int_equal(outcome.status, 0);
+    outcome_free(&outcome);
+    struct trip trip = {json_load_file("truth.json", 0, NULL), report_on("gc.log", NULL), NULL};
+    assert_int_equal(json_array_size(member(trip.report, "runs")), 1);
+    trip.run = member(trip.report, "runs.0");
+
+    double count = figure(trip.truth, "pauses.count");
+    assert_true(count > 0);
+    assert_figure(trip.report, "input.unrecognized_lines", 0);
+    assert_string_equal(word(trip.run, "collector"), word(trip.truth, "collector"));
+    assert_figure(trip.run, "pauses.count", count);
+    assert_figure(trip.run, "pauses.full_count", figure(trip.truth, "pauses.full_count"));
+    assert_near(figure(trip.run, "pauses.total_ms"), figure(trip.truth, "pauses.total_ms"),
+                0.0005 * count);
+    assert_near(figure(trip.run, "pauses.max_ms"), figure(trip.truth, "pauses.max_ms"), 0.0005);
+    return trip;
+}
+
+static void end_trip(struct trip *trip)
+{
+    json_decref(trip->truth);
+    json_decref(trip->report);
+}
+
+static void for_each_jvm(const char *workload, void (*check)(const struct trip *trip))
+{
+    static const char *const jvms[] = {"17 -XX:+UseSerialGC", "21 -XX:+UseSerialGC",
+                                       "25 -XX:+UseSerialGC", "17 -XX:+UseG1GC",
+                                       "21 -XX:+UseG1GC",     "25 -XX:+UseG1GC"};
+    for (size_t i = 0; i < COUNT_OF(jvms); i++) {
+        char arguments[512];
+        snprintf(arguments, sizeof arguments, "--jdk %s %s", jvms[i], workload);
+        struct trip trip = make_trip(every_line, arguments);
+        check(&trip);
+        end_trip(&trip);
+    }
+}
+
+/* Sizes are cut to whole MiB or KiB, or counted in regions; the errors fall on both sides. */
+static void check_rates(const struct trip *trip)
+{
+    double spread = sqrt(figure(trip->truth, "pauses.count"));
+    bool g1 = strcmp(word(trip->truth, "collector"), "g1") == 0;
+    assert_unknown(trip->truth, "oom");
+    assert_near(figure(trip->run, "allocation.bytes"),
+                figure(trip->truth, "consumed_bytes_at_last_gc"),
+                MB * (2 + figure(trip->truth, "pauses.count") / 2));
+    assert_near(figure(trip->run, "promotion.bytes"), figure(trip->truth, "promoted_bytes") + figure(trip->truth, "stranded_bytes"),
+                spread * (g1 ? MB : 1024));
+}
+
+static void rates_agree_with_the_truth(void **state)
+{
+    for_each_jvm("-Xms256m -Xmx256m --duration 2m --live 30m --alloc rate=80m "
+                 "--alloc rate=2m,life=30s --alloc every=1s,size=600k..3m --system-gc-every 100s",
+                 check_rates);
+}
+
+static void check_death(const struct trip *trip)
+{
+    assert_string_equal(word(trip->run, "oom.verdict"), "exhausted");
+    assert_string_equal(word(trip->run, "oom.area"), word(trip->truth, "oom.area"));
+}
+
+static void a_heap_leak_ends_as_the_report_says(void **state)
+{
+    for_each_jvm("-Xmx32m --alloc rate=10m --alloc rate=2m,life=forever", check_death);
+}
+
+static void a_metaspace_leak_ends_as_the_report_says(void **state)
+{
+    for_each_jvm("-Xmx64m -XX:MaxMetaspaceSize=48m --alloc rate=10m --metaspace-leak 1m",
+                 check_death);
+}
+
+static void every_decorator_is_read_back(void **state)
+{
+    static const char *const flags[] = {"-Xlog:gc::none",
+                                        "-Xlog:gc::time",
+                                        "'-Xlog:gc*::um,tags'",
+                                        "-Xlog:gc::tn,un,level",
+                                        "'-Xlog:gc*::t,utc,u,tm,um,tn,un,hn,p,ti,l,tg'",
+                                        "-Xlog:gc --heap-map"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        struct trip trip = make_trip(flags[i], "--preset sawtooth --duration 3m");
+        end_trip(&trip);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(rates_agree_with_the_truth),
+        scratch_test(a_heap_leak_ends_as_the_report_says),
+        scratch_test(a_metaspace_leak_ends_as_the_report_says),
+        scratch_test(every_decorator_is_read_back),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,211 @@
+/* A workload allocates what it says, keeps it for as long as it says, and leaves a sound heap. */
+#include "support/reports.h"
+
+#include "collector/heap.h"
+
+#include <gclog/generate.h>
+
+enum {
+    MAX_STREAMS = 600
+};
+
+struct run {
+    gclog_heap_config config;
+    gclog_workload workload;
+    gclog_stream streams[MAX_STREAMS];
+    gclog_heap *heap;
+};
+
+static int prepare(void **state)
+{
+    struct run *run = *state = test_calloc(1, sizeof *run);
+    gclog_heap_config_init(&run->config, 21);
+    run->config.heap_initial_bytes = run->config.heap_max_bytes = 256 * MIB;
+    run->workload = (gclog_workload){.duration_ns = 100 * NS_PER_S, .streams = run->streams};
+    return 0;
+}
+
+static int clear(void **state)
+{
+    gclog_heap_free(((struct run *)*state)->heap);
+    test_free(*state);
+    return 0;
+}
+
+static void add(struct run *run, const char *text)
+{
+    assert_int_equal(gclog_stream_parse(&run->streams[run->workload.stream_count++], text, NULL),
+                     0);
+}
+
+static bool verify_often(void *context, gclog_heap *heap, const gclog_heap_event *event)
+{
+    gclog_error error;
+    if (event->type == GCLOG_HEAP_COLLECTED && event->gc_id % 16 == 0 &&
+        gclog_heap_verify(heap, &error) != GCLOG_OK)
+        fail_msg("after collection %d: %s", (int)event->gc_id, error.message);
+    return true;
+}
+
+static const gclog_heap_totals *go(struct run *run)
+{
+    gclog_heap_free(run->heap);
+    assert_int_equal(gclog_heap_new(&run->heap, &run->config, verify_often, NULL, NULL), GCLOG_OK);
+    assert_int_equal(gclog_workload_run(&run->workload, run->heap, NULL), GCLOG_OK);
+    assert_int_equal(gclog_heap_verify(run->heap, NULL), GCLOG_OK);
+    return gclog_heap_running_totals(run->heap);
+}
+
+static gclog_type_census row_of(struct run *run, const char *name)
+{
+    size_t count;
+    const gclog_type_census *row = gclog_heap_census(run->heap, &count);
+    while (count > 1 && strcmp(row->name, name) != 0) {
+        row++;
+        count--;
+    }
+    assert_string_equal(row->name, name);
+    return *row;
+}
+
+static void streams_keep_their_rates_and_lifetimes(void **state)
+{
+    static const gclog_collector collectors[] = {GCLOG_SERIAL, GCLOG_G1, GCLOG_CHUNK};
+    struct run *run = *state;
+    add(run, "rate=2m,size=16..4096,type=Churn");
+    add(run, "rate=1m,size=64,life=20s,type=Session");
+    add(run, "rate=100k,size=32,life=forever,from=10s,until=60s,type=Leak");
+    add(run, "every=7s,size=3m,life=forever,type=[J");
+    for (size_t i = 0; i < COUNT_OF(collectors); i++) {
+        run->config.collector = collectors[i];
+        assert_int_equal(go(run)->exhausted, GCLOG_MEMORY_NONE);
+        assert_near(row_of(run, "Churn").created.bytes, 200 * MB, 1 * MB);
+        assert_near(row_of(run, "Churn").live.bytes, 0, 0.1 * MB);
+        assert_near(row_of(run, "Session").created.bytes, 100 * MB, 0.5 * MB);
+        assert_near(row_of(run, "Session").live.bytes, 20 * MB, 1 * MB);
+        assert_near(row_of(run, "Leak").live.objects, 160000, 1);
+        assert_int_equal(row_of(run, "Leak").freed.objects, 0);
+        assert_int_equal(row_of(run, "[J").live.objects, 14);
+    }
+}
+
+static void short_lives_survive_in_proportion(void **state)
+{
+    struct run *run = *state;
+    run->config.collector = GCLOG_SERIAL;
+    run->config.max_tenuring_threshold = 0;
+    add(run, "rate=100m,size=128,life=10ms");
+    const gclog_heap_totals *totals = go(run);
+    assert_near((double)totals->promoted_bytes / (double)totals->young_count, 1 * MB, 0.05 * MB);
+}
+
+static void hundreds_of_pieces_add_up(void **state)
+{
+    struct run *run = *state;
+    for (int i = 0; i < MAX_STREAMS; i++) {
+        add(run, "rate=1m,size=64,life=1s,type=Piece");
+        run->streams[i].bytes_per_s *= 1 + i % 3;
+        run->streams[i].from_ns = (MAX_STREAMS - i) * 100 * NS_PER_MS;
+        run->streams[i].until_ns = run->streams[i].from_ns + 100 * NS_PER_MS;
+    }
+    go(run);
+    assert_near(row_of(run, "Piece").created.bytes, 120 * MB, 0.1 * MB);
+    assert_int_equal(row_of(run, "Piece").live.bytes, 0);
+}
+
+static void a_wave_starts_at_its_lowest(void **state)
+{
+    struct run *run = *state;
+    add(run, "rate=10m,period=400s,swing=50%,type=Wave");
+    go(run);
+    assert_near(row_of(run, "Wave").created.bytes, 10 * MB * (100 - 0.5 * 400 / (2 * M_PI)), MB);
+}
+
+static void a_leak_kills_when_the_heap_is_full_and_stays_cheap(void **state)
+{
+    struct run *run = *state;
+    run->config.heap_initial_bytes = run->config.heap_max_bytes = 64 * MIB;
+    add(run, "rate=10m");
+    add(run, "rate=500k,size=64,life=2s");
+    add(run, "rate=2m,size=64,life=forever");
+    for (int i = 0; i < 4; i++) {
+        run->config.collector = i % 2 ? GCLOG_SERIAL : GCLOG_G1;
+        run->config.jdk = i / 2 ? 17 : 25;
+        const gclog_heap_totals *totals = go(run);
+        assert_int_equal(totals->exhausted, GCLOG_MEMORY_HEAP);
+        assert_near((double)totals->exhausted_ns / NS_PER_S, 30, 1.5);
+        /* A million objects are live, and a nearly full heap must not make a cell of each. */
+        int64_t cells = 0;
+        for (size_t space = 0; space < run->heap->space_count; space++)
+            for (gclog_object *cell = run->heap->spaces[space].first; cell; cell = cell->next)
+                cells++;
+        assert_in_range(cells, 1, 20000);
+    }
+}
+
+static void scaled_costs_scale_the_pauses(void **state)
+{
+    struct run *run = *state;
+    run->config.collector = GCLOG_SERIAL;
+    add(run, "rate=50m,life=50ms");
+    double plain_ns = (double)go(run)->pause_ns;
+    gclog_cost *cost = &run->config.costs.young;
+    *cost = (gclog_cost){3 * cost->fixed_ns, 3 * cost->ns_per_object, 3 * cost->ns_per_kib};
+    assert_near((double)go(run)->pause_ns / plain_ns, 3, 0.05);
+}
+
+static bool stop_at_first_pause(void *context, gclog_heap *heap, const gclog_heap_event *event)
+{
+    return event->type != GCLOG_HEAP_COLLECTED;
+}
+
+static void a_listener_can_stop_the_run(void **state)
+{
+    struct run *run = *state;
+    gclog_heap_totals totals;
+    add(run, "rate=50m");
+    assert_int_equal(
+        gclog_simulate(&totals, &run->config, &run->workload, stop_at_first_pause, NULL, NULL),
+        GCLOG_STOPPED);
+    assert_int_equal(totals.pause_count, 1);
+}
+
+static void a_bad_stream_names_its_fault(void **state)
+{
+    static const char *const cases[][2] = {
+        {"", "KEY=VALUE"},
+        {"size=16", "either rate"},
+        {"rate=1m,every=1s", "either rate"},
+        {"rate=fast", "rate takes"},
+        {"rate=1m,lifetime=1s", "'lifetime=1s'"},
+        {"rate=1m,size=64..16", "larger size first"},
+        {"rate=1m,size=0", "between 8"},
+        {"rate=1m,from=2s,until=1s", "later"},
+        {"rate=1m,swing=50%", "together"},
+        {"rate=1m,type=a\tb", "class name"},
+        {"rate=1t", "at most 64g"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        gclog_stream stream;
+        gclog_error error = {""};
+        assert_int_not_equal(gclog_stream_parse(&stream, cases[i][0], &error), GCLOG_OK);
+        assert_contains(error.message, cases[i][1]);
+    }
+}
+
+#define run_test_of(test) cmocka_unit_test_setup_teardown(test, prepare, clear)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        run_test_of(streams_keep_their_rates_and_lifetimes),
+        run_test_of(short_lives_survive_in_proportion),
+        run_test_of(hundreds_of_pieces_add_up),
+        run_test_of(a_wave_starts_at_its_lowest),
+        run_test_of(a_leak_kills_when_the_heap_is_full_and_stays_cheap),
+        run_test_of(scaled_costs_scale_the_pauses),
+        run_test_of(a_listener_can_stop_the_run),
+        run_test_of(a_bad_stream_names_its_fault),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
