@@ -182,11 +182,23 @@ static enum exit_status print_options(const struct scenario *scenario)
     return exit_for(status, &error);
 }
 
+/* In a pasted command line, the words that are no flags are the application's. */
+static bool names_an_application(const struct arguments *arguments)
+{
+    for (size_t i = 0; i < arguments->jvm_flag_count; i++) {
+        const char *flag = arguments->jvm_flags[i];
+        if (strcmp(flag, "-jar") == 0 || strcmp(flag, "-cp") == 0 ||
+            strcmp(flag, "-classpath") == 0)
+            return true;
+    }
+    return false;
+}
+
 /* The log that --like names is an input, as are the operands that a wildcard puts after it. */
 static enum exit_status take_inputs(struct arguments *arguments)
 {
     bool like = option_value(arguments, "like");
-    if (!like && arguments->operand_count > 0)
+    if (!like && arguments->operand_count > 0 && !names_an_application(arguments))
         return usage_error(arguments->command,
                            "generate takes only JVM flags and options, not '%s'.",
                            arguments->operands[0]);
