@@ -37,14 +37,16 @@ static int register_view(struct view **out, sqlite3 *host, struct shelf *shelf, 
     if (!view)
         return SQLITE_NOMEM;
     view->shelf = shelf;
-    shelf->owners++;
     view->name = sqlite3_mprintf("%s", name);
     char *function = sqlite3_mprintf("gclog_%s", name);
     int code = SQLITE_NOMEM;
-    if (view->name && function)
+    if (view->name && function) {
+        shelf->owners++;
         code = sqlite3_create_module_v2(host, function, &table_module, view, free_view);
-    else
-        free_view(view);
+    } else {
+        sqlite3_free(view->name);
+        free(view);
+    }
     sqlite3_free(function);
     return code;
 }

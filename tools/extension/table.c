@@ -251,7 +251,8 @@ static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int c
 static int give_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
 {
     const struct cursor *cursor = (struct cursor *)base;
-    *rowid = (sqlite3_int64)((uint64_t)cursor->key * SCATTER + (uint64_t)cursor->ordinal);
+    uint64_t mixed = (uint64_t)cursor->key * SCATTER + (uint64_t)cursor->ordinal;
+    *rowid = (sqlite3_int64)mixed;
     return SQLITE_OK;
 }
 

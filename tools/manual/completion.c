@@ -82,6 +82,10 @@ void write_bash_completion(FILE *out)
     fputs("'\n"
           "    fi\n"
           "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n"
+          "    if ((COMP_CWORD == 1)); then\n"
+          "        compopt -o filenames\n"
+          "        mapfile -t -O \"${#COMPREPLY[@]}\" COMPREPLY < <(compgen -f -- \"$current\")\n"
+          "    fi\n"
           "}\n"
           "complete -o default -F _gclog gclog\n",
           out);

@@ -9,5 +9,6 @@
 #include <gclog/generate.h>
 #include <gclog/parser.h>
 #include <gclog/store.h>
+#include <gclog/whatif.h>
 
 #endif

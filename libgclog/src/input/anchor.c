@@ -53,7 +53,7 @@ static const char *const common_openings[] = {
 /* Decorators that only the JVM writes, and ones that an application might write too. */
 static const char *const telling_decorators[] = {"[9.9s", "[gc]", "[gc,", "[gc ", "[safepoint"};
 static const char *const likely_decorators[] = {
-    "[" DATE, "[9ms", "[9ns", "[9]", "[info", "[debug", "[trace", "[warning",
+    ("[" DATE), "[9ms", "[9ns", "[9]", "[info", "[debug", "[trace", "[warning",
 };
 
 /* Where the match ends, or NULL. */
