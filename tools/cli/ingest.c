@@ -83,14 +83,14 @@ static enum exit_status run(const struct arguments *arguments)
 }
 
 static const struct option_spec options[] = {
-    {"output", 'o', "DB", "The database. It is created if it is missing."},
-    {"follow", 'f', NULL, "Keep adding lines as they are written, until Ctrl-C."},
+    {"output", 'o', "DB", "The database. It is created if it is missing"},
+    {"follow", 'f', NULL, "Keep adding lines as they are written, until Ctrl-C"},
     {0},
 };
 
 const struct command ingest_command = {
     .name = "ingest",
-    .summary = "Add logs to a SQLite database.",
+    .summary = "Add logs to a SQLite database",
     .usage = "-o DB [--follow] INPUT...",
     .details =
         "It is safe to repeat: a log that is already there, also renamed, compressed, grown or\n"

@@ -69,15 +69,15 @@ static enum exit_status run(const struct arguments *arguments)
 }
 
 static const struct option_spec options[] = {
-    {"format", 0, "text|json|jsonl|csv", "The default is text, a table."},
-    {"output", 'o', "FILE", "Write there rather than to standard output."},
+    {"format", 0, "text|json|jsonl|csv", "The default is text, a table"},
+    {"output", 'o', "FILE", "Write there rather than to standard output"},
     FORCE_OPTION,
     {0},
 };
 
 const struct command sql_command = {
     .name = "sql",
-    .summary = "Ask anything else, in SQL.",
+    .summary = "Ask anything else, in SQL",
     .usage = "QUERY INPUT...",
     .details =
         "The tables are runs, log_files, pauses, phases, ages, promotion, cycles,\n"

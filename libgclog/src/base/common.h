@@ -46,6 +46,11 @@ static inline int64_t known_or(int64_t value, int64_t fallback)
     return gclog_known(value) ? value : fallback;
 }
 
+static inline bool known_to_differ(int64_t a, int64_t b)
+{
+    return gclog_known(a) && gclog_known(b) && a != b;
+}
+
 static inline int64_t known_sum(int64_t a, int64_t b)
 {
     return gclog_known(a) && gclog_known(b) ? a + b : GCLOG_UNKNOWN;

@@ -28,11 +28,6 @@ struct links {
     size_t capacity;
 };
 
-static bool differ(int64_t a, int64_t b)
-{
-    return gclog_known(a) && gclog_known(b) && a != b;
-}
-
 /* Uptime and a monotonic clock look alike in a file that does not start at the launch. */
 static bool clocks_agree(gclog_clock a, gclog_clock b)
 {
@@ -61,9 +56,9 @@ bool may_be_one_jvm(const struct stretch *earlier, const struct stretch *later)
 {
     const gclog_jvm *a = &earlier->jvm, *b = &later->jvm;
     return a->unified == b->unified && collectors_agree(a->collector, b->collector) &&
-           clocks_agree(a->clock, b->clock) && !differ(a->pid, b->pid) &&
-           !differ(a->heap_max_bytes, b->heap_max_bytes) && !differ(a->jdk, b->jdk) &&
-           origins_agree(earlier, later) &&
+           clocks_agree(a->clock, b->clock) && !known_to_differ(a->pid, b->pid) &&
+           !known_to_differ(a->heap_max_bytes, b->heap_max_bytes) &&
+           !known_to_differ(a->jdk, b->jdk) && origins_agree(earlier, later) &&
            (!a->host[0] || !b->host[0] || strcmp(a->host, b->host) == 0);
 }
 

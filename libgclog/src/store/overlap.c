@@ -60,10 +60,12 @@ static bool seek(struct reader *reader, int64_t line)
     return advance(reader);
 }
 
+/* The end of a file may have cut a record's sizes off. */
 static bool same_collection(const struct collection *a, const struct collection *b)
 {
     return a->gc_id == b->gc_id && a->duration_ns == b->duration_ns &&
-           a->heap_before == b->heap_before && a->heap_after == b->heap_after;
+           !known_to_differ(a->heap_before, b->heap_before) &&
+           !known_to_differ(a->heap_after, b->heap_after);
 }
 
 /* The first line on which a collection with that stamp can be. */
