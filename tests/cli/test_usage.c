@@ -47,6 +47,13 @@ static void what_is_no_log_is_named_with_the_cause(void **state)
     assert_says("gclog diary.txt " LOG " 2>&1 >/dev/null", 0, "skipped diary.txt: not a GC log");
 }
 
+static void a_line_past_the_limit_is_refused_unless_it_is_the_applications(void **state)
+{
+#define LONG_LINE(word) "{ xz -dc " LOG "; yes " word " | head -n 300000 | tr -d '\\n'; } | gclog -"
+    assert_says(LONG_LINE("'GC(1) '"), 1, "the line is longer than 1 MiB");
+    assert_says(LONG_LINE("'order '"), 0, "STABLE");
+}
+
 static void sql_writes_each_format(void **state)
 {
 #define QUERY " \"SELECT 1.5 AS n, NULL AS none, '=A1,\\\"' || char(27) AS t\" " LOG
@@ -91,6 +98,7 @@ int main(void)
         scratch_test(slips_get_advice),
         scratch_test(every_command_has_help_with_examples),
         scratch_test(what_is_no_log_is_named_with_the_cause),
+        scratch_test(a_line_past_the_limit_is_refused_unless_it_is_the_applications),
         scratch_test(sql_writes_each_format),
         scratch_test(sql_only_reads),
         scratch_test(percentiles_are_exact),

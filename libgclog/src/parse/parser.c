@@ -9,11 +9,7 @@
 
 /* The console's comes last: it looks for errors in lines that are nobody else's. */
 static const struct dialect *const dialects[] = {
-    &unified_dialect,
-    &legacy_dialect,
-    &saved_histogram_dialect,
-    &gc_info_dialect,
-    &console_dialect,
+    &unified_dialect, &legacy_dialect, &saved_histogram_dialect, &gc_info_dialect, &console_dialect,
 };
 enum {
     CONSOLE = COUNT_OF(dialects) - 1,
@@ -154,6 +150,11 @@ static void parse_line(gclog_parser *parser, const struct line *line)
     parser->context.line = line;
     if (line->after_nuls && parser->collections > 0)
         note_nuls(parser);
+    /* An application may print a line of any length; a collector's has lost its line ends. */
+    if (line->too_long &&
+        (memmem(line->text, line->length, "GC(", 3) || memmem(line->text, line->length, "[GC", 3)))
+        context_refuse(&parser->context, GCLOG_ELIMIT,
+                       "the line is longer than 1 MiB; has the file lost its line ends?");
     if (line->mixed_writers)
         context_refuse(&parser->context, GCLOG_EFORMAT,
                        "the lines of several JVMs alternate here; keep one JVM's lines with grep, "
