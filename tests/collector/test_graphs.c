@@ -135,22 +135,35 @@ static void set_root(struct world *world, int root, int id, gclog_object *object
     gclog_handle_set(world->heap, world->handles[root], object);
 }
 
+/* In one to three parts, which the collector may divide and join as it likes. */
+static gclog_object *allocate_crowd(struct world *world, struct node *node)
+{
+    int64_t size = 24 + 8 * draw(world, 40);
+    int handle = gclog_handle_new(world->heap);
+    gclog_object *crowd = NULL;
+    for (int parts = 1 + draw(world, 3); parts > 0; parts--) {
+        int64_t count = 1 + draw(world, 1500);
+        crowd = gclog_heap_allocate_crowd(world->heap, world->types[CROWD], size, &count);
+        if (!crowd)
+            break;
+        gclog_crowd_absorb(world->heap, crowd, gclog_handle_get(world->heap, handle));
+        gclog_handle_set(world->heap, handle, crowd);
+        node->bytes += count * size;
+    }
+    gclog_handle_free(world->heap, handle);
+    return crowd;
+}
+
 static gclog_object *allocate(struct world *world, struct node *node)
 {
-    int type = world->types[node->shape];
-    int64_t count = 1;
-    gclog_object *object;
-    if (node->shape == CROWD) {
-        count += draw(world, 3000);
-        object = gclog_heap_allocate_crowd(world->heap, type, 24 + 8 * draw(world, 40), &count);
-    } else {
-        int64_t bytes = draw(world, 16) ? draw(world, SMALL_ARRAY) : draw(world, LARGE_ARRAY);
-        if (node->shape != INSTANCE)
-            node->length =
-                (uint32_t)(MAX_LINKS + (node->shape == LONG_ARRAY ? bytes / 4 : bytes / 64));
-        object = gclog_heap_allocate(world->heap, type, node->length);
-    }
-    node->bytes = object ? count * gclog_object_describe(object).size : 0;
+    if (node->shape == CROWD)
+        return allocate_crowd(world, node);
+    int64_t bytes = draw(world, 16) ? draw(world, SMALL_ARRAY) : draw(world, LARGE_ARRAY);
+    if (node->shape != INSTANCE)
+        node->length = (uint32_t)(MAX_LINKS + bytes / (node->shape == LONG_ARRAY ? 4 : 64));
+    gclog_object *object =
+        gclog_heap_allocate(world->heap, world->types[node->shape], node->length);
+    node->bytes = object ? gclog_object_describe(object).size : 0;
     return object;
 }
 
@@ -164,7 +177,7 @@ static void add_node(struct world *world)
     gclog_heap_switch_thread(world->heap, (size_t)draw(world, 3));
     gclog_object *object = allocate(world, node);
     if (!object) {
-        compare_all(world, true);
+        compare_all(world, node->shape != CROWD); /* Its first parts have just died. */
         for (int i = 0; i < ROOTS * 3 / 4; i++)
             set_root(world, draw(world, ROOTS), NONE, NULL);
         return;

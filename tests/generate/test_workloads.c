@@ -121,6 +121,15 @@ static void a_wave_starts_at_its_lowest(void **state)
     assert_near(row_of(run, "Wave").created.bytes, 10 * MB * (100 - 0.5 * 400 / (2 * M_PI)), MB);
 }
 
+static int64_t count_cells(const gclog_heap *heap)
+{
+    int64_t cells = 0;
+    for (size_t space = 0; space < heap->space_count; space++)
+        for (const gclog_object *cell = heap->spaces[space].first; cell; cell = cell->next)
+            cells++;
+    return cells;
+}
+
 static void a_leak_kills_when_the_heap_is_full_and_stays_cheap(void **state)
 {
     struct run *run = *state;
@@ -135,12 +144,18 @@ static void a_leak_kills_when_the_heap_is_full_and_stays_cheap(void **state)
         assert_int_equal(totals->exhausted, GCLOG_MEMORY_HEAP);
         assert_near((double)totals->exhausted_ns / NS_PER_S, 30, 1.5);
         /* A million objects are live, and a nearly full heap must not make a cell of each. */
-        int64_t cells = 0;
-        for (size_t space = 0; space < run->heap->space_count; space++)
-            for (gclog_object *cell = run->heap->spaces[space].first; cell; cell = cell->next)
-                cells++;
-        assert_in_range(cells, 1, 20000);
+        assert_in_range(count_cells(run->heap), 1, 1000);
     }
+}
+
+static void a_huge_heap_that_grows_takes_few_cells(void **state)
+{
+    struct run *run = *state;
+    run->config.collector = GCLOG_SERIAL;
+    run->config.heap_max_bytes = 1024 * GIB;
+    run->workload = (gclog_workload){.duration_ns = NS_PER_S, .live_bytes = 300 * GIB};
+    assert_near(go(run)->allocated_bytes, 300 * 1024 * MB, 2 * MB);
+    assert_in_range(count_cells(run->heap), 1, 1000);
 }
 
 static void scaled_costs_scale_the_pauses(void **state)
@@ -203,6 +218,7 @@ int main(void)
         run_test_of(hundreds_of_pieces_add_up),
         run_test_of(a_wave_starts_at_its_lowest),
         run_test_of(a_leak_kills_when_the_heap_is_full_and_stays_cheap),
+        run_test_of(a_huge_heap_that_grows_takes_few_cells),
         run_test_of(scaled_costs_scale_the_pauses),
         run_test_of(a_listener_can_stop_the_run),
         run_test_of(a_bad_stream_names_its_fault),

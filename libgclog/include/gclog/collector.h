@@ -303,6 +303,12 @@ enum {
  */
 GCLOG_API gclog_object *gclog_heap_allocate_crowd(gclog_heap *heap, int type, int64_t size,
                                                   int64_t *count);
+/*
+ * Makes the members of `other` members of `crowd`, which must have been allocated by the last such
+ * call. Nothing else may refer to `other` after this, and its link must be empty. Data that only
+ * grows is cheapest this way, as the collector joins neighbours of one type and size.
+ */
+GCLOG_API void gclog_crowd_absorb(gclog_heap *heap, gclog_object *crowd, gclog_object *other);
 /* Allocates objects that nothing will ever refer to. Returns how many it could. */
 GCLOG_API int64_t gclog_heap_allocate_garbage(gclog_heap *heap, int type, int64_t size,
                                               int64_t count);

@@ -84,9 +84,9 @@ int64_t heap_compact(gclog_heap *heap, struct space **spaces, size_t count, int6
             for (gclog_object *object = heap->spaces[i].first; object; object = object->next)
                 adjust(object->references, object->reference_count);
         free_objects(compaction.vacated);
-        for (size_t i = 0; i < count; i++)
-            space_join_crowds(spaces[i]);
     }
+    for (size_t i = 0; i < count; i++)
+        space_join_crowds(spaces[i]);
     heap_drop_garbage(heap);
     return compaction.moved_bytes;
 }

@@ -10,13 +10,14 @@ static void push_gray(struct evacuation *evacuation, gclog_object *object)
 }
 
 static struct space *destination_for(const struct evacuation *evacuation,
-                                     const gclog_object *object)
+                                     const gclog_object *object, int64_t count)
 {
+    int64_t size = object->size;
     struct space *space = NULL;
     if (space_is_young(object->space) &&
         object_age(object) < evacuation->collection->tenuring_threshold)
-        space = evacuation->destination(evacuation->heap, ROLE_SURVIVOR, object->size);
-    return space ? space : evacuation->destination(evacuation->heap, ROLE_OLD, object->size);
+        space = evacuation->destination(evacuation->heap, ROLE_SURVIVOR, size, count * size);
+    return space ? space : evacuation->destination(evacuation->heap, ROLE_OLD, size, count * size);
 }
 
 static void settle(struct evacuation *evacuation, gclog_object *copy, struct space *space)
@@ -49,7 +50,7 @@ static gclog_object *move(struct evacuation *evacuation, gclog_object **slot)
     if (object->space->role == ROLE_EDEN)
         evacuation->eden_survivor_bytes += object_bytes(object);
     for (int64_t left = object->count; left > 0; left -= last->count) {
-        struct space *space = destination_for(evacuation, object);
+        struct space *space = destination_for(evacuation, object, left);
         int64_t count = space ? min_i64(left, space_free(space) / object->size) : left;
         gclog_object *part =
             space || last ? object_copy_part(evacuation->heap, object, last, count) : NULL;

@@ -158,7 +158,7 @@ static bool g1_claim(gclog_heap *heap, const struct request *request, struct gra
 
 static bool g1_claim_old(gclog_heap *heap, const struct request *request, struct grant *grant)
 {
-    struct space *region = g1_destination(heap, ROLE_OLD, request->size);
+    struct space *region = g1_destination(heap, ROLE_OLD, request->size, request->wanted);
     return region && space_grant(heap, region, request, grant);
 }
 

@@ -105,7 +105,7 @@ void g1_free_region(gclog_heap *heap, struct space *region);
 /* Frees the humongous regions that hold no object. */
 void g1_free_empty_humongous(gclog_heap *heap);
 /* The survivor or old region to copy into, or NULL. */
-struct space *g1_destination(gclog_heap *heap, enum role role, int64_t size);
+struct space *g1_destination(gclog_heap *heap, enum role role, int64_t size, int64_t wanted);
 /* Keeps between MinHeapFreeRatio and MaxHeapFreeRatio free. */
 void g1_resize(gclog_heap *heap);
 /* The bytes of all regions that are not young. */

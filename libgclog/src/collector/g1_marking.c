@@ -71,6 +71,7 @@ static void take_snapshot(gclog_heap *heap)
     for (size_t i = 0; i < heap->space_count; i++) {
         struct space *region = &heap->spaces[i];
         space_sweep(heap, region);
+        space_join_crowds(region);
         marking->garbage[i] = region->used - region->live;
         if (region->role == ROLE_SURVIVOR)
             for (const gclog_object *object = region->first; object; object = object->next)

@@ -108,8 +108,9 @@ void g1_free_empty_humongous(gclog_heap *heap)
     }
 }
 
-struct space *g1_destination(gclog_heap *heap, enum role role, int64_t size)
+struct space *g1_destination(gclog_heap *heap, enum role role, int64_t size, int64_t wanted)
 {
+    (void)wanted; /* A region is as large as it is. */
     struct g1 *g1 = heap->policy;
     struct space **current = role == ROLE_OLD ? &g1->old : &g1->survivor;
     if (*current && space_free(*current) >= size)

@@ -328,8 +328,8 @@ void heap_take_census(gclog_heap *heap, gclog_type_census *rows);
 /* evacuate.c */
 struct evacuation {
     gclog_heap *heap;
-    /* A survivor or old space with room for `size` bytes, or NULL. */
-    struct space *(*destination)(gclog_heap *heap, enum role role, int64_t size);
+    /* A survivor or old space with room for `size` bytes, and for `wanted` if it can; or NULL. */
+    struct space *(*destination)(gclog_heap *heap, enum role role, int64_t size, int64_t wanted);
     gclog_collection *collection; /* Gives the tenuring threshold, and receives the ages. */
     gclog_tally copied;
     int64_t eden_survivor_bytes;

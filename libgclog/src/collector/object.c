@@ -22,6 +22,11 @@ void gclog_object_store(gclog_heap *heap, gclog_object *object, size_t field, gc
         heap_remember(heap, object);
 }
 
+void gclog_crowd_absorb(gclog_heap *heap, gclog_object *crowd, gclog_object *other)
+{
+    gclog_object_store(heap, crowd, CROWD_REST, other);
+}
+
 /* Where a primitive field lies in the object's cell. */
 struct extent {
     size_t offset;

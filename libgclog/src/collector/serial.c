@@ -78,24 +78,25 @@ static void serial_close(gclog_heap *heap)
     free(heap->policy);
 }
 
-static bool expand_old(struct serial *serial, int64_t size)
+/* Makes room for as much of `wanted` as it may. False if that is less than `size`. */
+static bool expand_old(struct serial *serial, int64_t size, int64_t wanted)
 {
     struct space *old = serial->old;
     if (old->used + size > serial->old_max)
         return false;
-    if (space_free(old) < size) {
-        int64_t more = round_up(max_i64(size, MIN_EXPANSION), GENERATION_ALIGNMENT);
+    if (space_free(old) < wanted) {
+        int64_t more = round_up(wanted - space_free(old), MIN_EXPANSION);
         old->capacity = min_i64(old->capacity + more, serial->old_max);
     }
     return true;
 }
 
-static struct space *destination(gclog_heap *heap, enum role role, int64_t size)
+static struct space *destination(gclog_heap *heap, enum role role, int64_t size, int64_t wanted)
 {
     struct serial *serial = heap->policy;
     if (role == ROLE_SURVIVOR)
         return space_free(serial->to) >= size ? serial->to : NULL;
-    return expand_old(serial, size) ? serial->old : NULL;
+    return expand_old(serial, size, wanted) ? serial->old : NULL;
 }
 
 /* The promotion guarantee: old can take all of young, or at least the usual promotion. */
@@ -211,7 +212,7 @@ static void collect_all(gclog_heap *heap, gclog_cause cause, bool last_resort)
 
     heap_forget_all(heap);
     gclog_tally live = heap_trace(heap);
-    expand_old(serial, min_i64(live.bytes, serial->old_max) - serial->old->used);
+    expand_old(serial, 0, live.bytes - serial->old->used);
     int64_t moved = heap_compact(heap, order, COUNT_OF(order), dead_allowance);
     if (serial->eden->used > 0 || serial->from->used > 0 || serial->to->used > 0)
         heap_remember_anew(heap);
@@ -240,7 +241,8 @@ static void serial_collect_some(gclog_heap *heap)
 static bool serial_claim_old(gclog_heap *heap, const struct request *request, struct grant *grant)
 {
     struct serial *serial = heap->policy;
-    return expand_old(serial, request->size) && space_grant(heap, serial->old, request, grant);
+    return expand_old(serial, request->size, request->wanted) &&
+           space_grant(heap, serial->old, request, grant);
 }
 
 /* Before JDK 25 an overfull heap also allocates in from-space and old before it collects again. */

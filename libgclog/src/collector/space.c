@@ -105,25 +105,48 @@ void space_sort(struct space *space)
     } while (merges > 1);
 }
 
-static bool is_followed_by_its_rest(const gclog_object *object)
+static bool is_rest_of(const gclog_object *crowd, const gclog_object *rest)
 {
-    const gclog_object *next = object->next;
-    return next && object->crowd && object->references[CROWD_REST] == next && !next->remembered &&
-           next->address == object->address + object_bytes(object) &&
-           object_age(next) == object_age(object);
+    return crowd->crowd && crowd->references[CROWD_REST] == rest && !rest->remembered &&
+           rest->type == crowd->type && rest->size == crowd->size &&
+           (object_age(rest) == object_age(crowd) || !space_is_young(crowd->space));
+}
+
+/* Returns the one object that two neighbours have become, or NULL. */
+static gclog_object *join(gclog_object *lower, gclog_object *upper)
+{
+    gclog_object *crowd = is_rest_of(lower, upper) ? lower : upper;
+    gclog_object *rest = crowd == lower ? upper : lower;
+    if (!is_rest_of(crowd, rest) || upper->address != lower->address + object_bytes(lower))
+        return NULL;
+    crowd->address = lower->address;
+    crowd->count += rest->count;
+    crowd->references[CROWD_REST] = rest->references[CROWD_REST];
+    free(rest);
+    return crowd;
 }
 
 void space_join_crowds(struct space *space)
 {
-    for (gclog_object *object = space->first; object; object = object->next) {
-        while (is_followed_by_its_rest(object)) {
-            gclog_object *rest = object->next;
-            object->count += rest->count;
-            object->references[CROWD_REST] = rest->references[CROWD_REST];
-            object->next = rest->next;
-            free(rest);
+    /* Those already passed, the latest first, as a joined pair may join the one before it. */
+    gclog_object *passed = NULL;
+    for (gclog_object *object = space_detach(space), *next; object; object = next) {
+        next = object->next;
+        while (passed) {
+            gclog_object *earlier = passed->next, *joined = join(passed, object);
+            if (!joined)
+                break;
+            object = joined;
+            passed = earlier;
         }
-        space->last = object;
+        object->next = passed;
+        passed = object;
+    }
+    space->last = passed;
+    for (gclog_object *earlier; passed; passed = earlier) {
+        earlier = passed->next;
+        passed->next = space->first;
+        space->first = passed;
     }
 }
 

@@ -137,7 +137,6 @@ static void write_g1_young(gclog_writer *writer, const gclog_collection *pause, 
         "Pre Evacuate Collection Set", "Merge Heap Roots", "Evacuate Collection Set",
         "Post Evacuate Collection Set", "Other"};
     bool jdk_17 = writer->config->jdk == 17;
-    write_workers(writer, pause, "evacuation");
     write_desired_survivor(writer, pause);
     write_humongous(writer, pause, false);
     writer_move_to(writer, end_ns);
@@ -231,6 +230,7 @@ void write_pause(gclog_writer *writer, const gclog_heap_event *event,
     bool full = pause->kind == GCLOG_PAUSE_FULL;
     bool collects = pause->kind != GCLOG_PAUSE_REMARK && pause->kind != GCLOG_PAUSE_CLEANUP;
     int64_t end_ns = event->start_ns + event->duration_ns;
+    int64_t jdk = writer->config->jdk;
     int64_t collections = totals->young_count + totals->full_count;
     struct pause_title title = pause_title(writer, pause);
 
@@ -238,9 +238,16 @@ void write_pause(gclog_writer *writer, const gclog_heap_event *event,
     if (pause->cause == GCLOG_CAUSE_COMPACTION)
         announce_compaction(writer, pause);
     writer->gc_id = event->gc_id;
-    if (collects)
-        write_heap_at(writer, "before", &pause->before, collections - 1, totals->full_count - full);
     log_info(writer, TAGS_START, "%s", title.text);
+    /* Where JDK 17 names its workers, later ones have shown the heap already. */
+    bool has_workers = collects && writes_g1(writer) && !full;
+    if (has_workers && jdk == 17)
+        write_workers(writer, pause, "evacuation");
+    if (collects)
+        write_heap_at(writer, jdk >= 25 ? "Before" : "before", &pause->before, collections - 1,
+                      totals->full_count - full);
+    if (has_workers && jdk > 17)
+        write_workers(writer, pause, "evacuation");
     if (full)
         write_full(writer, pause, end_ns);
     else if (collects && writes_g1(writer))
@@ -248,7 +255,8 @@ void write_pause(gclog_writer *writer, const gclog_heap_event *event,
     else if (collects)
         write_serial_young(writer, pause, end_ns);
     if (collects)
-        write_heap_at(writer, "after", &pause->after, collections, totals->full_count);
+        write_heap_at(writer, jdk >= 25 ? "After" : "after", &pause->after, collections,
+                      totals->full_count);
     writer_move_to(writer, end_ns);
     write_outcome(writer, event, title.text);
 }

@@ -98,6 +98,9 @@ void write_start(gclog_writer *writer, const gclog_heap_state *state)
     const gclog_heap_config *config = writer->config;
     if (config->jdk > 17)
         log_info(writer, TAGS_INIT, "CardTable entry size: 512");
+    log_at(writer, LOG_DEBUG, TAGS_HEAP,
+           "Minimum heap %" PRId64 "  Initial heap %" PRId64 "  Maximum heap %" PRId64,
+           config->heap_min_bytes, config->heap_initial_bytes, config->heap_max_bytes);
     log_info(writer, TAGS_GC, "Using %s", writes_g1(writer) ? "G1" : "Serial");
     log_info(writer, TAGS_INIT, "Version: %s (release)", jdk_version(writer));
     log_info(writer, TAGS_INIT, "CPUs: %" PRId64 " total, %" PRId64 " available", config->cpus,
@@ -206,6 +209,8 @@ void write_heap_summary(gclog_writer *writer, enum log_level level, enum tag_set
         write_g1_summary(&to, state);
     else
         write_serial_summary(&to, state);
+    if (tags == TAGS_HEAP && writer->config->jdk >= 25)
+        return;
     log_summary(&to, " Metaspace       used %lldK, committed %lldK, reserved %lldK",
                 in_k(state->metaspace.used), in_k(state->metaspace.capacity),
                 in_k(reserved_for_metadata(state) + class_space));

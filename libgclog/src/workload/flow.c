@@ -35,41 +35,48 @@ static void draw_next_size(struct program *program, struct flow *flow)
     flow->next_size = aligned(random_between(&program->random, flow->min_size, flow->max_size));
 }
 
-static void enqueue(struct program *program, const struct queue *queue, int type, int64_t size,
-                    int64_t count, int64_t expiry_ns)
+static void enqueue(gclog_heap *heap, const struct queue *queue, gclog_object *crowd,
+                    int64_t expiry_ns)
+{
+    gclog_object *tail = gclog_handle_get(heap, queue->tail);
+    gclog_object_set(heap, crowd, GCLOG_CROWD_NOTE, (uint64_t)expiry_ns);
+    if (tail)
+        gclog_object_store(heap, tail, GCLOG_CROWD_LINK, crowd);
+    else
+        gclog_handle_set(heap, queue->head, crowd);
+    gclog_handle_set(heap, queue->tail, crowd);
+}
+
+/* What never expires needs no queue: it is one crowd that grows, held by the head. */
+static void hold(struct program *program, const struct queue *queue, int type, int64_t size,
+                 int64_t count, int64_t expiry_ns)
 {
     gclog_heap *heap = program->heap;
-    while (count > 0 && !program->dead) {
-        int64_t made = count;
+    for (int64_t made; count > 0 && !program->dead; count -= made) {
+        made = count;
         gclog_object *crowd = gclog_heap_allocate_crowd(heap, type, size, &made);
-        if (!crowd) {
-            program->dead = true;
-            return;
-        }
-        gclog_object_set(heap, crowd, GCLOG_CROWD_NOTE, (uint64_t)expiry_ns);
-        gclog_object *tail = gclog_handle_get(heap, queue->tail);
-        if (tail)
-            gclog_object_store(heap, tail, GCLOG_CROWD_LINK, crowd);
-        else
-            gclog_handle_set(heap, queue->head, crowd);
-        gclog_handle_set(heap, queue->tail, crowd);
+        program->dead = !crowd;
         program->crowd_count++;
-        count -= made;
+        if (crowd && expiry_ns != GCLOG_FOREVER) {
+            enqueue(heap, queue, crowd, expiry_ns);
+        } else if (crowd) {
+            gclog_crowd_absorb(heap, crowd, gclog_handle_get(heap, queue->head));
+            gclog_handle_set(heap, queue->head, crowd);
+        }
     }
 }
 
 void program_keep(struct program *program, int type, int64_t size, int64_t count)
 {
-    enqueue(program, &program->kept, type, size, count, GCLOG_FOREVER);
+    hold(program, &program->kept, type, size, count, GCLOG_FOREVER);
 }
 
 static void retain(struct program *program, struct flow *flow, int64_t size, int64_t count,
                    double born_ns)
 {
     int64_t expiry_ns = lives_forever(flow) ? GCLOG_FOREVER : (int64_t)born_ns + flow->life_ns;
-    if (count > 0)
-        flow->first_expiry_ns = min_i64(flow->first_expiry_ns, expiry_ns);
-    enqueue(program, &flow->queue, flow->type, size, count, expiry_ns);
+    flow->first_expiry_ns = min_i64(flow->first_expiry_ns, expiry_ns);
+    hold(program, &flow->queue, flow->type, size, count, expiry_ns);
 }
 
 void flow_expire(struct program *program, struct flow *flow)
@@ -91,10 +98,7 @@ void flow_expire(struct program *program, struct flow *flow)
 
 void flow_start(struct program *program, struct flow *flow)
 {
-    flow->queue = program->kept;
-    if (!lives_forever(flow))
-        flow->queue =
-            (struct queue){gclog_handle_new(program->heap), gclog_handle_new(program->heap)};
+    flow->queue = (struct queue){gclog_handle_new(program->heap), gclog_handle_new(program->heap)};
     flow->first_expiry_ns = GCLOG_FOREVER;
     draw_next_size(program, flow);
 }
@@ -103,10 +107,9 @@ bool flow_is_over(struct program *program, const struct flow *flow)
 {
     if (flow->done_ns < (double)flow->until_ns || flow->first_expiry_ns != GCLOG_FOREVER)
         return false;
-    if (!lives_forever(flow)) {
+    if (!lives_forever(flow))
         gclog_handle_free(program->heap, flow->queue.head);
-        gclog_handle_free(program->heap, flow->queue.tail);
-    }
+    gclog_handle_free(program->heap, flow->queue.tail);
     return true;
 }
 

@@ -47,7 +47,7 @@ struct program {
     size_t flow_count, started_count;
     struct flow **running;
     size_t running_count;
-    struct queue kept; /* All that lives for ever. */
+    struct queue kept; /* The live set. */
     int64_t crowd_count;
     int64_t grain; /* Splitting a stream into crowds smaller than this is not worth it. */
     size_t turn;

@@ -194,7 +194,7 @@ gclog_status program_open(struct program *program, gclog_error *error)
     size_t most_flows = 2 * program->workload->stream_count + 1;
     program->flows = calloc(most_flows, sizeof *program->flows);
     program->running = calloc(most_flows, sizeof(struct flow *));
-    program->kept = (struct queue){gclog_handle_new(heap), gclog_handle_new(heap)};
+    program->kept = (struct queue){.head = gclog_handle_new(heap)};
     if (!program->flows || !program->running || gclog_heap_status(heap) == GCLOG_ENOMEM)
         return FAIL_NO_MEMORY(error);
     program->random = ~config->seed;
