@@ -128,7 +128,8 @@ static gclog_status describe_runs(json_t *described, gclog_db *db, const struct 
         return GCLOG_OK;
     if (outside)
         return nothing_chosen(outside, error);
-    if (has_saved && request->options.in_depth == GCLOG_TOPIC_CLASSES)
+    unsigned topics = request->options.in_depth;
+    if (has_saved && (topics == GCLOG_TOPIC_CLASSES || topics == GCLOG_TOPIC_ALL))
         return GCLOG_OK;
     if (has_saved)
         return FAIL(error, GCLOG_EFORMAT,

@@ -11,6 +11,13 @@ function colophonOf({ version, input }) {
   ]).join(" ");
 }
 
+function overviewFor({ changes, runs }) {
+  if (changes) return { name: "Comparison", view: comparisonView };
+  return runs.length > 0
+    ? { name: "All runs", view: fleetView }
+    : { name: "Class histograms", view: classesView };
+}
+
 class Page {
   #report = JSON.parse(document.getElementById("report").textContent);
   #view = null;
@@ -40,9 +47,7 @@ class Page {
     const report = this.#report;
     const several = report.runs.length > 1;
     const run = report.runs[several ? location.hash.replace("#run-", "") - 1 : 0];
-    const overview = report.changes
-      ? { name: "Comparison", view: comparisonView }
-      : { name: "All runs", view: fleetView };
+    const overview = overviewFor(report);
     this.#view?.board?.destroy();
     this.#view = run ? runView(run, report, document.body.dataset.command) : overview.view(report);
     const trail = [

@@ -37,10 +37,12 @@ function formatSize(bytes) {
   return `${Number.isInteger(bytes) ? bytes : threeDigits(bytes)} ${SIZE_UNITS[unit]}`;
 }
 
-function formatRate(bytesPerSecond) {
+function formatRate(bytesPerSecond, hourly = false) {
   if (bytesPerSecond == null) return UNKNOWN;
   const slow = bytesPerSecond !== 0 && Math.abs(bytesPerSecond) < SLOW_BYTES_PER_S;
-  return slow ? `${formatSize(bytesPerSecond * HOUR)}/h` : `${formatSize(bytesPerSecond)}/s`;
+  return slow || hourly
+    ? `${formatSize(bytesPerSecond * HOUR)}/h`
+    : `${formatSize(bytesPerSecond)}/s`;
 }
 
 function twoUnits(smaller, perLarger, [largerName, smallerName]) {

@@ -8,6 +8,8 @@ const VERDICT_TONES = {
   exhausted: "critical",
 };
 
+const INSIDE_FIGURE = /(\d[dhm]?) (?=([KMGT]iB|[mu]?s|\d+[hms])\b)/g;
+
 function badge(word, tone) {
   return html("span.badge", { "data-tone": tone }, word);
 }
@@ -20,14 +22,17 @@ function verdictBadge(run) {
 function prose(sentence) {
   const parts = (sentence ?? "").split(/(`[^`]+`|(?<!\S)-X\S*[^\s.,;:])/);
   return parts.map((part, i) =>
-    i % 2
-      ? html("code", part.replaceAll("`", ""))
-      : part.replace(/(\d) (?=([KMGT]iB|[mu]?s)\b)/g, "$1\u00a0"),
+    i % 2 ? html("code", part.replaceAll("`", "")) : part.replace(INSIDE_FIGURE, "$1\u00a0"),
   );
 }
 
 function card(title, ...content) {
   return html("section.card", html("h2", title), content);
+}
+
+/** The top of a view. */
+function banner(tone, words, beside) {
+  return html("section.card.verdict", { "data-tone": tone }, html("div.words", words), beside);
 }
 
 /** Pairs of a term and its value. Those without a value are left out. */

@@ -1,7 +1,7 @@
 // One chart on a shared axis. It is made from a description:
-// {id, title, caption, height, unit, layers, limit, stages, futureLabel, logarithmic}.
+// {id, title, caption, height, unit, layers, limit, full, stages, logarithmic}.
 
-const Y_AXIS_WIDTH = 68;
+const Y_AXIS_WIDTH = 72;
 const X_LABEL_WIDTH = 96;
 const FAR_LIMIT = 5; // A limit so many times the data would flatten it, and is left off the scale.
 
@@ -84,7 +84,7 @@ class Chart {
       ticks: { show: false },
       filter: (_, all) => all,
     };
-    const count = () => Math.max((this.frame.clientWidth - Y_AXIS_WIDTH) / X_LABEL_WIDTH, 3.5);
+    const count = () => Math.max((this.frame.clientWidth - Y_AXIS_WIDTH) / X_LABEL_WIDTH, 4);
     const xLabels = (_, ticks) => ticks.map((x) => this.axis.tickLabel(x, count()));
     const yLabels = (_, ticks) => ticks.map((y) => (y ? withoutZeros(this.unit.tick(y)) : "0"));
     const grid = (alpha) => ({

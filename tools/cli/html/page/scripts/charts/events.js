@@ -22,13 +22,18 @@ function pointsOf(events, key, at = "endX") {
   return inAxisOrder(having.map((event) => ({ x: event[at], y: event[key], event })));
 }
 
-/** The points of one of the report's series of equal steps. */
+/**
+ * The points of one of the report's series of equal steps. One that follows a good stretch without
+ * a value `resumes`: no line leads to it.
+ */
 function pointsOfSteps(run, values) {
-  const points = values.map((y, step) => ({
+  const LONG_SHARE = 0.02;
+  const steps = [...values.keys()].filter((step) => values[step] != null);
+  return steps.map((step, i) => ({
     x: run.start_s + (step + 0.5) * run.series_step_s,
-    y,
+    y: values[step],
+    resumes: step - steps[i - 1] - 1 > LONG_SHARE * values.length,
   }));
-  return points.filter(({ y }) => y != null);
 }
 
 /** The place of the first point at or after `x`. */

@@ -40,7 +40,7 @@ function stageMarks(axis, stages, pixels) {
       (shown.length - 1 - i) * PIN_SPACING,
     );
     room = pinAt - PIN_SPACING;
-    const pin = { class: "pin", style: `left:${pinAt}px`, title: stage.title, tabindex: -1 };
+    const pin = { class: "pin", style: `left:${pinAt}px`, title: stage.text, tabindex: -1 };
     return [
       html("div.stage-line", { style: `left:${left}%`, "data-tone": stage.tone }),
       button(stage.number, stage.show, { ...pin, "data-tone": stage.tone }),
@@ -59,13 +59,20 @@ function limitMark(limit, scale) {
   );
 }
 
+function fullMark(full, axis, scale) {
+  if (!full || !isShown(axis, full.x)) return null;
+  const style = `left:${percentAlong(axis, full.x)}%;bottom:${(100 * full.y) / scale.max}%`;
+  return html("div.full", { style }, html("span", full.label));
+}
+
 function marksOf(chart, axis, scale, pixels) {
   return present([
     axis.gaps.map((gap) => stretchMark(axis, "gap", gap.from_s, gap.to_s, "Missing")),
     axis.reach.to > axis.log.to &&
-      stretchMark(axis, "future", axis.log.to, axis.reach.to, chart.futureLabel),
-    limitMark(chart.limit, scale),
+      stretchMark(axis, "future", axis.log.to, axis.reach.to, chart.full && "Forecast"),
     stageMarks(axis, chart.stages ?? [], pixels),
+    limitMark(chart.limit, scale),
+    fullMark(chart.full, axis, scale),
     evidenceMark(axis),
   ]);
 }

@@ -4,12 +4,12 @@
 const SHAPE_STYLES = {
   line: { width: 1.5 },
   bold: { width: 2.5 },
-  dashed: { width: 1.5, dash: [6, 4] },
+  dashed: { width: 2, dash: [6, 4] },
   dotted: { width: 1, dash: [2, 3] },
   area: { width: 1.25, fade: [0.3, 0.03] },
-  wash: { width: 1, strokeAlpha: 0.45, fade: [0.2, 0.06] },
+  wash: { width: 1, strokeAlpha: 0.45, fade: [0.26, 0.08] },
   band: { width: 1.25, fillAlpha: 0.45 },
-  cone: { width: 0, fillAlpha: 0.16 },
+  cone: { width: 0, fillAlpha: 0.22 },
   dots: { width: 0, fillAlpha: 0.8 },
 };
 
@@ -36,7 +36,10 @@ function placeY(plot, y, onCanvas) {
 
 /** No line is drawn across a part of the log that is missing. */
 function splitAtGaps(points, gaps) {
-  const cuts = gaps.map((gap) => placeOf(points, (gap.from_s + gap.to_s) / 2));
+  const cuts = [
+    ...gaps.map((gap) => placeOf(points, (gap.from_s + gap.to_s) / 2)),
+    ...[...points.keys()].filter((place) => points[place].resumes),
+  ].sort((a, b) => a - b);
   const stretches = [0, ...cuts].map((start, i) => points.slice(start, cuts[i]));
   return stretches.filter((stretch) => stretch.length > 0);
 }
@@ -48,12 +51,12 @@ function addDot(path, plot, point, radius) {
 }
 
 /** Dots shrink as a chart fills, but for the few that tell of trouble. */
-function dotRadius(layer, { axis, shownLayers }) {
+function dotRadius(layer, { axis, shownLayers }, pixels) {
   const peers = ALARMING_COLORS.includes(layer.color)
     ? [layer]
     : shownLayers.filter(({ shape }) => shape === "dots");
   const count = peers.flatMap(({ points }) => pointsWithin(points, axis)).length;
-  return count > 1500 ? 1.5 : count > 200 ? 2.2 : 3.2;
+  return count > 1.5 * pixels ? 1.5 : count > pixels / 5 ? 2.2 : 3.2;
 }
 
 function dotPaths(plot, points, radius) {
@@ -90,7 +93,7 @@ function seriesOf(layer, chart) {
   const paths = (plot) => {
     const pixels = plot.bbox.width / uPlot.pxRatio;
     const points = layer.outline?.(axis, pixels) ?? pointsWithin(layer.points, axis, 1);
-    if (layer.shape === "dots") return dotPaths(plot, points, dotRadius(layer, chart));
+    if (layer.shape === "dots") return dotPaths(plot, points, dotRadius(layer, chart, pixels));
     return linePaths(plot, splitAtGaps(points, layer.guide ? [] : (layer.gaps ?? axis.gaps)));
   };
   return {

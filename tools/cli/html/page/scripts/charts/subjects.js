@@ -43,45 +43,57 @@ function floorLayer(area) {
   return { label: "Floor", color: "floor", shape: "bold", points, inert: true };
 }
 
-function forecastLayers({ forecast }) {
+/** Where the forecast ends. That is below the limit if not all of the area can be used. */
+function fullPoint(run, { forecast, remaining_s }) {
+  if (forecast.length === 0) return null;
+  const x = run.end_s + remaining_s;
+  const before = forecast.findLast((step) => step.time_s <= x) ?? forecast[0];
+  const after = forecast.find((step) => step.time_s > x) ?? before;
+  const share = (x - before.time_s) / (after.time_s - before.time_s || 1);
+  const y = before.bytes + share * (after.bytes - before.bytes);
+  const left = formatSeconds(remaining_s);
+  return { x, y, label: `Full in ${left}`, facts: [["Full in", left]] };
+}
+
+function forecastLayers({ forecast }, full) {
+  if (!full) return [];
   const common = { label: "Forecast", color: "forecast", guide: true };
-  const cone = forecast.map((step) => ({
-    x: step.time_s,
-    y: step.high_bytes,
-    low: step.low_bytes,
-  }));
-  const likely = forecast.map((step) => ({
-    x: step.time_s,
-    y: step.bytes,
-    facts: [
-      ["Likely", formatSize(step.bytes)],
-      ["Range", `${formatSize(step.low_bytes)} to ${formatSize(step.high_bytes)}`],
-    ],
-  }));
+  const cone = forecast.map((step) => ({ x: step.time_s, y: step.high_bytes, low: step.low_bytes }));
+  const likely = forecast
+    .filter((step) => step.time_s < full.x)
+    .map((step) => ({
+      x: step.time_s,
+      y: step.bytes,
+      facts: [
+        ["Likely", formatSize(step.bytes)],
+        ["Range", `${formatSize(step.low_bytes)} to ${formatSize(step.high_bytes)}`],
+      ],
+    }));
   return [
     { ...common, shape: "cone", points: cone, inert: true, unlisted: true },
-    { ...common, shape: "dashed", points: likely },
+    { ...common, shape: "dashed", points: [...likely, full] },
   ];
 }
 
 /** The parts of a chart that tell of an area's way to its limit. */
-function areaParts(area, stages) {
+function areaParts(run, area, stages) {
   const label = area.limit_source === "committed" ? "Most committed" : "Limit";
   return {
     unit: SIZES,
     limit: area.limit_bytes ? { label, bytes: area.limit_bytes } : null,
     stages: stages.filter((stage) => stage.area === area.area),
-    futureLabel: area.forecast.length ? "Forecast" : null,
+    full: fullPoint(run, area),
   };
 }
 
 function heapChart(run, events, stages) {
   const area = run.oom.heap;
+  const parts = areaParts(run, area, stages);
   const collections = events.filter((event) => event.collects);
   const committed = pointsOf(events, "heap_committed_bytes");
   const resized = committed.some(({ y }) => y < 0.9 * area.limit_bytes);
   return {
-    ...areaParts(area, stages),
+    ...parts,
     id: "heap",
     title: "Heap",
     caption: "The floor is what collections could not free",
@@ -102,7 +114,7 @@ function heapChart(run, events, stages) {
         points: pointsOf(collections, "heap_after_bytes"),
       },
       floorLayer(area),
-      ...forecastLayers(area),
+      ...forecastLayers(area, parts.full),
     ],
   };
 }
@@ -218,7 +230,7 @@ function cyclesChart(events) {
 
 function metaspaceChart(run, events, stages) {
   const area = run.oom.metaspace;
-  const parts = areaParts(area, stages);
+  const parts = areaParts(run, area, stages);
   const used = {
     label: "In use",
     color: "metaspace",
@@ -231,7 +243,7 @@ function metaspaceChart(run, events, stages) {
     title: run.jvm.jdk && run.jvm.jdk < 8 ? "Permanent generation" : "Metaspace",
     caption: "Loaded classes",
     height: run.oom.area === "metaspace" ? 260 : 130,
-    layers: [used, ...forecastLayers(area)],
+    layers: [used, ...forecastLayers(area, parts.full)],
   };
 }
 

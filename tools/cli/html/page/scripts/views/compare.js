@@ -6,12 +6,15 @@ const SIDES = [
 ];
 const JUDGEMENT_TONES = { better: "good", worse: "critical" };
 
-function comparisonHeadline({ changes, runs: [a, b] }) {
-  if (a.oom.verdict !== b.oom.verdict)
-    return `The verdict went from ${a.oom.verdict} to ${b.oom.verdict}`;
+function comparisonBanner({ changes, runs: [a, b] }) {
+  const titled = (tone, headline) => banner(tone, html("h1", headline));
+  const [from, to] = [a.oom.verdict, b.oom.verdict];
+  if (from !== to) return titled(VERDICT_TONES[to], `The verdict went from ${from} to ${to}`);
   const count = (word) => changes.filter(({ judgement }) => judgement === word).length;
-  if (count("better") + count("worse") === 0) return "Nothing is notably better or worse";
-  return `B is better on ${counted(count("better"), "figure")} and worse on ${count("worse")}`;
+  const [better, worse] = [count("better"), count("worse")];
+  if (better + worse === 0) return titled("neutral", "Nothing is notably better or worse");
+  const tone = worse === 0 ? "good" : worse > better ? "warning" : "neutral";
+  return titled(tone, `B is better on ${counted(better, "figure")} and worse on ${worse}`);
 }
 
 function sideCard(report, run, { label, color }) {
@@ -48,7 +51,7 @@ function changesCard({ changes }) {
     "What changed",
     table(
       columns,
-      changes.filter(({ a, b }) => a != null || b != null),
+      changes.filter(({ a, b }) => a || b),
     ),
   );
 }
@@ -146,11 +149,7 @@ function comparisonView(report) {
   const { runs } = report;
   const board = comparisonBoard(runs);
   const content = [
-    html(
-      "section.card.verdict",
-      { "data-tone": VERDICT_TONES[runs[1].oom.verdict] },
-      html("div.words", html("h1", comparisonHeadline(report))),
-    ),
+    comparisonBanner(report),
     html(
       "div.pairs",
       runs.map((run, i) => sideCard(report, run, SIDES[i])),

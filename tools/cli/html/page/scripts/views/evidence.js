@@ -1,4 +1,4 @@
-// Findings, stages and suspects, and the way from each to its place on the charts.
+// Findings and stages, and the way from each to its place on the charts.
 
 const EVENTS_AROUND = 25;
 
@@ -18,14 +18,11 @@ const FINDING_CHARTS = {
   "premature-promotion": "promotion",
 };
 
-const STAGES = {
-  "floor-rises": { title: "The floor starts to rise", tone: "warning" },
-  "poor-reclaim": { title: "Collections free little", tone: "warning" },
-  "evacuation-fails": { title: "Evacuation fails", tone: "warning" },
-  "full-storm": { title: "Full collections back to back", tone: "critical" },
-  "last-resort": { title: "The last resort", tone: "critical" },
-  error: { title: "OutOfMemoryError", tone: "critical" },
-  recovered: { title: "Recovered", tone: "good" },
+const STAGE_TONES = {
+  "full-storm": "critical",
+  "last-resort": "critical",
+  error: "critical",
+  recovered: "good",
 };
 
 /** Takes the reader from a moment in the report to the same moment on the charts. */
@@ -84,7 +81,7 @@ function stagesOf(run, guide) {
   const { area, stages } = run.oom;
   return stages.map((stage, i) => ({
     ...stage,
-    ...(STAGES[stage.stage] ?? { title: capitalized(stage.stage), tone: "warning" }),
+    tone: STAGE_TONES[stage.stage] ?? "warning",
     area,
     number: i + 1,
     x: guide.xOf(stage),
@@ -105,57 +102,23 @@ function findingItem(finding, show) {
 
 function findingsCard(run, guide) {
   const items = run.findings.map((finding) => findingItem(finding, guide.toFinding(finding)));
-  if (items.length === 0)
+  if (items.length === 0 && run.oom.verdict === "stable")
     return card("Findings", html("p.all-clear", "Nothing in this log needs attention."));
+  if (items.length === 0) return card("Findings", html("p", "None beyond the verdict."));
   return card(["Findings", html("span.count", items.length)], html("ul.findings", items));
 }
 
 function stagesCard(stages) {
   if (stages.length === 0) return null;
-  const items = stages.map((stage) =>
-    html(
+  const items = stages.map((stage) => {
+    const [title, ...figures] = stage.text.split(": ");
+    return html(
       "li",
       html("span.pin", { "data-tone": stage.tone }, stage.number),
-      html("h3", stage.title, stage.time_s != null && html("time", formatWhen(stage))),
-      html("p", prose(stage.text)),
+      html("h3", title),
+      html("p", stage.time_s != null && html("time", formatWhen(stage)), prose(figures.join(": "))),
       placeLink(stage, stage.show),
-    ),
-  );
-  return card("The way to OutOfMemoryError", html("ol.stages", items));
-}
-
-function suspectItem(suspect, series) {
-  const growth = present([
-    `${formatSize(suspect.first_bytes)} → ${formatSize(suspect.last_bytes)}`,
-    suspect.growth_bytes_per_s != null && formatRate(suspect.growth_bytes_per_s),
-    suspect.last_instances != null && counted(suspect.last_instances, "object"),
-  ]);
-  return html(
-    "li",
-    html("code", suspect.name),
-    html("p", growth.join(" · ")),
-    sparkline(series ?? [], "forecast"),
-  );
-}
-
-/** `wanted`: something grows, so it is worth telling how to get histograms. */
-function suspectsCard(classes, wanted) {
-  if (!classes) return null;
-  if (classes.histogram_count === 0)
-    return (
-      wanted &&
-      classes.advice &&
-      card("Which classes grow", html("p.advice", prose(classes.advice)))
     );
-  const seriesOfType = ({ name }) =>
-    classes.types?.find((type) => type.name === name)?.series_bytes;
-  return card(
-    "Which classes grow",
-    html("p", classes.summary),
-    html(
-      "ul.suspects",
-      classes.suspects.map((suspect) => suspectItem(suspect, seriesOfType(suspect))),
-    ),
-    classes.advice && html("p.advice", prose(classes.advice)),
-  );
+  });
+  return card("The way to OutOfMemoryError", html("ol.stages", items));
 }

@@ -96,11 +96,7 @@ function fleetView(report) {
     oninput: filter,
   });
   const content = [
-    html(
-      "section.card.verdict",
-      { "data-tone": VERDICT_TONES[runs[0].oom.verdict] },
-      html("div.words", html("h1", fleetHeadline(runs)), tallyOf(runs)),
-    ),
+    banner(VERDICT_TONES[runs[0].oom.verdict], [html("h1", fleetHeadline(runs)), tallyOf(runs)]),
     suspectsCard(report.saved_histograms),
     html(
       "section.card.fleet",

@@ -2,6 +2,7 @@
 
 const NEAR_FORECAST = 1.5; // In lengths of the log. A forecast further off starts out cut short.
 const CUT_FORECAST = 0.4;
+const FARTHEST_FORECAST = 1000;
 const COMMAND_CHARTS = { pauses: "pauses", promotion: "promotion", humongous: "pools" };
 
 function logRange(run, events) {
@@ -14,13 +15,16 @@ function axisOfRun(run, events) {
   const log = logRange(run, events);
   const length = log.to - log.from;
   const { remaining_s, remaining_high_s } = run.oom;
-  const ahead = 1.08 * Math.max(remaining_s, remaining_high_s);
-  const near = remaining_s <= NEAR_FORECAST * length;
-  const shownAhead = near ? Math.min(ahead, 1.5 * remaining_s) : CUT_FORECAST * length;
+  const ahead = 1.04 * Math.max(remaining_s, remaining_high_s);
+  const near = 1.1 * remaining_s <= NEAR_FORECAST * length;
+  const shownAhead = near ? Math.min(ahead, NEAR_FORECAST * length) : CUT_FORECAST * length;
   return new SharedAxis({
     log,
     home: { from: log.from, to: log.to + shownAhead },
-    reach: { from: log.from, to: log.to + Math.max(Math.min(ahead, 1000 * length), shownAhead) },
+    reach: {
+      from: log.from,
+      to: log.to + Math.max(Math.min(ahead, FARTHEST_FORECAST * length), shownAhead),
+    },
     timed: run.start_s != null,
     startDate: run.start_date,
     gaps: run.timeline.gaps,
@@ -45,24 +49,17 @@ function runView(run, report, command) {
       overviewValues: run.heap.after_bytes_series,
       note,
     });
-  const heapGrows = run.oom.heap.pattern === "leak";
-  const classes = run.classes?.histogram_count
-    ? run.classes
-    : (report.saved_histograms ?? run.classes);
+  const classes = run.classes.histogram_count > 0 ? run.classes : report.saved_histograms;
   const content = [
-    verdictPanel(run),
+    verdictPanel(run, classes),
     keyFigures(run),
     html(
       "div.columns",
-      html(
-        "div.story",
-        findingsCard(run, guide),
-        suspectsCard(classes, heapGrows),
-        stagesCard(stages),
-      ),
+      html("div.story", findingsCard(run, guide), suspectsCard(classes), stagesCard(stages)),
       html(
         "div.charts",
         guide.board?.element ?? card("Charts", html("p", "This log has no collections to draw.")),
+        typesCard(classes),
         causesCard(run),
         longestCard(run, guide),
         html(

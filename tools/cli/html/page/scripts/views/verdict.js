@@ -13,7 +13,7 @@ function headlineOf({ verdict, area, pattern, remaining_s }) {
   return headlines[verdict];
 }
 
-function gaugeOf({ live_bytes, limit_bytes, area }) {
+function gaugeOf({ live_bytes, limit_bytes, limit_source }) {
   if (live_bytes == null || !limit_bytes) return null;
   const percent = Math.min((100 * live_bytes) / limit_bytes, 100);
   const circle = { cx: 50, cy: 50, r: 44, pathLength: 100 };
@@ -25,22 +25,31 @@ function gaugeOf({ live_bytes, limit_bytes, area }) {
       svg("circle", circle),
       svg("circle", { ...circle, "stroke-dasharray": `${percent} 100` }),
     ),
-    html("p", html("strong", `${percent.toFixed(0)}%`), `of ${area} live`),
+    html("p", html("strong", `${percent.toFixed(0)}%`), limit_source === "committed" ? "of committed" : "of the limit"),
   );
 }
 
-function outlookOf(oom) {
+/** Seconds would claim more than a distant forecast knows. */
+function formatFullDate({ full_date, remaining_s }) {
+  return formatDate(full_date).slice(0, remaining_s > 10 * MINUTE ? -":00".length : undefined);
+}
+
+function outlookOf({ oom, covered_s }) {
   const { remaining_s, remaining_low_s: low, remaining_high_s: high } = oom;
   const range =
     high == null
       ? `${formatSeconds(low)} or more`
       : `${formatSeconds(low)} to ${formatSeconds(high)}`;
   return factList([
-    ["Live", formatSize(oom.live_bytes)],
+    [oom.verdict === "rising" ? "Floor" : "Live", formatSize(oom.live_bytes)],
     [oom.limit_source === "committed" ? "Committed" : "Limit", formatSize(oom.limit_bytes)],
-    ["Growth", oom.verdict !== "stable" && formatRate(oom.growth_bytes_per_s)],
+    ["Growth", oom.verdict !== "stable" && formatRate(oom.growth_bytes_per_s, covered_s >= HOUR)],
     [oom.verdict === "rising" ? "Left if it goes on" : "Time left", remaining_s != null && range],
-    ["Full around", formatDate(oom.full_date)],
+    ["Full around", formatFullDate(oom)],
+    [
+      "Metaspace",
+      oom.verdict === "stable" && oom.area === "heap" && formatSize(oom.metaspace.live_bytes),
+    ],
     ["Ran out at", oom.exhausted_at && formatWhen(oom.exhausted_at)],
   ]);
 }
@@ -66,19 +75,21 @@ function concernBadge({ findings, oom, severity }) {
   return badge(`${counted(count, "finding")} to look at`, severity);
 }
 
-function verdictPanel(run) {
+function verdictPanel(run, classes) {
   const { oom } = run;
-  return html(
-    "section.card.verdict",
-    { "data-tone": VERDICT_TONES[oom.verdict] },
-    html(
-      "div.words",
-      html("div.kicker", verdictBadge(run), concernBadge(run), runLine(run)),
-      html("h1", headlineOf(oom)),
-      html("p.summary", prose(oom.summary)),
-      oom.advice && html("p.advice", prose(oom.advice)),
-    ),
-    html("div.outlook", gaugeOf(oom), outlookOf(oom)),
+  // The headline has already said so.
+  const summary = oom.summary.replace(/^[^:]* is leaking: (\w)/, (_, first) => first.toUpperCase());
+  const words = [
+    html("div.kicker", verdictBadge(run), concernBadge(run), runLine(run)),
+    html("h1", prose(headlineOf(oom))),
+    html("p.summary", prose(summary)),
+    classes?.suspects.length > 0 && html("p.summary", classes.summary),
+    oom.advice && html("p.advice", prose(oom.advice)),
+  ];
+  return banner(
+    VERDICT_TONES[oom.verdict],
+    words,
+    html("div.outlook", gaugeOf(oom), outlookOf(run)),
   );
 }
 

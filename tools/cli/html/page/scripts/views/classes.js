@@ -1,0 +1,57 @@
+// What class histograms tell: the suspects, and the types that grew the most.
+
+function formatGrowth({ first_bytes, last_bytes }) {
+  return `${formatSize(first_bytes)} → ${formatSize(last_bytes)}`;
+}
+
+function typeSparkline(type) {
+  return sparkline(type?.series_bytes ?? [], type?.growing ? "forecast" : "muted");
+}
+
+function suspectItem(suspect, { types }) {
+  const growth = present([
+    formatGrowth(suspect),
+    suspect.growth_bytes_per_s != null && formatRate(suspect.growth_bytes_per_s),
+    suspect.last_instances != null && counted(suspect.last_instances, "object"),
+  ]);
+  const type = types.find(({ name }) => name === suspect.name);
+  return html("li", html("code", suspect.name), html("p", growth.join(" · ")), typeSparkline(type));
+}
+
+function suspectsCard(classes) {
+  if (!classes?.histogram_count) return null;
+  return card(
+    "Which classes grow",
+    html("p", classes.summary),
+    html(
+      "ul.suspects",
+      classes.suspects.map((suspect) => suspectItem(suspect, classes)),
+    ),
+    classes.advice && html("p.advice", prose(classes.advice)),
+  );
+}
+
+function typesCard(classes) {
+  if (!classes?.types?.length) return null;
+  const columns = [
+    { title: "Type", text: true, cell: (type) => html("code", type.name) },
+    { title: "Over time", text: true, minor: true, cell: typeSparkline },
+    { title: "Size", minor: true, cell: formatGrowth },
+    { title: "Growth", cell: (type) => formatSize(type.growth_bytes) },
+    { title: "Objects", minor: true, cell: (type) => formatCount(type.last_instances) },
+  ];
+  const title = ["Classes", html("span.count", counted(classes.histogram_count, "histogram"))];
+  return card(title, table(columns, classes.types.slice(0, MOST_NAMED_ROWS)));
+}
+
+/** For saved histograms that came without a log. */
+function classesView({ saved_histograms: classes }) {
+  const [suspect] = classes.suspects;
+  const headline = suspect ? `${suspect.name} grows fastest` : "No class is shown to grow";
+  const content = [
+    banner(suspect ? "warning" : "neutral", html("h1", headline)),
+    suspectsCard(classes),
+    typesCard(classes),
+  ];
+  return { title: headline, content };
+}
