@@ -12,7 +12,7 @@ enum {
 #define HTML_FORMAT                                                                                \
     {                                                                                              \
         .name = "html", .write = write_html, .in_depth = GCLOG_TOPIC_ALL,                          \
-        .series_points = PAGE_POINTS                                                               \
+        .series_points = PAGE_POINTS, .needs_file = true                                           \
     }
 
 void write_html(const struct screen *screen, json_t *document);

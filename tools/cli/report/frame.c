@@ -5,6 +5,7 @@
 #include "output.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     MAX_FORMATS = 8
@@ -65,6 +66,9 @@ enum exit_status plan_report(struct report_plan *plan, const struct arguments *a
         !read_positive(arguments, "max-heap", &options->max_heap_bytes, option_size) ||
         !read_positive(arguments, "max-metaspace", &options->max_metaspace_bytes, option_size))
         return EXIT_USAGE;
+    if (plan->format->needs_file && !option_value(arguments, "output") && isatty(STDOUT_FILENO))
+        return usage_error(arguments->command, "--format %s needs a file: add -o report.%s.",
+                           plan->format->name, plan->format->name);
     gclog_error error;
     return exit_for(gclog_analysis_options_check(options, &error), &error);
 }

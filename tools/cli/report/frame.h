@@ -18,6 +18,7 @@ struct report_format {
     void (*write)(const struct screen *screen, json_t *document);
     unsigned in_depth;    /* GCLOG_TOPIC bits. */
     size_t series_points; /* 0 for the library's default. */
+    bool needs_file;      /* It is of no use on a terminal. */
 };
 
 extern const struct option_spec format_option[];  /* --format text, json, csv or html. */

@@ -38,12 +38,14 @@ class SharedAxis {
 
   /**
    * `log` is the range that the log covers, `home` the one to start with, and `reach` the widest.
-   * `startDate` is the date at the start of the log, if it has dates.
+   * `start` is a moment, whose date places the axis in the calendar if the log has dates.
    */
-  constructor({ log, home = log, reach = home, timed, startDate, gaps = [] }) {
+  constructor({ log, home = log, reach = home, timed, start, gaps = [] }) {
     Object.assign(this, { log, home, reach, timed, gaps }, home);
     // Read as UTC, so that the log's own zone is shown whatever the zone of the reader.
-    this.originMs = startDate ? Date.parse(`${startDate.slice(0, 23)}Z`) - log.from * 1000 : null;
+    this.originMs = start?.date
+      ? Date.parse(`${start.date.slice(0, 23)}Z`) - start.time_s * 1000
+      : null;
     this.showsDates = this.originMs != null && log.to - log.from > 10 * MINUTE;
     this.mark = null; // {x, label}: the evidence that was last asked for.
     this.onPointer = [];

@@ -8,7 +8,8 @@ function percentAlong(range, x) {
 }
 
 function isShown(axis, x) {
-  return x >= axis.from && x <= axis.to;
+  const rounding = axis.width * 1e-6;
+  return x >= axis.from - rounding && x <= axis.to + rounding;
 }
 
 function stretchMark(axis, kind, from, to, label) {

@@ -58,7 +58,11 @@ function fullPoint(run, { forecast, remaining_s }) {
 function forecastLayers({ forecast }, full) {
   if (!full) return [];
   const common = { label: "Forecast", color: "forecast", guide: true };
-  const cone = forecast.map((step) => ({ x: step.time_s, y: step.high_bytes, low: step.low_bytes }));
+  const cone = forecast.map((step) => ({
+    x: step.time_s,
+    y: step.high_bytes,
+    low: step.low_bytes,
+  }));
   const likely = forecast
     .filter((step) => step.time_s < full.x)
     .map((step) => ({

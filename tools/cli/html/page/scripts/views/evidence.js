@@ -1,6 +1,7 @@
 // Findings and stages, and the way from each to its place on the charts.
 
 const EVENTS_AROUND = 25;
+const MARGIN_SHARE = 0.05;
 
 /** The chart that shows a finding best, for those whose evidence is not a pause. */
 const FINDING_CHARTS = {
@@ -46,7 +47,7 @@ class Guide {
     const place = placeOf(events, x);
     const from = Math.min(events[Math.max(place - EVENTS_AROUND, 0)].x, x);
     const to = Math.max(events[Math.min(place + EVENTS_AROUND, events.length - 1)].endX, x);
-    return { from: from - (to - from) / 20, to: to + (to - from) / 20 };
+    return { from, to };
   }
 
   /** What a click should do, or null if the charts cannot show the moment. */
@@ -59,7 +60,9 @@ class Guide {
     const { axis, charts } = this.board;
     const chart = charts.find(({ id }) => id === chartId) ?? charts[0];
     axis.mark = { x, label: formatPlace(moment) };
-    axis.show({ from: range.from, to: Math.min(range.to, Math.max(axis.home.to, x)) });
+    const to = Math.min(range.to, Math.max(axis.home.to, x));
+    const margin = MARGIN_SHARE * (to - range.from);
+    axis.show({ from: range.from - margin, to: to + margin });
     chart.frame.focus({ preventScroll: true });
     chart.element.scrollIntoView({ block: "nearest" });
     const isIt = ({ point: { event } }) =>

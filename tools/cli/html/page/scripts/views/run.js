@@ -6,7 +6,8 @@ const FARTHEST_FORECAST = 1000;
 const COMMAND_CHARTS = { pauses: "pauses", promotion: "promotion", humongous: "pools" };
 
 function logRange(run, events) {
-  const from = run.start_s ?? 0;
+  // An event's start is worked out from its end, and so can lie before the log's first stamp.
+  const from = Math.min(run.start_s ?? 0, -greatest(events.map(({ x }) => -x)));
   const to = Math.max(run.end_s ?? 0, greatest(events.map(({ endX }) => endX)));
   return { from, to: to > from ? to : from + 1 };
 }
@@ -26,7 +27,7 @@ function axisOfRun(run, events) {
       to: log.to + Math.max(Math.min(ahead, FARTHEST_FORECAST * length), shownAhead),
     },
     timed: run.start_s != null,
-    startDate: run.start_date,
+    start: { time_s: run.start_s, date: run.start_date },
     gaps: run.timeline.gaps,
   });
 }

@@ -25,7 +25,11 @@ function gaugeOf({ live_bytes, limit_bytes, limit_source }) {
       svg("circle", circle),
       svg("circle", { ...circle, "stroke-dasharray": `${percent} 100` }),
     ),
-    html("p", html("strong", `${percent.toFixed(0)}%`), limit_source === "committed" ? "of committed" : "of the limit"),
+    html(
+      "p",
+      html("strong", `${percent.toFixed(0)}%`),
+      limit_source === "committed" ? "of committed" : "of the limit",
+    ),
   );
 }
 

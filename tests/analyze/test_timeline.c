@@ -1,0 +1,144 @@
+/* The events that are kept for charts. */
+#include "support/reports.h"
+
+#include <stdlib.h>
+
+enum {
+    POINTS = 32,
+    LONG_RUN = 5000
+};
+
+static const gclog_analysis_options charted = {.in_depth = GCLOG_TOPIC_TIMELINE,
+                                               .series_points = POINTS};
+
+/* The row of the event with that id, or -1. */
+static int row_of(json_t *run, int gc_id)
+{
+    json_t *ids = member(run, "timeline.events.gc_id");
+    for (size_t row = 0; row < json_array_size(ids); row++)
+        if (json_integer_value(json_array_get(ids, row)) == gc_id)
+            return (int)row;
+    return -1;
+}
+
+static void a_short_run_keeps_every_event_with_its_line(void **state)
+{
+    (void)state;
+    FILE *log = start_log("gc.log", "G1", 21);
+    struct g1_pause pause = {1, 4, NULL, 50, {0, 3}, {10, 12}, {7, 5}};
+    log_g1_pause(log, 0, pause);
+    pause.start_s = 2;
+    pause.title = "Full (System.gc())";
+    log_g1_pause(log, 1, pause);
+    fclose(log);
+    json_t *run = run_in("gc.log", &charted), *events = member(run, "timeline.events");
+    assert_true(json_is_false(member(run, "timeline.thinned")));
+    assert_figure(run, "timeline.event_count", 2);
+    assert_figure(events, "time_s.1", 2);
+    assert_figure(events, "duration_ms.1", 4);
+    assert_figure(events, "line.1", 17);
+    assert_figure(events, "title.1", 1);
+    assert_string_equal(word(run, "timeline.titles.1.cause"), "System.gc()");
+    assert_string_equal(word(run, "timeline.files.0"), "gc.log");
+    assert_figure(events, "heap_before_bytes.0", 67 * MB);
+    assert_figure(events, "heap_after_bytes.0", 20 * MB);
+    assert_figure(events, "young_after_bytes.0", 3 * MB);
+    assert_figure(events, "old_after_bytes.0", 12 * MB);
+    assert_figure(events, "humongous_after_bytes.0", 5 * MB);
+    assert_unknown(events, "metaspace_bytes");
+    json_decref(run);
+}
+
+static struct g1_pause ordinary_pause(int id)
+{
+    return (struct g1_pause){id + 1, 5 + id % 3, NULL, 100, {0, 0}, {300, 300}, {1, 1}};
+}
+
+static void a_long_run_keeps_what_stands_out(void **state)
+{
+    (void)state;
+    enum {
+        SLOW = 1001, /* The next one is too. */
+        LOW = 2002,
+        HIGH = 2503,
+        HUMONGOUS = 3004,
+        STORM = 4001,
+        STORM_LENGTH = 40
+    };
+    FILE *log = start_log("gc.log", "G1", 21);
+    for (int id = 0; id < LONG_RUN; id++) {
+        struct g1_pause pause = ordinary_pause(id);
+        if (id == SLOW || id == SLOW + 1)
+            pause.ms = 300;
+        if (id == LOW || id == HIGH)
+            pause.old[1] = id == LOW ? 50 : 390;
+        if (id == HUMONGOUS) {
+            pause.humongous[0] = 60;
+            pause.eden = 10;
+        }
+        if (id >= STORM && id < STORM + STORM_LENGTH)
+            pause.title = "Full (G1 Compaction Pause)";
+        log_g1_pause(log, id, pause);
+    }
+    fclose(log);
+    json_t *run = run_in("gc.log", &charted);
+    assert_true(json_is_true(member(run, "timeline.thinned")));
+    assert_figure(run, "timeline.event_count", LONG_RUN);
+    assert_in_range(json_array_size(member(run, "timeline.events.number")), POINTS, 16 * POINTS);
+    const int wanted[] = {SLOW, SLOW + 1, LOW, HIGH, HUMONGOUS};
+    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
+        assert_int_not_equal(row_of(run, wanted[i]), -1);
+    assert_int_equal(row_of(run, STORM + STORM_LENGTH - 1) - row_of(run, STORM), STORM_LENGTH - 1);
+    json_decref(run);
+}
+
+/* The promise to a reader: wherever a pause was left out, one as long is drawn close by. */
+static void no_pause_is_longer_than_all_that_are_kept_near_it(void **state)
+{
+    (void)state;
+    unsigned seed = 7;
+    int ms[LONG_RUN];
+    FILE *log = start_log("gc.log", "G1", 21);
+    for (int id = 0; id < LONG_RUN; id++) {
+        struct g1_pause pause = ordinary_pause(id);
+        pause.ms = ms[id] = 1 + rand_r(&seed) % (1 + id / 10);
+        log_g1_pause(log, id, pause);
+    }
+    fclose(log);
+    json_t *run = run_in("gc.log", &charted), *ids = member(run, "timeline.events.gc_id");
+    for (int id = 0; id < LONG_RUN; id++) {
+        bool covered = false;
+        for (size_t row = 0; row < json_array_size(ids); row++) {
+            int kept = (int)json_integer_value(json_array_get(ids, row));
+            covered |= abs(kept - id) <= LONG_RUN / POINTS && ms[kept] >= ms[id];
+        }
+        assert_true(covered);
+    }
+    json_decref(run);
+}
+
+static void a_gap_runs_from_one_event_to_the_next(void **state)
+{
+    (void)state;
+    FILE *log = start_log("gc.log", "G1", 21);
+    for (int id = 0; id < 100; id++)
+        if (id < 30 || id >= 70)
+            log_g1_pause(log, id, ordinary_pause(id));
+    fclose(log);
+    json_t *run = run_in("gc.log", &charted);
+    assert_int_equal(json_array_size(member(run, "timeline.gaps")), 1);
+    assert_near(figure(run, "timeline.gaps.0.from_s"), 30, 0.01);
+    assert_near(figure(run, "timeline.gaps.0.to_s"), 71, 0.01);
+    json_decref(run);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_short_run_keeps_every_event_with_its_line),
+        scratch_test(a_long_run_keeps_what_stands_out),
+        scratch_test(no_pause_is_longer_than_all_that_are_kept_near_it),
+        scratch_test(a_gap_runs_from_one_event_to_the_next),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
