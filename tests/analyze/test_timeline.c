@@ -89,6 +89,7 @@ static void a_long_run_keeps_what_stands_out(void **state)
     for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
         assert_int_not_equal(row_of(run, wanted[i]), -1);
     assert_int_equal(row_of(run, STORM + STORM_LENGTH - 1) - row_of(run, STORM), STORM_LENGTH - 1);
+    assert_int_equal(row_of(run, LONG_RUN - 1) - row_of(run, LONG_RUN - 1 - POINTS), POINTS);
     json_decref(run);
 }
 

@@ -28,6 +28,7 @@ enum track_id {
     TRACK_OLD,
     TRACK_HUMONGOUS,
     TRACK_METASPACE,
+    TRACK_ENDING, /* Where a JVM that is in trouble shows it. */
     TRACK_COUNT
 };
 
@@ -141,6 +142,7 @@ static void observe(void *state, const gclog_event *event)
     }
     offer_duration(charted->tracks, event, &point, position);
     offer_sizes(charted->tracks, &point, position);
+    track_keep_latest(&charted->tracks[TRACK_ENDING], &point);
 }
 
 static int in_log_order(const void *left, const void *right)

@@ -70,3 +70,9 @@ void track_keep_highest(struct track *track, const struct point *point, int64_t 
     track->count /= 2;
     track->least_score = track->entries[track->count - 1].score;
 }
+
+void track_keep_latest(struct track *track, const struct point *point)
+{
+    track->entries[(size_t)(point->number - 1) % track->capacity].point = *point;
+    track->count += track->count < track->capacity;
+}

@@ -21,7 +21,7 @@ struct track {
 bool track_init(struct track *track, size_t capacity); /* At least 2. False without memory. */
 void track_free(struct track *track);
 
-/* Use one of these on a track. Both ignore an unknown score. */
+/* Use one of these on a track. The first two ignore an unknown score. */
 
 /*
  * Keeps every point while there is room, and then the highest of each cell of the time axis. Cells
@@ -31,5 +31,7 @@ void track_keep_peaks(struct track *track, const struct point *point, int64_t po
                       int64_t score);
 /* Keeps the highest points wherever they lie: at least half as many as the capacity. */
 void track_keep_highest(struct track *track, const struct point *point, int64_t score);
+/* Keeps the last points, if it is given every one. */
+void track_keep_latest(struct track *track, const struct point *point);
 
 #endif

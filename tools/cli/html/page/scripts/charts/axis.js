@@ -2,6 +2,7 @@
 
 const NARROWEST_S = 0.02;
 const NARROWEST_EVENTS = 4;
+const THINNED_GRAIN = 1 / 350; // Of a log: a stretch that is sure to hold a kept high and low.
 const TIME_STEPS = [
   ...[0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30],
   ...[1, 2, 5, 10, 15, 30].map((minutes) => minutes * MINUTE),
@@ -39,9 +40,11 @@ class SharedAxis {
   /**
    * `log` is the range that the log covers, `home` the one to start with, and `reach` the widest.
    * `start` is a moment, whose date places the axis in the calendar if the log has dates.
+   * Before `wholeFrom`, the page has only the events that stand out.
    */
-  constructor({ log, home = log, reach = home, timed, start, gaps = [] }) {
-    Object.assign(this, { log, home, reach, timed, gaps }, home);
+  constructor({ log, home = log, reach = home, timed, start, gaps = [], wholeFrom = -Infinity }) {
+    Object.assign(this, { log, home, reach, timed, gaps, wholeFrom }, home);
+    this.grain = THINNED_GRAIN * (log.to - log.from);
     // Read as UTC, so that the log's own zone is shown whatever the zone of the reader.
     this.originMs = start?.date
       ? Date.parse(`${start.date.slice(0, 23)}Z`) - start.time_s * 1000

@@ -33,9 +33,11 @@ function overviewOf(axis, values) {
   return element;
 }
 
-function toolbarOf(axis, overviewValues) {
+function toolbarOf(axis, overviewValues, note) {
+  const thinned = html("span.badge", { "data-tone": "neutral", title: note || null }, "thinned");
   const range = html("output.range");
   axis.onChange(() => {
+    thinned.hidden = axis.from >= axis.wholeFrom;
     range.textContent = axis.rangeLabel();
     Object.assign(range.dataset, { from: axis.from, to: axis.to });
   });
@@ -43,6 +45,7 @@ function toolbarOf(axis, overviewValues) {
   return html(
     "div.toolbar",
     range,
+    thinned,
     overviewOf(axis, overviewValues),
     html(
       "div.buttons",
@@ -66,7 +69,7 @@ class Board {
     this.element = html(
       "section.card.board",
       { "aria-label": "Charts" },
-      toolbarOf(axis, overviewValues),
+      toolbarOf(axis, overviewValues, note),
       this.charts.map((chart) => chart.element),
       html(
         "footer",

@@ -55,13 +55,18 @@ function pointsWithin(points, { from, to }, margin = 0) {
   return points.slice(Math.max(placeOf(points, from) - margin, 0), end + margin);
 }
 
-/** The highest point in each stretch of that width. */
-function peaksOf(points, width) {
+/**
+ * A point for each stretch of that width: its highest, with `least` the lowest value there. Stacked
+ * points go by their `total`, so that all the layers of a stack show the same event.
+ */
+function envelopeOf(points, width) {
   const peaks = [];
   for (const point of points) {
     const last = peaks.at(-1);
-    if (!last || Math.floor(last.x / width) !== Math.floor(point.x / width)) peaks.push(point);
-    else if (point.y > last.y) peaks[peaks.length - 1] = point;
+    if (!last || Math.floor(last.x / width) !== Math.floor(point.x / width))
+      peaks.push({ ...point, least: point.y });
+    else if ((point.total ?? point.y) > (last.total ?? last.y)) Object.assign(last, point);
+    else last.least = Math.min(last.least, point.y);
   }
   return peaks;
 }

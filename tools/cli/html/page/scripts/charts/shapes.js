@@ -1,14 +1,18 @@
 // Layers as uPlot series. A layer is {label, color, shape, points}, and a point {x, y, low, event}.
-// It may have `outline(axis, pixels)`, which gives the points to draw in place of its own.
+// It may have `detail`: finer points, to draw while there is room and none has been left out.
+
+const CROWDED_PIXELS = 2; // For each point.
+const ENVELOPE_PIXELS = 3;
 
 const SHAPE_STYLES = {
   line: { width: 1.5 },
+  trace: { width: 1.25, fillAlpha: 0.35, envelope: true },
   bold: { width: 2.5 },
   dashed: { width: 2, dash: [6, 4] },
   dotted: { width: 1, dash: [2, 3] },
   area: { width: 1.25, fade: [0.3, 0.03] },
-  wash: { width: 1, strokeAlpha: 0.45, fade: [0.26, 0.08] },
-  band: { width: 1.25, fillAlpha: 0.45 },
+  wash: { width: 1, strokeAlpha: 0.45, fade: [0.26, 0.08], envelope: true },
+  band: { width: 1.25, fillAlpha: 0.45, envelope: true },
   cone: { width: 0, fillAlpha: 0.22 },
   dots: { width: 0, fillAlpha: 0.8 },
 };
@@ -87,12 +91,28 @@ function fadingFill(plot, color, [topAlpha, bottomAlpha]) {
   return gradient;
 }
 
+/** Too many points would be a scribble, so then a layer is drawn by its highs and lows. */
+function outlineOf(layer, axis, pixels) {
+  const shown = pointsWithin(layer.points, axis, 1);
+  if (!SHAPE_STYLES[layer.shape].envelope) return shown;
+  const spread = (shown.at(-1).x - shown[0].x) / axis.width;
+  const crowded = shown.length > (clamp(spread, 0.25, 1) * pixels) / CROWDED_PIXELS;
+  const whole = axis.from >= axis.wholeFrom;
+  if (!crowded && whole && layer.detail) return pointsWithin(layer.detail, axis, 1);
+  const pixelWidth = (ENVELOPE_PIXELS * axis.width) / pixels;
+  const width = whole ? pixelWidth : clamp(axis.grain, pixelWidth, 3 * pixelWidth);
+  const points = crowded ? envelopeOf(shown, width) : shown;
+  return layer.shape === "trace"
+    ? points.map((point) => ({ ...point, low: point.least ?? point.y }))
+    : points;
+}
+
 function seriesOf(layer, chart) {
   const { axis } = chart;
   const { width, dash, fade, fillAlpha, strokeAlpha } = SHAPE_STYLES[layer.shape];
   const paths = (plot) => {
     const pixels = plot.bbox.width / uPlot.pxRatio;
-    const points = layer.outline?.(axis, pixels) ?? pointsWithin(layer.points, axis, 1);
+    const points = outlineOf(layer, axis, pixels);
     if (layer.shape === "dots") return dotPaths(plot, points, dotRadius(layer, chart, pixels));
     return linePaths(plot, splitAtGaps(points, layer.guide ? [] : (layer.gaps ?? axis.gaps)));
   };

@@ -1,7 +1,5 @@
 // What each chart of a run shows. One that the log has nothing for is left out.
 
-const PIXELS_PER_TOOTH = 2;
-const FINEST_THINNED_SHARE = 1 / 350; // Of the log: wide enough to hold one of the kept peaks.
 const WIDE_SPREAD = 30; // From so many times the median, the longest pause would flatten the rest.
 
 /** The rarer and worse kinds come last, and so are drawn on top. */
@@ -18,22 +16,11 @@ const PAUSE_KINDS = [
 ];
 
 /** A sawtooth while its teeth can be told apart, and otherwise a line over their tips. */
-function usedLayer(run, events) {
+function usedLayer(events) {
   const before = pointsOf(events, "heap_before_bytes", "x");
   const teeth = inAxisOrder([...before, ...pointsOf(events, "heap_after_bytes")]);
   const tips = before.filter(({ event }) => event.collects);
-  const { thinned } = run.timeline;
-  const outline = (axis, pixels) => {
-    const distinct = !thinned && pointsWithin(tips, axis).length < pixels / PIXELS_PER_TOOTH;
-    if (distinct) return pointsWithin(teeth, axis, 1);
-    const finest = thinned ? FINEST_THINNED_SHARE * (axis.log.to - axis.log.from) : 0;
-    const width = Math.max((PIXELS_PER_TOOTH * axis.width) / pixels, finest);
-    return peaksOf(
-      pointsWithin(tips, { from: axis.from - 2 * width, to: axis.to + 2 * width }, 1),
-      width,
-    );
-  };
-  return { label: "In use", color: "heap", shape: "wash", points: before, outline };
+  return { label: "In use", color: "heap", shape: "wash", points: tips, detail: teeth };
 }
 
 function floorLayer(area) {
@@ -103,7 +90,7 @@ function heapChart(run, events, stages) {
     caption: "The floor is what collections could not free",
     height: 320,
     layers: [
-      usedLayer(run, events),
+      usedLayer(events),
       {
         label: "Committed",
         color: "muted",
@@ -114,7 +101,7 @@ function heapChart(run, events, stages) {
       {
         label: "After GC",
         color: "heap",
-        shape: "line",
+        shape: "trace",
         points: pointsOf(collections, "heap_after_bytes"),
       },
       floorLayer(area),
@@ -141,7 +128,9 @@ function pausesChart(run, events) {
   return {
     id: "pauses",
     title: "Pauses",
-    caption: "A dot for each time the application stood still",
+    caption: run.timeline.thinned
+      ? "The longest of each stretch, and all of the last ones"
+      : "A dot for each time the application stood still",
     height: 220,
     unit: DURATIONS,
     logarithmic: longest > WIDE_SPREAD * run.pauses.p50_ms,
@@ -180,9 +169,10 @@ function stackedLayers(events, pools) {
   const having = events.filter((event) => pools.some(({ key }) => event[key] != null));
   for (const event of having.sort((a, b) => a.endX - b.endX)) {
     let low = 0;
-    pools.forEach(({ key }, i) => {
-      latest[i] = event[key] ?? latest[i];
-      layers[i].points.push({ x: event.endX, y: low + latest[i], low, event });
+    pools.forEach(({ key }, i) => (latest[i] = event[key] ?? latest[i]));
+    const total = latest.reduce((sum, bytes) => sum + bytes);
+    pools.forEach((_, i) => {
+      layers[i].points.push({ x: event.endX, y: low + latest[i], low, total, event });
       low += latest[i];
     });
   }

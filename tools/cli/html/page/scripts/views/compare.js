@@ -104,7 +104,7 @@ function comparisonBoard(runs) {
       caption: "Each run from its own start",
       height: 240,
       unit: SIZES,
-      layers: layersOf("line", after),
+      layers: layersOf("trace", after),
     },
     {
       id: "pauses",
@@ -141,7 +141,13 @@ function comparisonBoard(runs) {
     runs.some((run) => run.timeline.thinned) &&
     "Of a long run, the longest pauses and the highs and lows of each stretch are drawn.";
   return charts.length > 0
-    ? new Board(new SharedAxis({ log, timed: true }), charts, { note })
+    ? new Board(
+        new SharedAxis({ log, timed: true, wholeFrom: note ? Infinity : -Infinity }),
+        charts,
+        {
+          note,
+        },
+      )
     : null;
 }
 

@@ -12,6 +12,11 @@ function logRange(run, events) {
   return { from, to: to > from ? to : from + 1 };
 }
 
+/** From where no event is left out. */
+function startOfEnding(events) {
+  return events.findLast((event, i) => events[i - 1]?.number !== event.number - 1).x;
+}
+
 function axisOfRun(run, events) {
   const log = logRange(run, events);
   const length = log.to - log.from;
@@ -29,6 +34,7 @@ function axisOfRun(run, events) {
     timed: run.start_s != null,
     start: { time_s: run.start_s, date: run.start_date },
     gaps: run.timeline.gaps,
+    wholeFrom: run.timeline.thinned ? startOfEnding(events) : -Infinity,
   });
 }
 
@@ -36,7 +42,7 @@ function thinningNote({ timeline, id }, severalRuns) {
   if (!timeline.thinned) return null;
   const drawn = `${formatCount(timeline.events.number.length)} of ${formatCount(timeline.event_count)} events are drawn`;
   const more = severalRuns ? `--run ${id}, or --from and --to` : "--from and --to";
-  return `${drawn}: the longest pauses, and the highs and lows of each stretch. For more detail, use ${more}.`;
+  return `${drawn}: the longest pauses, the highs and lows of each stretch, and the end in full. For more detail, use ${more}.`;
 }
 
 function runView(run, report, command) {

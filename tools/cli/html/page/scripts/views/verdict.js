@@ -52,7 +52,10 @@ function outlookOf({ oom, covered_s }) {
     ["Full around", formatFullDate(oom)],
     [
       "Metaspace",
-      oom.verdict === "stable" && oom.area === "heap" && formatSize(oom.metaspace.live_bytes),
+      oom.verdict === "stable" &&
+        oom.area === "heap" &&
+        oom.metaspace.live_bytes > 0 &&
+        formatSize(oom.metaspace.live_bytes),
     ],
     ["Ran out at", oom.exhausted_at && formatWhen(oom.exhausted_at)],
   ]);
