@@ -60,10 +60,13 @@ function limitMark(limit, scale) {
   );
 }
 
-function fullMark(full, axis, scale) {
+/** The label stands clear above the limit, wherever the forecast ends. */
+function fullMarks({ full, limit }, axis, scale) {
   if (!full || !isShown(axis, full.x)) return null;
-  const style = `left:${percentAlong(axis, full.x)}%;bottom:${(100 * full.y) / scale.max}%`;
-  return html("div.full", { style }, html("span", full.label));
+  const at = (y) => ({
+    style: `left:${percentAlong(axis, full.x)}%;bottom:${Math.min((100 * y) / scale.max, 100)}%`,
+  });
+  return [html("div.full-point", at(full.y)), html("div.full", at(limit.bytes), full.label)];
 }
 
 function marksOf(chart, axis, scale, pixels) {
@@ -73,7 +76,7 @@ function marksOf(chart, axis, scale, pixels) {
       stretchMark(axis, "future", axis.log.to, axis.reach.to, chart.full && "Forecast"),
     stageMarks(axis, chart.stages ?? [], pixels),
     limitMark(chart.limit, scale),
-    fullMark(chart.full, axis, scale),
+    fullMarks(chart, axis, scale),
     evidenceMark(axis),
   ]);
 }

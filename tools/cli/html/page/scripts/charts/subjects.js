@@ -1,6 +1,6 @@
 // What each chart of a run shows. One that the log has nothing for is left out.
 
-const WIDE_SPREAD = 30; // From so many times the median, the longest pause would flatten the rest.
+const WIDE_SPREAD = 20; // From so many times the median, the longest pause would flatten the rest.
 
 /** The rarer and worse kinds come last, and so are drawn on top. */
 const PAUSE_KINDS = [
@@ -104,8 +104,8 @@ function heapChart(run, events, stages) {
         shape: "trace",
         points: pointsOf(collections, "heap_after_bytes"),
       },
-      floorLayer(area),
       ...forecastLayers(area, parts.full),
+      floorLayer(area),
     ],
   };
 }
@@ -131,7 +131,7 @@ function pausesChart(run, events) {
     caption: run.timeline.thinned
       ? "The longest of each stretch, and all of the last ones"
       : "A dot for each time the application stood still",
-    height: 220,
+    height: 240,
     unit: DURATIONS,
     logarithmic: longest > WIDE_SPREAD * run.pauses.p50_ms,
     layers: [

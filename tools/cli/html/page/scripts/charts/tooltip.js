@@ -26,7 +26,7 @@ function eventTooltip(event, layer, axis) {
     factList([
       [event.type === "pause" ? "Pause" : "Took", formatMs(event.duration_ms)],
       ["Heap", formatChange(event.heap_before_bytes, event.heap_after_bytes)],
-      ["Young after", formatSize(event.young_after_bytes)],
+      ["Young after", event.young_after_bytes && formatSize(event.young_after_bytes)],
       ["Old after", formatSize(event.old_after_bytes)],
       [
         "Humongous",
