@@ -20,6 +20,7 @@ struct shared {
     bool (*same)(const struct point *a, const struct point *b);
     json_t *(*describe)(const struct point *point);
     const struct point **firsts;
+    size_t count;
     json_t *entries;
 };
 
@@ -53,11 +54,11 @@ static json_t *describe_title(const struct point *point)
 
 static json_t *place_in(struct shared *shared, const struct point *point)
 {
-    size_t count = json_array_size(shared->entries), place = 0;
-    while (place < count && !shared->same(shared->firsts[place], point))
+    size_t place = 0;
+    while (place < shared->count && !shared->same(shared->firsts[place], point))
         place++;
-    if (place == count) {
-        shared->firsts[place] = point;
+    if (place == shared->count) {
+        shared->firsts[shared->count++] = point;
         if (!append(shared->entries, shared->describe(point)))
             return NULL;
     }
@@ -101,8 +102,9 @@ static void drop_unknown_columns(json_t *columns)
 json_t *json_points(const struct point *points, size_t count)
 {
     const size_t most = count + 1;
-    struct shared files = {same_file, describe_file, calloc(most, sizeof(void *)), json_array()};
-    struct shared titles = {same_title, describe_title, calloc(most, sizeof(void *)), json_array()};
+    struct shared files = {same_file, describe_file, calloc(most, sizeof(void *)), 0, json_array()};
+    struct shared titles = {same_title, describe_title, calloc(most, sizeof(void *)), 0,
+                            json_array()};
     json_t *columns = json_object();
     bool complete = files.firsts && titles.firsts;
     for (size_t i = 0; complete && i < count; i++)

@@ -17,15 +17,22 @@ void track_free(struct track *track)
     free(track->entries);
 }
 
-/* Where a point goes: at the end, in the place of a lower one in its cell, or nowhere. */
-static struct entry *place_for(struct track *track, int64_t position, int64_t score)
+static bool shares_last_cell(const struct track *track, int64_t position)
 {
-    if (track->count > 0 && track->cell_bits > 0) {
-        struct entry *last = &track->entries[track->count - 1];
-        if (last->position >> track->cell_bits == position >> track->cell_bits)
-            return score > last->score ? last : NULL;
-    }
-    return &track->entries[track->count++];
+    int bits = track->cell_bits;
+    return track->count > 0 && bits > 0 &&
+           track->entries[track->count - 1].position >> bits == position >> bits;
+}
+
+/* At the end, in the place of a lower one in its cell, or nowhere. */
+static void add_peak(struct track *track, const struct point *point, int64_t position,
+                     int64_t score)
+{
+    if (!shares_last_cell(track, position))
+        track->count++;
+    else if (score <= track->entries[track->count - 1].score)
+        return;
+    track->entries[track->count - 1] = (struct entry){position, score, *point};
 }
 
 static void double_cells(struct track *track)
@@ -35,18 +42,15 @@ static void double_cells(struct track *track)
     track->cell_bits++;
     for (size_t i = 0; i < count; i++) {
         struct entry entry = track->entries[i];
-        struct entry *place = place_for(track, entry.position, entry.score);
-        if (place)
-            *place = entry;
+        add_peak(track, &entry.point, entry.position, entry.score);
     }
 }
 
 void track_keep_peaks(struct track *track, const struct point *point, int64_t position,
                       int64_t score)
 {
-    struct entry *place = gclog_known(score) ? place_for(track, position, score) : NULL;
-    if (place)
-        *place = (struct entry){position, score, *point};
+    if (gclog_known(score))
+        add_peak(track, point, position, score);
     while (track->count == track->capacity)
         double_cells(track);
 }
