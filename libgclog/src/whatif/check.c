@@ -10,8 +10,8 @@
 #define LOOSE_FACTOR 1.5
 /* So close to the end, the number of futile collections depends on the last few bytes. */
 #define DYING_FACTOR 3.0
-/* Promotion and pauses too slight to matter: shares of the allocation, and of the time. */
-#define SLIGHT_PROMOTION 0.005
+/* Promotion and pauses too slight to matter: of the allocation, and as a share of the time. */
+#define SLIGHT_PROMOTION_PERCENT 0.5
 #define SLIGHT_PAUSES 0.002
 
 enum {
@@ -67,16 +67,16 @@ json_t *json_check(const gclog_fit *fit, const struct outcome *log, const struct
     double scale = isnan(replay->oom_s) ? ratio(log->covered_s, replay->covered_s)
                                         : ratio(log->covered_s, fit->model.span_s);
     double loose = fit->died ? DYING_FACTOR : LOOSE_FACTOR;
-    double allocated = curve_last(&fit->model.allocated).bytes;
+
     const struct comparison figures[] = {
         {"oom_uptime_s", "whether and when memory runs out", lifetime(fit, log),
          replay->stopped && fit->died ? NAN : lifetime(fit, replay), 1 + DEATH_TOLERANCE, 0},
         {"young_count", "young collections", log->young_count, scale * replay->young_count,
          fit->died ? LOOSE_FACTOR : 1 + YOUNG_TOLERANCE, SLIGHT_COUNT},
         {"full_count", "full collections", log->full_count, scale * replay->full_count, loose,
-         SLIGHT_COUNT},
-        {"promoted_bytes", "promotion", log->promoted_bytes, scale * replay->promoted_bytes,
-         LOOSE_FACTOR, SLIGHT_PROMOTION * allocated},
+         SLIGHT_COUNT + (double)fit->survey.metadata_count},
+        {"promoted_percent", "promotion", log->promoted_percent, replay->promoted_percent, loose,
+         SLIGHT_PROMOTION_PERCENT},
         {"pause_total_ms", "pause time", log->pause_ms, scale * replay->pause_ms, loose,
          SLIGHT_PAUSES * 1000 * log->covered_s},
     };

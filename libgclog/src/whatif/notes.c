@@ -36,6 +36,14 @@ static void note_part(struct notes *notes, const gclog_fit *fit, int64_t duratio
              "The log goes on after memory ran out. That part is left out; --from selects it.");
     if (number_in(fit->report, "gap_count") > 0)
         note(notes, "gaps", "The log has gaps. The replay fills them at the usual rates.");
+    if (text_is(fit->memory, "pattern", "fragmentation") ||
+        text_is(fit->memory, "pattern", "oversized-request"))
+        note(notes, "failed-request",
+             "Memory ran out on one large request, which is not replayed.");
+    if (fit->survey.unexplained_count > 0)
+        note(notes, "unexplained-full",
+             "Full collections that name no cause and found the heap half empty are replayed as "
+             "calls of System.gc().");
     if ((double)duration_ns / NS_PER_S <= model->span_s * (1 + NOTABLE_SHARE))
         return;
     if (growth > 0)
@@ -55,8 +63,9 @@ static void note_jvm(struct notes *notes, const gclog_fit *fit)
              "costs and usual sizes but without its adaptive sizing.");
     if (fit->jvm.collector == GCLOG_CMS)
         note(notes, "stand-in",
-             "CMS is not simulated. G1 stands in for it, with its young "
-             "generation and pause costs but without its fragmentation.");
+             "CMS is not simulated. Serial stands in for it, with its pause costs "
+             "and usual sizes. A full collection that leaves room counts as a concurrent cycle; "
+             "fragmentation and cycles that end too late are not modelled.");
     if (fit->jvm.jdk != fit->jdk)
         note(notes, "jdk", "The log's JDK is %s; the policies of JDK %" PRId64 " are used.",
              gclog_known(fit->jvm.jdk) ? "not simulated" : "unknown", fit->jdk);
@@ -64,7 +73,15 @@ static void note_jvm(struct notes *notes, const gclog_fit *fit)
         note(notes, "max-heap",
              "The log does not show -Xmx. The most that was committed is "
              "taken; --max-heap gives it.");
-    if (fit->jvm.collector == GCLOG_G1 && !fit->survey.command_line[0])
+    if (fit->initial_heap_assumed)
+        note(
+            notes, "initial-heap",
+            "The heap changed its size. The replay starts at the usual one, which stands as -Xms.");
+    if (fit->pause_goal_assumed)
+        note(notes, "pause-goal",
+             "A log does not show -XX:MaxGCPauseMillis. The value that best gives its young "
+             "generation is taken; --was gives the real one.");
+    else if (fit->jvm.collector == GCLOG_G1 && !fit->survey.command_line[0])
         note(notes, "hidden-flags",
              "A log does not show flags such as -XX:MaxGCPauseMillis. If the "
              "JVM had any, give each with --was.");

@@ -5,6 +5,8 @@
 
 /* The share of the heap that the live set can fill: Serial keeps a survivor space empty. */
 #define USABLE_SHARE 0.97
+/* Where CMS begins a cycle by default. */
+#define CMS_FULL_SHARE 0.92
 
 enum {
     /* A simulation stops after so much work, counted in young collections. */
@@ -23,6 +25,7 @@ struct outcome outcome_of_log(const gclog_fit *fit)
         .full_count = pauses_of_kind(report, GCLOG_PAUSE_FULL),
         .cycle_count = pauses_of_kind(report, GCLOG_PAUSE_REMARK),
         .promoted_bytes = number_in(promotion, "bytes"),
+        .promoted_percent = number_in(promotion, "percent_of_allocation"),
         .pause_ms = number_in(pauses, "total_ms"),
         .max_pause_ms = number_in(pauses, "max_ms"),
         .oom_s = number_in(json_object_get(fit->memory, "exhausted_at"), "time_s"),
@@ -36,18 +39,32 @@ struct trial {
     int64_t lead_ns;
     int64_t reached_ns;
     int64_t work;
+    int64_t left_bytes; /* By the last pause. */
+    double allocated, compared_allocated;
+    double cycle_ms; /* The pauses of a cycle of CMS, if Serial stands in for it; else NAN. */
 };
 
-static void count_pause(struct outcome *outcome, const gclog_heap_event *event)
+/* CMS would have collected this concurrently, unless the old generation stays too full for it. */
+static bool is_cms_cycle(const struct trial *trial, const gclog_collection *pause)
 {
+    return !isnan(trial->cycle_ms) && pause->kind == GCLOG_PAUSE_FULL &&
+           pause->cause != GCLOG_CAUSE_SYSTEM_GC &&
+           (double)pause->after.heap.used < CMS_FULL_SHARE * (double)pause->after.old.capacity;
+}
+
+static void count_pause(struct trial *trial, const gclog_heap_event *event)
+{
+    struct outcome *outcome = trial->outcome;
     const gclog_collection *pause = event->collection;
-    double ms = (double)event->duration_ns / NS_PER_MS;
+    bool cycle = is_cms_cycle(trial, pause);
+    double ms = cycle ? trial->cycle_ms : (double)event->duration_ns / NS_PER_MS;
     outcome->young_count += pause->kind == GCLOG_PAUSE_YOUNG || pause->kind == GCLOG_PAUSE_MIXED;
-    outcome->full_count += pause->kind == GCLOG_PAUSE_FULL;
-    outcome->cycle_count += pause->kind == GCLOG_PAUSE_REMARK;
-    if (pause->kind == GCLOG_PAUSE_YOUNG &&
-        !(pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED)))
+    outcome->full_count += pause->kind == GCLOG_PAUSE_FULL && !cycle;
+    outcome->cycle_count += pause->kind == GCLOG_PAUSE_REMARK || cycle;
+    if (is_plain_young_collection(pause)) {
         outcome->promoted_bytes += (double)pause->promoted_bytes;
+        trial->compared_allocated += trial->allocated;
+    }
     outcome->pause_ms += ms;
     outcome->max_pause_ms = fmax(outcome->max_pause_ms, ms);
 }
@@ -61,8 +78,12 @@ static bool follow_trial(void *context, gclog_heap *heap, const gclog_heap_event
     gclog_pause_kind kind = event->collection->kind;
     trial->reached_ns = event->start_ns + event->duration_ns;
     trial->work += kind == GCLOG_PAUSE_FULL || kind == GCLOG_PAUSE_REMARK ? TRACING_WORK : 1;
+    trial->allocated += (double)(event->collection->before.heap.used - trial->left_bytes);
+    trial->left_bytes = event->collection->after.heap.used;
     if (event->start_ns >= trial->lead_ns)
-        count_pause(trial->outcome, event);
+        count_pause(trial, event);
+    if (kind <= GCLOG_PAUSE_FULL)
+        trial->allocated = 0;
     return trial->work < MOST_WORK;
 }
 
@@ -83,12 +104,16 @@ gclog_status outcome_of_trial(struct outcome *outcome, const gclog_fit *fit,
     gclog_workload workload = fit->workload;
     workload.duration_ns = fit->lead_ns + duration_ns;
     *outcome = (struct outcome){.oom_s = NAN, .full_s = NAN};
-    struct trial trial = {.outcome = outcome, .lead_ns = fit->lead_ns};
+    struct trial trial = {.outcome = outcome, .lead_ns = fit->lead_ns, .cycle_ms = NAN};
+    if (fit->jvm.collector == GCLOG_CMS && uses_stand_in(fit, change))
+        trial.cycle_ms = fit->survey.cycle_pause_ns / NS_PER_MS /
+                         fmax(pauses_of_kind(fit->report, GCLOG_PAUSE_REMARK), 1);
     gclog_heap_totals totals;
     gclog_status status = gclog_simulate(&totals, &config, &workload, follow_trial, &trial, error);
     if (status != GCLOG_OK && status != GCLOG_STOPPED)
         return status;
 
+    outcome->promoted_percent = 100 * ratio(outcome->promoted_bytes, trial.compared_allocated);
     outcome->stopped = status == GCLOG_STOPPED;
     bool died = !outcome->stopped && totals.exhausted != GCLOG_MEMORY_NONE;
     int64_t end_ns = died               ? totals.exhausted_ns
@@ -118,6 +143,7 @@ json_t *json_outcome(const struct outcome *outcome)
         {"full_count", json_whole(outcome->full_count)},
         {"cycle_count", json_whole(outcome->cycle_count)},
         {"promoted_bytes", json_whole(outcome->promoted_bytes)},
+        {"promoted_percent", json_figure(outcome->promoted_percent)},
         {"pause_total_ms", json_figure(outcome->pause_ms)},
         {"pause_max_ms", json_figure(outcome->max_pause_ms)},
         {"throughput_percent", json_figure(outcome_throughput(outcome))},

@@ -11,6 +11,7 @@ struct outcome {
     double full_count;
     double cycle_count; /* Concurrent cycles that reached their remark. */
     double promoted_bytes;
+    double promoted_percent; /* Of what was allocated before the collections that promoted it. */
     double pause_ms;
     double max_pause_ms;
     double oom_s; /* On the log's clock. */

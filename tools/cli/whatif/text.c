@@ -19,6 +19,7 @@ static const struct row {
     {"Concurrent cycles", "cycle_count", UNIT_COUNT},
     {"Full collections", "full_count", UNIT_COUNT},
     {"Promoted", "promoted_bytes", UNIT_BYTES},
+    {"  of what is allocated", "promoted_percent", UNIT_PERCENT},
     {"Pause time", "pause_total_ms", UNIT_MS},
     {"Longest pause", "pause_max_ms", UNIT_MS},
     {"Throughput", "throughput_percent", UNIT_PERCENT},

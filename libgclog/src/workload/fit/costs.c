@@ -8,6 +8,11 @@
 /* Neither part of a pause's cost is taken to be less than this share of the mean. */
 #define LEAST_SHARE 0.1
 
+/* A pause goal is looked for if eden is off by about this share, within this factor of the pauses.
+ */
+#define NOTABLE_EDEN_ERROR 0.2
+#define GOAL_FACTOR 4
+
 enum {
     PILOT_COLLECTIONS = 1000,
     LIVE_OBJECT_BYTES = 128
@@ -44,13 +49,22 @@ static double speed_of(int64_t workers)
     return 1 / cost_of_work(&cost, (gclog_tally){.objects = 1}, workers);
 }
 
-void speed_up_stand_in(gclog_heap_config *config)
+static void speed_up(gclog_cost *cost, int64_t workers)
 {
-    gclog_cost *costs[] = {&config->costs.young, &config->costs.full};
-    for (size_t i = 0; i < COUNT_OF(costs); i++) {
-        costs[i]->ns_per_object /= speed_of(config->parallel_workers);
-        costs[i]->ns_per_kib /= speed_of(config->parallel_workers);
-    }
+    cost->ns_per_object /= speed_of(workers);
+    cost->ns_per_kib /= speed_of(workers);
+}
+
+static bool has_parallel_full(gclog_collector collector)
+{
+    return collector == GCLOG_PARALLEL || collector == GCLOG_G1;
+}
+
+void speed_up_stand_in(gclog_heap_config *config, gclog_collector real)
+{
+    speed_up(&config->costs.young, config->parallel_workers);
+    if (has_parallel_full(real))
+        speed_up(&config->costs.full, config->parallel_workers);
 }
 
 /* The first young collections of a replay, and what the log says that they should have taken. */
@@ -59,6 +73,7 @@ struct pilot {
     int64_t from_ns;
     int64_t count;
     double taken_ns, due_ns;
+    struct trimmed eden;
 };
 
 static bool follow_pilot(void *context, gclog_heap *heap, const gclog_heap_event *event)
@@ -68,40 +83,89 @@ static bool follow_pilot(void *context, gclog_heap *heap, const gclog_heap_event
     if (event->type != GCLOG_HEAP_COLLECTED || event->start_ns < pilot->from_ns)
         return true;
     const gclog_collection *pause = event->collection;
-    if (pause->kind == GCLOG_PAUSE_YOUNG && !pause->skipped &&
-        !(pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED))) {
+    if (is_plain_young_collection(pause)) {
         pilot->taken_ns += (double)event->duration_ns;
+        trimmed_add(&pilot->eden, (double)pause->before.eden.used);
         pilot->due_ns +=
             pilot->line.fixed_ns + pilot->line.ns_per_byte * (double)pause->copied_bytes;
     }
     return ++pilot->count < PILOT_COLLECTIONS;
 }
 
-/* How many workers share a pause, and what else it costs, is the collector's affair: try it. */
-static gclog_status fit_young_cost(gclog_fit *fit, int64_t workers, gclog_error *error)
+static gclog_status run_pilot(struct pilot *pilot, const gclog_fit *fit, gclog_error *error)
 {
-    struct pilot pilot = {.line = line_through(&fit->survey.young_cost), .from_ns = fit->lead_ns};
-    if (pilot.line.ns_per_byte > 0)
-        fit->costs.young =
-            (gclog_cost){.fixed_ns = pilot.line.fixed_ns,
-                         .ns_per_kib = pilot.line.ns_per_byte * KIB * speed_of(workers)};
+    *pilot = (struct pilot){.line = line_through(&fit->survey.young_cost), .from_ns = fit->lead_ns};
     gclog_heap_config config;
     TRY(gclog_fit_config(&config, fit, NULL, error));
     gclog_heap_totals totals;
     gclog_status status =
-        gclog_simulate(&totals, &config, &fit->workload, follow_pilot, &pilot, error);
-    fit->costs.young = scaled(fit->costs.young, ratio(pilot.due_ns, pilot.taken_ns));
+        gclog_simulate(&totals, &config, &fit->workload, follow_pilot, pilot, error);
     return status == GCLOG_STOPPED ? GCLOG_OK : status;
+}
+
+/* How many workers share a pause, and what else it costs, is the collector's affair: try it. */
+static gclog_status correct_young_cost(gclog_fit *fit, gclog_error *error)
+{
+    struct pilot pilot;
+    TRY(run_pilot(&pilot, fit, error));
+    fit->costs.young = scaled(fit->costs.young, ratio(pilot.due_ns, pilot.taken_ns));
+    return GCLOG_OK;
+}
+
+/* How far the replay's eden is from the log's, as the logarithm of their ratio. */
+static gclog_status eden_error(double *off, const gclog_fit *fit, gclog_error *error)
+{
+    struct pilot pilot;
+    TRY(run_pilot(&pilot, fit, error));
+    *off = log(ratio(trimmed_mean(&pilot.eden), trimmed_mean(&fit->survey.geometry.eden)));
+    return GCLOG_OK;
+}
+
+/* No unified log shows G1's pause goal. If eden is not what the default makes it, look for one. */
+static gclog_status find_pause_goal(gclog_fit *fit, gclog_error *error)
+{
+    static const int goals_ms[] = {5, 10, 15, 20, 30, 50, 75, 100, 150, 300, 500, 1000};
+    double usual_off,
+        mean_ms = fit->survey.young_cost.ns / fit->survey.young_cost.count / NS_PER_MS;
+    TRY(eden_error(&usual_off, fit, error));
+    double least_off = fabs(usual_off) / 2;
+    struct flag_list best = fit->flags;
+    for (size_t i = 0; i < COUNT_OF(goals_ms) && fabs(usual_off) > NOTABLE_EDEN_ERROR; i++) {
+        if (goals_ms[i] < mean_ms / GOAL_FACTOR || goals_ms[i] > mean_ms * GOAL_FACTOR)
+            continue;
+        double off;
+        flags_set(&fit->flags, "-XX:MaxGCPauseMillis=%d", goals_ms[i]);
+        TRY(eden_error(&off, fit, error));
+        if (fabs(off) < least_off) {
+            least_off = fabs(off);
+            best = fit->flags;
+            fit->pause_goal_assumed = true;
+        }
+    }
+    fit->flags = best;
+    return fit->pause_goal_assumed ? correct_young_cost(fit, error) : GCLOG_OK;
+}
+
+static gclog_status fit_young_cost(gclog_fit *fit, int64_t workers, gclog_error *error)
+{
+    struct line line = line_through(&fit->survey.young_cost);
+    if (line.ns_per_byte > 0)
+        fit->costs.young = (gclog_cost){.fixed_ns = line.fixed_ns,
+                                        .ns_per_kib = line.ns_per_byte * KIB * speed_of(workers)};
+    TRY(correct_young_cost(fit, error));
+    bool goal_hidden = fit->jvm.collector == GCLOG_G1 && !fit->survey.command_line[0] &&
+                       !flags_have(&fit->flags, "-XX:MaxGCPauseMillis") &&
+                       !flags_have(&fit->flags, "-Xmn");
+    return goal_hidden ? find_pause_goal(fit, error) : GCLOG_OK;
 }
 
 static void fit_full_cost(gclog_fit *fit, int64_t workers)
 {
     const struct regression *sums = &fit->survey.full_cost;
-    /* How much a full collection moves is in no log, so its cost follows the objects alone. */
     gclog_cost cost = fit->costs.full;
-    cost.ns_per_kib = 0;
-    gclog_tally live = {.objects = llround(sums->bytes / sums->count / LIVE_OBJECT_BYTES)};
-    double usual_ns = cost.fixed_ns + cost_of_work(&cost, live, workers);
+    gclog_tally work = {.objects = llround(sums->bytes / sums->count / LIVE_OBJECT_BYTES),
+                        .bytes = llround(fit->survey.full_moved_bytes / sums->count)};
+    double usual_ns = cost.fixed_ns + cost_of_work(&cost, work, workers);
     fit->costs.full = scaled(cost, sums->ns / sums->count / usual_ns);
 }
 
@@ -113,6 +177,6 @@ gclog_status fit_costs(gclog_fit *fit, gclog_error *error)
     TRY(gclog_fit_config(&config, fit, NULL, error));
     int64_t workers = fit->jvm.collector == GCLOG_SERIAL ? 1 : config.parallel_workers;
     if (fit->survey.full_cost.count > 0)
-        fit_full_cost(fit, workers);
+        fit_full_cost(fit, has_parallel_full(fit->jvm.collector) ? workers : 1);
     return fit->survey.young_cost.count > 0 ? fit_young_cost(fit, workers, error) : GCLOG_OK;
 }

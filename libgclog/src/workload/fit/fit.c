@@ -136,11 +136,11 @@ static gclog_status take_steps(gclog_fit *fit, gclog_db *db, const gclog_fit_opt
     model_large(&fit->model, survey, json_object_get(fit->report, "humongous"));
     model_live(&fit->model, survey, json_object_get(fit->memory, "heap"), fit->origin_s);
     model_lives(&fit->model, survey);
-    survey->run = NULL;
     fit_streams(fit);
     if (gclog_workload_check(&fit->workload, error) != GCLOG_OK)
         return GCLOG_ELIMIT;
     TRY(fit_jvm(fit, options->was, error));
+    survey->run = NULL;
     return fit_costs(fit, error);
 }
 

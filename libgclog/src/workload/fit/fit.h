@@ -17,10 +17,13 @@ enum {
     MAX_STREAMS = 320
 };
 
-/* A share of all small objects that dies in the young generation, but not at once. */
+/*
+ * A share of all small objects that dies in the young generation, but not at once. An age table
+ * looks much the same under any load, so such a life is measured in what is allocated during it.
+ */
 struct short_life {
     double share;
-    double life_s;
+    double life_bytes;
 };
 
 enum life_source {
@@ -43,8 +46,9 @@ struct model {
 
     struct short_life short_lives[MAX_SHORT_LIVES];
     size_t short_life_count;
-    int oldest_age;  /* Of the age table; 0 without one. */
-    double tenure_s; /* The least that an object must live to be promoted. */
+    int oldest_age;             /* Of the age table; 0 without one. */
+    double tenure_s;            /* How long survivors stay young. */
+    double least_medium_life_s; /* What an object needs to be promoted. */
 
     struct curve medium; /* Allocated, and later to die in the old generation. */
     double medium_per_s;
@@ -78,7 +82,10 @@ struct gclog_fit {
     int64_t jdk;
     gclog_collector simulated; /* The log's collector, or its stand-in. */
     struct flag_list flags;
+    double young_share; /* Of the heap, if a stand-in's -Xmn is to follow -Xmx; else 0. */
     bool max_heap_assumed;
+    bool initial_heap_assumed;
+    bool pause_goal_assumed;
     gclog_costs costs; /* Of one worker. */
 };
 
@@ -92,11 +99,20 @@ void model_lives(struct model *model, const struct survey *survey);
 /* How many pauses of that kind the report on a run counts. */
 double pauses_of_kind(const json_t *report, gclog_pause_kind kind);
 
+/* The same as is_plain_young(), of a simulated collection. */
+static inline bool is_plain_young_collection(const gclog_collection *pause)
+{
+    return pause->kind == GCLOG_PAUSE_YOUNG && !pause->skipped &&
+           !(pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED));
+}
+
 /* streams.c */
 void fit_streams(gclog_fit *fit);
 
 /* jvm.c */
 gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error);
+/* Whether Serial stands in for Parallel or CMS, which it does until a collector is named. */
+bool uses_stand_in(const gclog_fit *fit, const gclog_change *change);
 /* The flags of the changed JVM. */
 gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclog_change *change,
                        gclog_error *error);
@@ -108,7 +124,7 @@ static inline int64_t jdk_after(const gclog_fit *fit, const gclog_change *change
 
 /* costs.c */
 gclog_status fit_costs(gclog_fit *fit, gclog_error *error);
-/* Makes one worker of Serial as fast as all of Parallel's, which it stands in for. */
-void speed_up_stand_in(gclog_heap_config *config);
+/* Makes Serial's one worker as fast as all those of the collector that it stands in for. */
+void speed_up_stand_in(gclog_heap_config *config, gclog_collector real);
 
 #endif

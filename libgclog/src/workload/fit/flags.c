@@ -39,6 +39,11 @@ static size_t place_of(const struct flag_list *list, const char *like)
     return i;
 }
 
+bool flags_have(const struct flag_list *list, const char *like)
+{
+    return place_of(list, like) < list->count;
+}
+
 void flags_drop(struct flag_list *list, const char *like)
 {
     size_t i = place_of(list, like);

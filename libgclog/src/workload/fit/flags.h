@@ -22,6 +22,7 @@ struct flag_list {
 /* Adds a flag, in place of any that sets the same thing. */
 void flags_set(struct flag_list *list, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+bool flags_have(const struct flag_list *list, const char *like);
 /* Removes the flag that sets the same thing as `like`. */
 void flags_drop(struct flag_list *list, const char *like);
 /* Sets those of `flags` that have an effect. GCLOG_EARGUMENT if that JDK would refuse one. */

@@ -10,6 +10,9 @@
 #define NEAR_DEFAULT 0.06
 /* G1's young generation was fixed if it had its largest size this often. */
 #define FIXED_YOUNG_SHARE 0.5
+/* What a young generation that takes a third of the heap looks like, as its spaces vary. */
+#define LEAST_THIRD 0.25
+#define MOST_THIRD 0.38
 
 static bool is_near(double value, double usual)
 {
@@ -26,68 +29,127 @@ static int64_t simulated_jdk(const gclog_jvm *jvm)
     return jvm->jdk >= 23 ? 25 : jvm->jdk >= 19 ? 21 : 17;
 }
 
-/* One survivor space, which the capacities that all but G1 print leave out. */
-static double spare_survivor(const gclog_fit *fit, const gclog_heap_config *usual)
+/* To two or three digits, in the 64 KiB to which generations are aligned. */
+static int64_t in_round_size(double bytes)
+{
+    int64_t unit = bytes < 16 * MIB ? 64 * KIB : MIB;
+    return max_i64(llround(bytes / (double)unit), 1) * unit;
+}
+
+/* Bytes that the JVM had. Unlike the capacities in a log, these have both survivor spaces. */
+struct layout {
+    double initial;
+    double largest;
+    double young; /* 0 if it is the default, */
+    int64_t survivor_ratio;
+};
+
+static int64_t ratio_from_share(double share, const gclog_heap_config *usual)
+{
+    return share > 0 ? max_i64(llround(1 / share) - 1, 1) : usual->survivor_ratio;
+}
+
+static struct layout serial_layout(const struct survey *survey, const gclog_heap_config *usual)
+{
+    const struct geometry *geometry = &survey->geometry;
+    int64_t parts = ratio_from_share(trimmed_mean(&survey->young.survivor_share), usual);
+    double young = (double)geometry->largest_young * (double)(parts + 2) / (double)(parts + 1);
+    double spare = young / (double)(parts + 2);
+    double heap = (double)geometry->capacity_at_largest_young + spare;
+    double with_spare = young > 0 ? heap / (heap - spare) : 1 / (1 - 1.0 / 3 / (double)(parts + 2));
+    return (struct layout){with_spare * (double)geometry->first_capacity,
+                           with_spare * (double)geometry->largest_capacity,
+                           is_near(young, heap / 3) ? 0 : young, parts};
+}
+
+/* A stand-in cannot size its spaces as the real collector would, so it gets the usual sizes. */
+static struct layout stand_in_layout(const struct survey *survey, const gclog_heap_config *usual)
+{
+    const struct geometry *geometry = &survey->geometry;
+    double eden = trimmed_mean(&geometry->eden), logged = trimmed_mean(&geometry->young_capacity);
+    if (eden == 0)
+        return serial_layout(survey, usual);
+    double share = trimmed_mean(&survey->young.survivor_share);
+    if (share == 0 && survey->run->jvm.collector == GCLOG_PARALLEL)
+        share = ratio(logged - eden, logged);
+    int64_t parts = ratio_from_share(share, usual);
+    double survivor = eden / (double)parts, young = eden + 2 * survivor;
+    if (logged == 0)
+        logged = eden + survivor;
+    double old = trimmed_mean(&geometry->capacity) - logged;
+    double largest_old = geometry->largest_old ? (double)geometry->largest_old
+                                               : (double)geometry->largest_capacity - logged;
+    return (struct layout){young + fmax(old, 0),
+                           fmax(young + largest_old, (double)geometry->largest_capacity), young,
+                           parts};
+}
+
+/* When G1 grows its heap turns on microseconds, so the replay starts at the usual size. */
+static struct layout g1_layout(const struct survey *survey, const gclog_heap_config *usual)
+{
+    const struct geometry *geometry = &survey->geometry;
+    double initial = geometry->capacity.count > 0 ? trimmed_mean(&geometry->capacity)
+                                                  : (double)geometry->first_capacity;
+    double young = (double)geometry->largest_young;
+    double percent = 100 * ratio(young, (double)geometry->capacity_at_largest_young);
+    bool fixed =
+        (double)geometry->at_largest_young >= FIXED_YOUNG_SHARE * (double)survey->young.count &&
+        !is_near(percent, (double)usual->young_min_percent) &&
+        young < (1 - NEAR_DEFAULT) * (double)usual->young_max_percent / 100 * initial;
+    fixed |= percent > (1 + NEAR_DEFAULT) * (double)usual->young_max_percent;
+    return (struct layout){initial, (double)geometry->largest_capacity, fixed ? young : 0,
+                           usual->survivor_ratio};
+}
+
+static void infer_sizes(gclog_fit *fit, const gclog_heap_config *usual)
 {
     const struct survey *survey = &fit->survey;
-    if (fit->jvm.collector == GCLOG_G1)
-        return 0;
-    double young = (double)survey->geometry.largest_young, ratio = (double)usual->survivor_ratio;
-    if (young == 0)
-        young = (double)survey->geometry.largest_capacity / 3;
-    double share = trimmed_mean(&survey->young.survivor_share);
-    return young * (share > 0 ? share : 1 / (ratio + 1));
-}
-
-static void infer_heap(gclog_fit *fit, const gclog_heap_config *usual)
-{
-    const struct geometry *geometry = &fit->survey.geometry;
-    double spare = spare_survivor(fit, usual);
-    int64_t committed = in_whole_mib((double)geometry->largest_capacity + spare);
+    gclog_collector collector = fit->jvm.collector;
+    struct layout layout = collector == GCLOG_G1       ? g1_layout(survey, usual)
+                           : collector == GCLOG_SERIAL ? serial_layout(survey, usual)
+                                                       : stand_in_layout(survey, usual);
     double stated = number_in(json_object_get(fit->report, "heap"), "max_bytes");
     fit->max_heap_assumed = isnan(stated);
-    int64_t most = isnan(stated) ? committed : (int64_t)stated;
-    int64_t initial = known_or(fit->jvm.heap_initial_bytes, 0);
-    if (initial == 0 || !fit->survey.from_launch)
-        initial = is_near((double)geometry->first_capacity + spare, (double)most)
-                      ? most
-                      : in_whole_mib((double)geometry->first_capacity + spare);
-    flags_set(&fit->flags, "-Xms%s", flag_size(min_i64(initial, most)).text);
+    int64_t most = isnan(stated) ? in_whole_mib(layout.largest) : (int64_t)stated;
+    int64_t initial = min_i64(in_whole_mib(layout.initial), most);
+    int64_t logged = known_or(fit->jvm.heap_initial_bytes, most);
+    if (is_near((double)initial, (double)logged))
+        initial = min_i64(logged, most);
+    else if (is_near((double)initial, (double)most))
+        initial = most;
+    fit->initial_heap_assumed = initial != known_or(fit->jvm.heap_initial_bytes, initial);
+    flags_set(&fit->flags, "-Xms%s", flag_size(initial).text);
     flags_set(&fit->flags, "-Xmx%s", flag_size(most).text);
+    bool is_third = fit->simulated == GCLOG_SERIAL && initial == most &&
+                    is_near(layout.young, (double)most / 3);
+    if (layout.young > 0 && !is_third)
+        flags_set(&fit->flags, "-Xmn%s", flag_size(in_round_size(layout.young)).text);
+    /* By default Parallel and CMS give it up to a third of the heap. */
+    double share = layout.young / (double)most;
+    if (collector != fit->simulated && !is_third && share >= LEAST_THIRD && share <= MOST_THIRD)
+        fit->young_share = share;
+    if (layout.survivor_ratio != usual->survivor_ratio)
+        flags_set(&fit->flags, "-XX:SurvivorRatio=%" PRId64, layout.survivor_ratio);
 }
 
-static void infer_generations(gclog_fit *fit, const gclog_heap_config *usual)
+static void infer_region(gclog_fit *fit)
 {
-    const struct geometry *geometry = &fit->survey.geometry;
-    if (geometry->largest_young == 0)
-        return;
-    double spare = spare_survivor(fit, usual), young = (double)geometry->largest_young + spare;
-    double heap = (double)geometry->capacity_at_largest_young + spare;
-    bool is_g1 = fit->simulated == GCLOG_G1;
-    /* G1 has no spare survivor space, and left to itself would size eden its own way. */
-    if (is_g1 || !is_near(young, heap / 3))
-        flags_set(&fit->flags, "-Xmn%s", flag_size(in_whole_mib(young - is_g1 * spare)).text);
-    int64_t ratio = max_i64(llround(young / spare) - (is_g1 ? 1 : 2), 1);
-    if (ratio != usual->survivor_ratio + is_g1)
-        flags_set(&fit->flags, "-XX:SurvivorRatio=%" PRId64, ratio);
-}
-
-static void infer_g1(gclog_fit *fit, const gclog_heap_config *usual)
-{
-    const struct geometry *geometry = &fit->survey.geometry;
     int64_t region = known_or(fit->jvm.region_bytes, fit->jvm.inferred_region_bytes);
     gclog_heap_config chosen;
     if (gclog_known(region) && flags_apply(&chosen, &fit->flags, fit->jdk, NULL) == GCLOG_OK &&
         gclog_heap_config_resolve(&chosen, NULL) == GCLOG_OK && chosen.region_bytes != region)
         flags_set(&fit->flags, "-XX:G1HeapRegionSize=%s", flag_size(region).text);
+}
 
-    double young = (double)geometry->largest_young;
-    double percent = 100 * ratio(young, (double)geometry->capacity_at_largest_young);
-    if (young > 0 &&
-        (double)geometry->at_largest_young >= FIXED_YOUNG_SHARE * (double)fit->survey.young.count &&
-        !is_near(percent, (double)usual->young_max_percent) &&
-        !is_near(percent, (double)usual->young_min_percent))
-        flags_set(&fit->flags, "-Xmn%s", flag_size(geometry->largest_young).text);
+static void infer_threshold(gclog_fit *fit, const gclog_heap_config *usual)
+{
+    const struct young_survey *young = &fit->survey.young;
+    int64_t threshold = young->max_threshold;
+    /* Parallel chooses its threshold by another rule than its stand-in. */
+    if (fit->jvm.collector == GCLOG_PARALLEL && young->thresholds.count > 0)
+        threshold = llround(trimmed_mean(&young->thresholds));
+    if (threshold >= 0 && threshold < usual->max_tenuring_threshold)
+        flags_set(&fit->flags, "-XX:MaxTenuringThreshold=%" PRId64, threshold);
 }
 
 static void infer_metaspace(gclog_fit *fit, const gclog_heap_config *usual)
@@ -129,14 +191,10 @@ static void infer_flags(gclog_fit *fit)
     gclog_heap_config usual;
     gclog_heap_config_init(&usual, fit->jdk);
     flags_set(&fit->flags, fit->simulated == GCLOG_G1 ? "-XX:+UseG1GC" : "-XX:+UseSerialGC");
-    infer_heap(fit, &usual);
+    infer_sizes(fit, &usual);
     if (fit->jvm.collector == GCLOG_G1)
-        infer_g1(fit, &usual);
-    else
-        infer_generations(fit, &usual);
-    int64_t threshold = survey->young.max_threshold;
-    if (threshold >= 0 && threshold < usual.max_tenuring_threshold)
-        flags_set(&fit->flags, "-XX:MaxTenuringThreshold=%" PRId64, threshold);
+        infer_region(fit);
+    infer_threshold(fit, &usual);
     infer_metaspace(fit, &usual);
     if (survey->explicit_is_concurrent)
         flags_set(&fit->flags, "-XX:+ExplicitGCInvokesConcurrent");
@@ -175,6 +233,9 @@ static gclog_status change_flags(struct flag_list *flags, const gclog_fit *fit, 
     TRY(flags_apply(&was, flags, fit->jdk, error));
     gclog_heap_config_init(&usual, jdk);
     follow_max_heap(flags, &was, &asked);
+    if (asked.heap_max_bytes > 0 && fit->young_share > 0)
+        flags_set(flags, "-Xmn%s",
+                  flag_size(in_round_size(fit->young_share * (double)asked.heap_max_bytes)).text);
     if (asked.max_ram_percent != usual.max_ram_percent && asked.heap_max_bytes == 0) {
         flags_drop(flags, "-Xmx");
         flags_drop(flags, "-Xms");
@@ -196,7 +257,7 @@ gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error)
 {
     gclog_collector collector = fit->jvm.collector;
     fit->jdk = simulated_jdk(&fit->jvm);
-    fit->simulated = collector == GCLOG_G1 || collector == GCLOG_CMS ? GCLOG_G1 : GCLOG_SERIAL;
+    fit->simulated = collector == GCLOG_G1 ? GCLOG_G1 : GCLOG_SERIAL;
     infer_flags(fit);
     gclog_heap_config said;
     struct flag_list list = {0};
@@ -207,6 +268,10 @@ gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error)
                     "the log shows that the JVM ran with another collector, %s",
                     gclog_collector_name(collector));
     fit->max_heap_assumed &= said.heap_max_bytes == 0;
+    fit->initial_heap_assumed &= said.heap_initial_bytes == 0;
+    /* The sizes are those that the log shows, whatever the limit was. */
+    if (said.heap_max_bytes > 0 || said.young_max_bytes > 0)
+        fit->young_share = 0;
     return change_flags(&fit->flags, fit, was, fit->jdk, error);
 }
 
@@ -218,13 +283,15 @@ gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclo
                   : GCLOG_OK;
 }
 
-static bool names_collector(const gclog_fit *fit, const gclog_change *change)
+bool uses_stand_in(const gclog_fit *fit, const gclog_change *change)
 {
+    if (fit->simulated == fit->jvm.collector)
+        return false;
     struct flag_list list = {0};
     gclog_heap_config asked;
-    return change && flags_take(&list, change->flags, jdk_after(fit, change), NULL) == GCLOG_OK &&
-           flags_apply(&asked, &list, jdk_after(fit, change), NULL) == GCLOG_OK &&
-           asked.collector != GCLOG_COLLECTOR_UNKNOWN;
+    return !change || flags_take(&list, change->flags, jdk_after(fit, change), NULL) != GCLOG_OK ||
+           flags_apply(&asked, &list, jdk_after(fit, change), NULL) != GCLOG_OK ||
+           asked.collector == GCLOG_COLLECTOR_UNKNOWN;
 }
 
 gclog_status gclog_fit_config(gclog_heap_config *config, const gclog_fit *fit,
@@ -240,7 +307,7 @@ gclog_status gclog_fit_config(gclog_heap_config *config, const gclog_fit *fit,
     config->costs = fit->costs;
     config->seed = 1;
     TRY(gclog_heap_config_resolve(config, error));
-    if (fit->jvm.collector == GCLOG_PARALLEL && !names_collector(fit, change))
-        speed_up_stand_in(config);
+    if (uses_stand_in(fit, change))
+        speed_up_stand_in(config, fit->jvm.collector);
     return GCLOG_OK;
 }

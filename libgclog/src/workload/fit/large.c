@@ -8,7 +8,6 @@
 
 void model_large(struct model *model, const struct survey *survey, const json_t *humongous)
 {
-    const gclog_jvm *jvm = &survey->run->jvm;
     if (!survey->shows_large)
         return;
     for (size_t i = 0; i < survey->slice_count; i++)
@@ -16,7 +15,7 @@ void model_large(struct model *model, const struct survey *survey, const json_t 
                   survey->slices[i].large_low.bytes);
     curve_keep_lasting(&model->large_live);
 
-    double region = (double)known_or(jvm->region_bytes, known_or(jvm->inferred_region_bytes, MIB));
+    double region = (double)region_of(&survey->run->jvm);
     double logged_size = number_in(json_object_get(humongous, "sizes"), "median_bytes");
     double space = isnan(logged_size) ? (double)survey->smallest_large_step : logged_size;
     model->large_space = region * fmax(ceil(space / region), 1);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* What dies before its second collection is taken to live this share of the time between two. */
-#define IN_FLIGHT_LIFE 0.25
+#define IN_FLIGHT_LIFE 0.125
 /* Short lives take at most this share of the allocation each, and under this they are left out. */
 #define MOST_SHORT_SHARE 0.5
 #define LEAST_SHORT_SHARE 1e-4
@@ -17,20 +17,17 @@
 /* Medium-lived data is at most this share of the live set. */
 #define MOST_MEDIUM_SHARE 0.9
 
-static void add_short_life(struct model *model, double live_bytes, double life_s)
+static void add_short_life(struct model *model, double live_bytes, double life_bytes)
 {
-    double share = ratio(live_bytes / life_s, model->allocated_per_s);
-    if (share > MOST_SHORT_SHARE) {
-        life_s *= share / MOST_SHORT_SHARE;
-        share = MOST_SHORT_SHARE;
-    }
-    if (share >= LEAST_SHORT_SHARE)
-        model->short_lives[model->short_life_count++] = (struct short_life){share, life_s};
+    double share = fmin(ratio(live_bytes, life_bytes), MOST_SHORT_SHARE);
+    if (live_bytes > 0 && share >= LEAST_SHORT_SHARE)
+        model->short_lives[model->short_life_count++] =
+            (struct short_life){share, live_bytes / share};
 }
 
-/* `lasting` is what each age holds of the objects that go on to be promoted. */
-static void lives_from_ages(struct model *model, const struct young_survey *young,
-                            double interval_s, double lasting)
+/* `lasting` is what each age holds of the objects that go on to be promoted. Returns the oldest. */
+static double lives_from_ages(struct model *model, const struct young_survey *young, double eden,
+                              double lasting)
 {
     int oldest = 0;
     while (oldest < GCLOG_MAX_AGE && young->ages[oldest].count > 0 &&
@@ -39,7 +36,7 @@ static void lives_from_ages(struct model *model, const struct young_survey *youn
     double dying[GCLOG_MAX_AGE + 1] = {0}; /* Of each age, what will not be promoted. */
     for (int i = oldest; i-- > 0;)
         dying[i] = fmax(trimmed_mean(&young->ages[i]) - lasting, dying[i + 1]);
-    add_short_life(model, dying[0] - dying[1], IN_FLIGHT_LIFE * interval_s);
+    add_short_life(model, dying[0] - dying[1], IN_FLIGHT_LIFE * eden);
     /* The rest in groups, by the last age that they reach: 2, 3 to 4, 5 to 8, and 9 to 16. */
     for (int from = 1; from < oldest; from *= 2) {
         double bytes = 0, live_bytes = 0;
@@ -48,24 +45,27 @@ static void lives_from_ages(struct model *model, const struct young_survey *youn
             live_bytes += (dying[i] - dying[i + 1]) * (i + 1);
         }
         if (bytes > 0)
-            add_short_life(model, live_bytes, live_bytes / bytes * interval_s);
+            add_short_life(model, live_bytes, live_bytes / bytes * eden);
     }
     model->oldest_age = oldest;
-    model->tenure_s = oldest * interval_s;
+    return oldest;
 }
 
-static void lives_from_survivors(struct model *model, const struct young_survey *young,
-                                 double interval_s, double lasting)
+static double lives_from_survivors(struct model *model, const struct survey *survey, double eden,
+                                   double lasting)
 {
-    double survivors = trimmed_mean(&young->survivors);
-    double most_ages = (double)known_or(young->max_threshold, GCLOG_MAX_AGE - 1);
-    /* The threshold falls until the ages below it fill half of the space. */
-    double room = trimmed_mean(&young->survivor_capacity) / 2;
-    double ages = 1;
-    if (room == 0 || survivors < room)
-        ages = fmax(fmin(most_ages, floor(ratio(survivors, lasting))), 1);
-    add_short_life(model, survivors - ages * lasting, IN_FLIGHT_LIFE * interval_s);
-    model->tenure_s = ages * interval_s;
+    const struct young_survey *young = &survey->young;
+    /* G1 counts its last, part-filled region as whole. */
+    double survivors = trimmed_mean(&young->survivors) - (double)region_of(&survey->run->jvm) / 2;
+    double ages =
+        young->thresholds.count > 0 ? trimmed_mean(&young->thresholds) : GCLOG_MAX_AGE - 1;
+    ages = fmin(ages, ceil(ratio(survivors, lasting)));
+    /* The threshold is the first age at which they fill half of the space. */
+    if (young->survivor_capacity.count > 0)
+        ages = fmin(ages, floor(ratio(trimmed_mean(&young->survivor_capacity) / 2, lasting)) + 1);
+    ages = fmax(ages, 1);
+    add_short_life(model, survivors - ages * lasting, IN_FLIGHT_LIFE * eden);
+    return ages;
 }
 
 static int by_value(const void *left, const void *right)
@@ -110,9 +110,9 @@ static void find_medium_life(struct model *model, const struct survey *survey, d
     model->medium_per_s = died_bytes / dying_s;
     double longest_s = fmin(MOST_MEDIUM_SHARE * floor_bytes / model->medium_per_s, model->span_s);
     model->life_source = survey->from_launch ? LIFE_START_UP : LIFE_GUESSED;
-    double life_s =
-        survey->from_launch ? first_death_s - model->start_s : sqrt(model->tenure_s * longest_s);
-    model->medium_life_s = fmax(fmin(life_s, longest_s), model->tenure_s);
+    double life_s = survey->from_launch ? first_death_s - model->start_s
+                                        : sqrt(model->least_medium_life_s * longest_s);
+    model->medium_life_s = fmax(fmin(life_s, longest_s), model->least_medium_life_s);
 }
 
 /* What has been kept and is no longer alive has died, and was born one life earlier. */
@@ -145,10 +145,12 @@ void model_lives(struct model *model, const struct survey *survey)
     double interval_s = trimmed_mean(&young->interval_s);
     if (interval_s == 0)
         interval_s = model->span_s / (double)survey->collection_count;
-    double lasting = fmax(model->kept_share * model->allocated_per_s * interval_s, 0);
-    if (young->ages[0].count > 0)
-        lives_from_ages(model, young, interval_s, lasting);
-    else
-        lives_from_survivors(model, young, interval_s, lasting);
+    double eden = trimmed_mean(&young->eden), lasting = model->kept_share * eden;
+    double ages = young->ages[0].count > 0 ? lives_from_ages(model, young, eden, lasting)
+                                           : lives_from_survivors(model, survey, eden, lasting);
+    bool overflows =
+        young->survivor_capacity.count > 0 && lasting > trimmed_mean(&young->survivor_capacity);
+    model->tenure_s = ages * interval_s;
+    model->least_medium_life_s = overflows ? interval_s : (ages + 1) * interval_s;
     model_medium(model, survey);
 }

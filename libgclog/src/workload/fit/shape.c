@@ -54,6 +54,8 @@ static void note_geometry(struct geometry *geometry, const gclog_pause *pause)
     if (geometry->first_capacity == 0)
         geometry->first_capacity = capacity;
     geometry->largest_capacity = max_i64(geometry->largest_capacity, capacity);
+    if (pause->young.capacity > 0)
+        geometry->largest_old = max_i64(geometry->largest_old, capacity - pause->young.capacity);
     if (pause->young.capacity > 0 && pause->kind == GCLOG_PAUSE_YOUNG)
         note_young_capacity(geometry, pause->young.capacity, capacity);
 }
@@ -77,10 +79,13 @@ static bool has_settled(const struct survey *survey)
     return !survey->from_launch || survey->young.count > start_up;
 }
 
-static void note_survival(struct survey *survey, const gclog_pause *pause, double interval_s)
+static void note_survival(struct survey *survey, const gclog_pause *pause, struct lapse lapse)
 {
     struct young_survey *young = &survey->young;
-    trimmed_add(&young->interval_s, interval_s);
+    trimmed_add(&young->interval_s, lapse.seconds);
+    trimmed_add(&young->eden, lapse.allocated);
+    if (gclog_known(pause->tenuring_threshold))
+        trimmed_add(&young->thresholds, (double)pause->tenuring_threshold);
     if (gclog_known(pause->young.after))
         trimmed_add(&young->survivors, (double)pause->young.after);
     /* All but Parallel aim at half of a survivor space. */
@@ -102,13 +107,36 @@ static void note_survival(struct survey *survey, const gclog_pause *pause, doubl
                     i < pause->age_count ? (double)known_or(pause->age_bytes[i], 0) : 0);
 }
 
+static void note_usual_sizes(struct geometry *geometry, const gclog_pause *pause,
+                             struct lapse lapse)
+{
+    if (lapse.allocated > 0)
+        trimmed_add(&geometry->eden, lapse.allocated);
+    if (pause->heap.capacity > 0)
+        trimmed_add(&geometry->capacity, (double)pause->heap.capacity);
+    if (pause->young.capacity > 0)
+        trimmed_add(&geometry->young_capacity, (double)pause->young.capacity);
+}
+
+static void note_full(struct survey *survey, const gclog_pause *pause,
+                      const struct heap_change *change)
+{
+    if (!gclog_known(pause->duration_ns))
+        return;
+    regression_add(&survey->full_cost, change->after.total, pause->duration_ns);
+    /* One that frees little finds most objects where they belong. */
+    int64_t freed = max_i64(change->before.total - change->after.total, 0);
+    survey->full_moved_bytes += (double)min_i64(change->after.total, freed);
+}
+
 static void note_young(struct survey *survey, const gclog_pause *pause,
-                       const struct heap_change *change, double interval_s)
+                       const struct heap_change *change, struct lapse lapse)
 {
     struct young_survey *young = &survey->young;
     young->count++;
-    if (has_settled(survey) && interval_s > 0)
-        note_survival(survey, pause, interval_s);
+    note_usual_sizes(&survey->geometry, pause, lapse);
+    if (has_settled(survey) && lapse.allocated > 0)
+        note_survival(survey, pause, lapse);
     young->threshold = pause->tenuring_threshold;
     young->max_threshold = known_or(pause->max_tenuring_threshold, young->max_threshold);
 
@@ -119,13 +147,13 @@ static void note_young(struct survey *survey, const gclog_pause *pause,
 }
 
 void survey_shape(struct survey *survey, const gclog_pause *pause, const struct heap_change *change,
-                  double interval_s)
+                  struct lapse lapse)
 {
     note_geometry(&survey->geometry, pause);
     if (survey->run->jvm.unified || survey->run->jvm.jdk >= FIRST_JDK_WITH_METASPACE)
         note_metaspace(&survey->geometry, &pause->metaspace);
     if (is_plain_young(pause, change))
-        note_young(survey, pause, change, interval_s);
-    else if (pause->kind == GCLOG_PAUSE_FULL && gclog_known(pause->duration_ns))
-        regression_add(&survey->full_cost, change->after.total, pause->duration_ns);
+        note_young(survey, pause, change, lapse);
+    else if (pause->kind == GCLOG_PAUSE_FULL)
+        note_full(survey, pause, change);
 }

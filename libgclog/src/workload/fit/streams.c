@@ -14,6 +14,8 @@
 #define BOOT_METASPACE_BYTES (1344 * KIB)
 
 enum {
+    /* A heap is full once a buffer no longer fits, some futile collections before its last byte. */
+    LARGEST_GARBAGE = 4096,
     MOST_ALLOCATION_POINTS = 24,
     MOST_MEDIUM_POINTS = 16,
     MOST_LIVE_POINTS = 24
@@ -97,7 +99,7 @@ static void plan_short_lives(struct plan *plan, const struct course *rates, size
         for (size_t j = 0; j < model->short_life_count; j++) {
             struct course course = rates[i];
             course.per_s *= model->short_lives[j].share;
-            course.life_s = model->short_lives[j].life_s;
+            course.life_s = fmin(model->short_lives[j].life_bytes / rates[i].per_s, model->span_s);
             add(plan, course);
         }
     }
@@ -213,6 +215,8 @@ static gclog_stream stream_of(const struct course *course, const struct model *m
         stream.min_size = stream.max_size = llround(model->large_size);
         stream.every_ns = max_i64(rounded_ns(model->large_space / course->per_s), NS_PER_US);
     } else {
+        if (course->life_s == 0)
+            stream.max_size = LARGEST_GARBAGE;
         stream.bytes_per_s = (double)rounded_bytes(fmin(course->per_s, (double)MAX_BYTES_PER_S));
     }
     return stream;
@@ -273,8 +277,8 @@ void fit_streams(gclog_fit *fit)
         .stream_count = plan.count,
     };
     /* The last call lies on average half a period before the end. */
-    if (survey->explicit_count > 0)
-        fit->workload.system_gc_every_ns =
-            rounded_ns(model->span_s / ((double)survey->explicit_count + 0.5));
+    int64_t calls = survey->explicit_count + survey->unexplained_count;
+    if (calls > 0)
+        fit->workload.system_gc_every_ns = rounded_ns(model->span_s / ((double)calls + 0.5));
     fit_metaspace(fit);
 }

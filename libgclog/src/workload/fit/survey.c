@@ -17,6 +17,13 @@
 /* The weight of a collection's past in the share that is being kept. */
 #define SHARE_MEMORY 0.5
 
+/* G1 leaves the garbage that is dearest to get: up to these shares of the heap and of what it got.
+ */
+#define G1_WASTE_OF_HEAP 0.05
+#define G1_WASTE_OF_FREED (1.0 / 3)
+/* A full collection that nobody asked for finds the heap at least this full. */
+#define LEAST_FULL_SHARE 0.5
+
 enum {
     /* A concurrent cycle has freed what it will within so many collections of its remark. */
     COLLECTIONS_TO_RECLAIM = 3
@@ -27,6 +34,7 @@ struct marking {
     bool running;
     bool remarked;
     double began_s;
+    double began_level;
     double kept;
     int collections_since_remark;
     double lowest;
@@ -43,6 +51,7 @@ struct pass {
     /* Since the last collection. */
     bool chained;
     double collected_s;
+    double level;
     double allocated;
     int64_t large_bytes;
     bool survivors_emptied;
@@ -66,15 +75,35 @@ static void add_test(struct survey *survey, struct point test, bool exact)
         curve_add(tests, test.at, test.bytes);
     else if (exact == (test.bytes > last.bytes))
         tests->points[tests->count - 1] = (struct point){fmax(test.at, last.at), test.bytes};
+    else
+        return;
+    survey->test_is_exact[tests->count - 1] = exact;
+}
+
+/* A cycle that frees less than those around it has missed garbage, not found more alive. */
+static void level_tests(struct survey *survey)
+{
+    struct point *tests = survey->tests.points;
+    for (size_t i = 1; i + 1 < survey->tests.count; i++)
+        if (!survey->test_is_exact[i])
+            tests[i].bytes = fmin(tests[i].bytes, fmax(tests[i - 1].bytes, tests[i + 1].bytes));
+}
+
+static double live_at_marking(const struct survey *survey, const struct marking *marking)
+{
+    double live = marking->lowest - fmax(marking->kept_at_lowest, 0);
+    if (survey->run->jvm.collector == GCLOG_G1)
+        live -= fmin(G1_WASTE_OF_HEAP * (double)survey->geometry.largest_capacity,
+                     G1_WASTE_OF_FREED * fmax(marking->began_level - live, 0));
+    return fmax(live, marking->lowest / 2);
 }
 
 static void end_marking(struct pass *pass, int fewest_collections)
 {
     struct marking *marking = &pass->marking;
-    if (marking->collections_since_remark >= fewest_collections) {
-        double floating = fmin(fmax(marking->kept_at_lowest, 0), marking->lowest / 2);
-        add_test(pass->survey, (struct point){marking->began_s, marking->lowest - floating}, false);
-    }
+    if (marking->collections_since_remark >= fewest_collections)
+        add_test(pass->survey,
+                 (struct point){marking->began_s, live_at_marking(pass->survey, marking)}, false);
     *marking = (struct marking){0};
 }
 
@@ -92,7 +121,8 @@ static void note_marking(struct pass *pass, const gclog_pause *pause)
 {
     if (pause->kind == GCLOG_PAUSE_INITIAL_MARK || pause->flags & GCLOG_STARTS_MARKING) {
         end_marking(pass, 1);
-        pass->marking = (struct marking){.running = true, .began_s = pass->collected_s};
+        pass->marking = (struct marking){
+            .running = true, .began_s = pass->collected_s, .began_level = pass->level};
     } else if (pause->kind == GCLOG_PAUSE_REMARK) {
         pass->marking.remarked = pass->marking.running;
     }
@@ -176,7 +206,8 @@ static void note_collection(struct pass *pass, const gclog_pause *pause,
     double level = (double)max_i64(change->after.total - pass->large_bytes, 0);
     pass->slice.covered_s += interval_s;
     survey->collection_count++;
-    survey_shape(survey, pause, change, interval_s);
+    survey_shape(survey, pause, change,
+                 (struct lapse){interval_s, pass->chained ? pass->allocated : 0});
 
     if (pause->kind == GCLOG_PAUSE_FULL) {
         end_marking(pass, COLLECTIONS_TO_RECLAIM);
@@ -189,6 +220,7 @@ static void note_collection(struct pass *pass, const gclog_pause *pause,
     }
     pass->chained = true;
     pass->collected_s = now_s;
+    pass->level = level;
     pass->allocated = 0;
     pass->survivors_emptied = pause->kind == GCLOG_PAUSE_FULL;
 }
@@ -199,6 +231,9 @@ static void note_cause(struct pass *pass, const gclog_pause *pause)
     enum cause_class cause = cause_class_of(&pass->causes, pause->cause);
     bool concurrent = pause->flags & GCLOG_STARTS_MARKING;
     survey->metadata_count += cause == CAUSE_METADATA;
+    survey->unexplained_count +=
+        pause->kind == GCLOG_PAUSE_FULL && !pause->cause && pause->heap.before > 0 &&
+        (double)pause->heap.before < LEAST_FULL_SHARE * (double)pause->heap.capacity;
     if (cause == CAUSE_EXPLICIT && (concurrent || pause->kind == GCLOG_PAUSE_FULL)) {
         survey->explicit_count++;
         survey->explicit_is_concurrent = concurrent;
@@ -210,6 +245,8 @@ static void note_pause(struct pass *pass, const gclog_event *event)
     const gclog_pause *pause = &event->pause;
     struct heap_change change;
     pass->slice.paused_s += (double)known_or(pause->duration_ns, 0) / NS_PER_S;
+    if (pause->kind > GCLOG_PAUSE_DEGENERATED)
+        pass->survey->cycle_pause_ns += (double)known_or(pause->duration_ns, 0);
     if (read_heap(&change, &pass->survey->run->jvm, event)) {
         pass->allocated +=
             (double)known_or(allocation_add(&pass->allocation, event, &change).bytes, 0);
@@ -254,5 +291,6 @@ gclog_status survey_run(struct survey *survey, gclog_db *db, gclog_error *error)
     allocation_free(&pass.allocation);
     end_marking(&pass, COLLECTIONS_TO_RECLAIM);
     close_slice(&pass);
+    level_tests(survey);
     return status;
 }

@@ -6,6 +6,7 @@
 #define WORKLOAD_FIT_SURVEY_H
 
 #include "analyze/heap/change.h"
+#include "base/common.h"
 #include "workload/fit/curve.h"
 
 #include <gclog/store.h>
@@ -44,11 +45,13 @@ struct regression {
 struct young_survey {
     int64_t count; /* With those of the start-up. */
     struct trimmed interval_s;
+    struct trimmed eden; /* What is allocated from one to the next. */
     struct trimmed survivors;
     struct trimmed survivor_capacity;
     struct trimmed survivor_share;      /* Of the young generation's capacity. */
     struct trimmed ages[GCLOG_MAX_AGE]; /* Of the collections whose threshold let that age be. */
-    int64_t threshold;
+    struct trimmed thresholds;
+    int64_t threshold; /* The latest. */
     int64_t max_threshold;
 };
 
@@ -56,6 +59,10 @@ struct young_survey {
 struct geometry {
     int64_t first_capacity;
     int64_t largest_capacity;
+    struct trimmed capacity; /* Over the young collections, as are the next two. */
+    struct trimmed young_capacity;
+    struct trimmed eden;
+    int64_t largest_old;
     int64_t largest_young; /* Eden and one survivor space; G1's target. */
     int64_t capacity_at_largest_young;
     int64_t at_largest_young; /* How many collections left it so. */
@@ -72,18 +79,22 @@ struct survey {
     size_t slice_count;
     struct slice slices[CURVE_CAPACITY];
     struct curve tests; /* What collections of the old generation found alive. */
+    bool test_is_exact[CURVE_CAPACITY];
     int64_t collection_count;
 
     struct young_survey young;
     struct geometry geometry;
     struct regression young_cost; /* Bytes are those copied, or 0 if the log does not tell. */
     struct regression full_cost;  /* Bytes are those that stay. */
+    double full_moved_bytes;
+    double cycle_pause_ns; /* Of all the pauses that belong to concurrent cycles. */
 
     int64_t smallest_large_step; /* The least that large objects grew by between two pauses. */
     struct trimmed large_left;   /* After a collection. */
     bool shows_large;
 
     int64_t explicit_count;
+    int64_t unexplained_count; /* Full collections without a cause, in a heap with room. */
     bool explicit_is_concurrent;
     int64_t metadata_count;
     char command_line[COMMAND_LINE_SIZE];
@@ -97,6 +108,14 @@ static inline double survey_span_s(const struct survey *survey)
     return (double)(survey->to_ns - survey->from_ns) / 1e9;
 }
 
+/* 0 for a collector without regions. */
+static inline int64_t region_of(const gclog_jvm *jvm)
+{
+    return jvm->collector == GCLOG_G1
+               ? known_or(jvm->region_bytes, known_or(jvm->inferred_region_bytes, MIB))
+               : 0;
+}
+
 /* Not mixed, failed, or given up before it began. */
 static inline bool is_plain_young(const gclog_pause *pause, const struct heap_change *change)
 {
@@ -106,9 +125,15 @@ static inline bool is_plain_young(const gclog_pause *pause, const struct heap_ch
             change->after.young < change->before.young);
 }
 
+/* Since the collection before. Both are 0 if that is not in the log. */
+struct lapse {
+    double seconds;
+    double allocated;
+};
+
 /* shape.c: notes what a collection says about the sizes, the ages and the costs. */
 void survey_shape(struct survey *survey, const gclog_pause *pause, const struct heap_change *change,
-                  double interval_s);
+                  struct lapse lapse);
 void trimmed_add(struct trimmed *trimmed, double value);
 double trimmed_mean(const struct trimmed *trimmed); /* 0 of nothing. */
 
