@@ -32,6 +32,16 @@ double curve_peak(const struct curve *curve)
     return peak;
 }
 
+double curve_mean(const struct curve *curve)
+{
+    if (curve->count < 2)
+        return curve_last(curve).bytes;
+    double area = 0;
+    for (const struct point *to = curve->points + 1; to < curve->points + curve->count; to++)
+        area += (to->at - to[-1].at) * (to->bytes + to[-1].bytes) / 2;
+    return area / (curve_last(curve).at - curve->points[0].at);
+}
+
 void curve_keep_lasting(struct curve *curve)
 {
     for (size_t i = curve->count; i > 1; i--)

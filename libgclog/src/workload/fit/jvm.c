@@ -44,22 +44,20 @@ struct layout {
     int64_t survivor_ratio;
 };
 
-static int64_t ratio_from_share(double share, const gclog_heap_config *usual)
-{
-    return share > 0 ? max_i64(llround(1 / share) - 1, 1) : usual->survivor_ratio;
-}
-
 static struct layout serial_layout(const struct survey *survey, const gclog_heap_config *usual)
 {
     const struct geometry *geometry = &survey->geometry;
-    int64_t parts = ratio_from_share(trimmed_mean(&survey->young.survivor_share), usual);
+    double share = trimmed_mean(&survey->young.survivor_share);
+    int64_t parts = share > 0 ? max_i64(llround(1 / share) - 1, 1) : usual->survivor_ratio;
     double young = (double)geometry->largest_young * (double)(parts + 2) / (double)(parts + 1);
     double spare = young / (double)(parts + 2);
     double heap = (double)geometry->capacity_at_largest_young + spare;
     double with_spare = young > 0 ? heap / (heap - spare) : 1 / (1 - 1.0 / 3 / (double)(parts + 2));
-    return (struct layout){with_spare * (double)geometry->first_capacity,
-                           with_spare * (double)geometry->largest_capacity,
-                           is_near(young, heap / 3) ? 0 : young, parts};
+    double initial = with_spare * (double)geometry->first_capacity;
+    if (is_near(young, heap / 3))
+        young = 0;
+    return (struct layout){initial > young ? initial : heap,
+                           with_spare * (double)geometry->largest_capacity, young, parts};
 }
 
 /* A stand-in cannot size its spaces as the real collector would, so it gets the usual sizes. */
@@ -69,11 +67,14 @@ static struct layout stand_in_layout(const struct survey *survey, const gclog_he
     double eden = trimmed_mean(&geometry->eden), logged = trimmed_mean(&geometry->young_capacity);
     if (eden == 0)
         return serial_layout(survey, usual);
-    double share = trimmed_mean(&survey->young.survivor_share);
-    if (share == 0 && survey->run->jvm.collector == GCLOG_PARALLEL)
-        share = ratio(logged - eden, logged);
-    int64_t parts = ratio_from_share(share, usual);
-    double survivor = eden / (double)parts, young = eden + 2 * survivor;
+    double survivor = trimmed_mean(&survey->young.survivor_share) * logged;
+    if (survivor == 0 && survey->run->jvm.collector == GCLOG_PARALLEL)
+        survivor = logged - eden;
+    else if (survivor == 0)
+        survivor = logged / (double)(usual->survivor_ratio + 1);
+    int64_t parts = survivor > 0 ? max_i64(llround(eden / survivor), 1) : usual->survivor_ratio;
+    survivor = eden / (double)parts;
+    double young = eden + 2 * survivor;
     if (logged == 0)
         logged = eden + survivor;
     double old = trimmed_mean(&geometry->capacity) - logged;
@@ -96,7 +97,11 @@ static struct layout g1_layout(const struct survey *survey, const gclog_heap_con
         (double)geometry->at_largest_young >= FIXED_YOUNG_SHARE * (double)survey->young.count &&
         !is_near(percent, (double)usual->young_min_percent) &&
         young < (1 - NEAR_DEFAULT) * (double)usual->young_max_percent / 100 * initial;
-    fixed |= percent > (1 + NEAR_DEFAULT) * (double)usual->young_max_percent;
+    /* A heap that grows for want of a region keeps the limits that it began with. */
+    fixed &= !is_near(100 * ratio(young, (double)geometry->first_capacity),
+                      (double)usual->young_max_percent);
+    fixed |= 100 * young >
+             (1 + NEAR_DEFAULT) * (double)(usual->young_max_percent * geometry->largest_capacity);
     return (struct layout){initial, (double)geometry->largest_capacity, fixed ? young : 0,
                            usual->survivor_ratio};
 }

@@ -24,9 +24,7 @@ void model_large(struct model *model, const struct survey *survey, const json_t 
 
     if (json_is_true(json_object_get(humongous, "growing")))
         model->large_growth_per_s = number_in(humongous, "growth_bytes_per_s");
-    double lasting = 0;
-    for (size_t i = 0; i < model->large_live.count; i++)
-        lasting += model->large_live.points[i].bytes / (double)model->large_live.count;
+    double lasting = curve_mean(&model->large_live);
     /* Little's law: what is there at any time is the rate times the life. */
     model->large_per_s = fmax(model->large_per_s - model->large_growth_per_s, 0);
     if (model->large_growth_per_s == 0 && model->large_per_s > 0)

@@ -17,6 +17,10 @@
 /* Medium-lived data is at most this share of the live set. */
 #define MOST_MEDIUM_SHARE 0.9
 
+enum {
+    FLOOR_TESTS = 3
+};
+
 static void add_short_life(struct model *model, double live_bytes, double life_bytes)
 {
     double share = fmin(ratio(live_bytes, life_bytes), MOST_SHORT_SHARE);
@@ -74,14 +78,19 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* The usual live set, less its growth. */
-static double usual_floor(const struct model *model, const struct curve *tests)
+/* The live set, less its growth, at the first few tests that found something dead. */
+static double first_floor(const struct model *model, const struct curve *tests)
 {
-    double levels[CURVE_CAPACITY];
-    for (size_t i = 0; i < tests->count; i++)
-        levels[i] = tests->points[i].bytes - model->growth_per_s * tests->points[i].at;
-    qsort(levels, tests->count, sizeof *levels, by_value);
-    return levels[tests->count / 2];
+    double levels[FLOOR_TESTS];
+    size_t count = 0;
+    for (size_t i = 0; i < tests->count && count < FLOOR_TESTS; i++) {
+        struct point test = tests->points[i];
+        bool found_dead = curve_at(&model->kept, test.at) > (1 + NOISE_OF_LIVE) * test.bytes;
+        if (found_dead || count > 0 || i + 1 == tests->count)
+            levels[count++] = test.bytes - model->growth_per_s * test.at;
+    }
+    qsort(levels, count, sizeof *levels, by_value);
+    return levels[count / 2];
 }
 
 /* Until its first medium-lived objects die, all that a program has kept is alive. */
@@ -103,12 +112,13 @@ static double time_to_fill(const struct model *model, double floor_bytes)
 
 static void find_medium_life(struct model *model, const struct survey *survey, double died_bytes)
 {
-    double floor_bytes = fmax(usual_floor(model, &survey->tests), curve_at(&model->live, 0));
+    double floor_bytes = fmax(first_floor(model, &survey->tests), curve_at(&model->live, 0));
     double first_death_s = survey->from_launch ? time_to_fill(model, floor_bytes) : 0;
     /* A log that ends soon after the first deaths shows their rate less well than their births'. */
     double dying_s = fmax(model->span_s - first_death_s, model->span_s / 4);
     model->medium_per_s = died_bytes / dying_s;
-    double longest_s = fmin(MOST_MEDIUM_SHARE * floor_bytes / model->medium_per_s, model->span_s);
+    double longest_s =
+        fmin(MOST_MEDIUM_SHARE * curve_mean(&model->live) / model->medium_per_s, model->span_s);
     model->life_source = survey->from_launch ? LIFE_START_UP : LIFE_GUESSED;
     double life_s = survey->from_launch ? first_death_s - model->start_s
                                         : sqrt(model->least_medium_life_s * longest_s);
