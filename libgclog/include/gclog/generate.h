@@ -41,6 +41,7 @@ typedef struct {
     int64_t metaspace_bytes; /* Committed for classes loaded at the start. */
     double metaspace_bytes_per_s;
     int64_t system_gc_every_ns;
+    bool coarse; /* Objects live and die in larger batches, which makes a long run faster. */
 } gclog_workload;
 
 /* GCLOG_EARGUMENT or GCLOG_ELIMIT for a workload that gclog_workload_run() would refuse. */

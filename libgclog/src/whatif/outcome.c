@@ -11,7 +11,7 @@
 enum {
     /* A simulation stops after so much work, counted in young collections. */
     MOST_WORK = 400000,
-    TRACING_WORK = 20 /* Of a collection that traces the whole heap. */
+    TRACING_WORK = 8 /* Of a collection that traces the whole heap. */
 };
 
 struct outcome outcome_of_log(const gclog_fit *fit)
@@ -96,13 +96,15 @@ static double time_when_full(const gclog_fit *fit, const gclog_heap_config *conf
            ratio(room, model->growth_per_s + model->large_growth_per_s);
 }
 
-gclog_status outcome_of_trial(struct outcome *outcome, const gclog_fit *fit,
-                              const gclog_change *change, int64_t duration_ns, gclog_error *error)
+gclog_status experiment_run(struct experiment *experiment, gclog_error *error)
 {
+    const gclog_fit *fit = experiment->fit;
+    const gclog_change *change = &experiment->change;
+    struct outcome *outcome = &experiment->outcome;
     gclog_heap_config config;
     TRY(gclog_fit_config(&config, fit, change, error));
     gclog_workload workload = fit->workload;
-    workload.duration_ns = fit->lead_ns + duration_ns;
+    workload.duration_ns = fit->lead_ns + experiment->duration_ns;
     *outcome = (struct outcome){.oom_s = NAN, .full_s = NAN};
     struct trial trial = {.outcome = outcome, .lead_ns = fit->lead_ns, .cycle_ms = NAN};
     if (fit->jvm.collector == GCLOG_CMS && uses_stand_in(fit, change))

@@ -21,9 +21,21 @@ struct outcome {
 };
 
 struct outcome outcome_of_log(const gclog_fit *fit);
-/* Runs the workload on that JVM, for `duration_ns` after its lead. */
-gclog_status outcome_of_trial(struct outcome *outcome, const gclog_fit *fit,
-                              const gclog_change *change, int64_t duration_ns, gclog_error *error);
+/* The workload on a changed JVM, for `duration_ns` after its lead. */
+struct experiment {
+    const gclog_fit *fit;
+    gclog_change change;
+    int64_t duration_ns;
+    struct outcome outcome;
+};
+
+enum {
+    MAX_EXPERIMENTS = 32
+};
+
+gclog_status experiment_run(struct experiment *experiment, gclog_error *error);
+/* together.c: runs them side by side. Fails as the first that fails. */
+gclog_status experiments_run(struct experiment *experiments, size_t count, gclog_error *error);
 
 double outcome_throughput(const struct outcome *outcome); /* In percent. */
 json_t *json_outcome(const struct outcome *outcome);
@@ -32,8 +44,7 @@ json_t *json_outcome(const struct outcome *outcome);
 json_t *json_check(const gclog_fit *fit, const struct outcome *log, const struct outcome *replay);
 /* notes.c: what the log could not tell, and what was assumed instead. */
 json_t *json_notes(const gclog_fit *fit, const gclog_heap_config *changed, int64_t duration_ns);
-/* sweep.c */
-gclog_status sweep_check(const char *text, gclog_error *error);
+/* sweep.c: the caller releases *out, also after a failure. */
 gclog_status sweep_run(json_t **out, const gclog_fit *fit, const gclog_whatif_options *options,
                        gclog_error *error);
 

@@ -2,6 +2,7 @@
 #include "analyze/json.h"
 #include "base/common.h"
 #include "whatif/outcome.h"
+#include "whatif/values.h"
 
 /* The replay of a JVM that died gets this much longer than it had, to die as well. */
 #define GRACE 1.2
@@ -19,7 +20,7 @@ gclog_status gclog_whatif_options_check(const gclog_whatif_options *options, gcl
         return FAIL(error, GCLOG_EARGUMENT, "a throughput is a percentage below 100");
     if (options->duration_ns != 0)
         TRY(gclog_workload_check(&(gclog_workload){.duration_ns = options->duration_ns}, error));
-    return options->sweep ? sweep_check(options->sweep, error) : GCLOG_OK;
+    return options->sweep ? sweep_read(&(struct sweep){0}, options->sweep, error) : GCLOG_OK;
 }
 
 static json_t *json_trial(const struct outcome *outcome, const gclog_fit *fit,
@@ -79,11 +80,14 @@ static gclog_status describe(json_t **document, const gclog_fit *fit,
     const gclog_change *change = &options->change;
     gclog_heap_config changed;
     TRY(gclog_fit_config(&changed, fit, change, error));
-    struct outcome log = outcome_of_log(fit), replay, predicted;
-    TRY(outcome_of_trial(&replay, fit, NULL, replay_ns(fit), error));
-    predicted = replay;
-    if (change->flags.count > 0 || change->jdk != 0 || options->duration_ns != replay_ns(fit))
-        TRY(outcome_of_trial(&predicted, fit, change, options->duration_ns, error));
+    struct experiment both[] = {
+        {.fit = fit, .duration_ns = replay_ns(fit)},
+        {.fit = fit, .change = *change, .duration_ns = options->duration_ns}};
+    bool differs =
+        change->flags.count > 0 || change->jdk != 0 || options->duration_ns != replay_ns(fit);
+    TRY(experiments_run(both, differs ? 2 : 1, error));
+    struct outcome log = outcome_of_log(fit), replay = both[0].outcome,
+                   predicted = both[differs].outcome;
     const struct member members[] = {
         {"version", json_string(gclog_version())},
         {"run", json_run(fit)},

@@ -7,8 +7,6 @@
 enum {
     /* Objects born within this fraction of their lifetime may share a crowd. */
     SLICES_PER_LIFE = 16,
-    /* Up to so many crowds, none is held back to let it grow to the grain. */
-    CHEAP_CROWDS = 8192,
     STEPS_PER_PERIOD = 200,
     /* With this many objects in one go, the mean stands for a range of sizes. */
     MANY_OBJECTS = 8
@@ -130,7 +128,7 @@ double flow_pace(const struct flow *flow)
 
 int64_t flow_least_bytes(const struct program *program, const struct flow *flow)
 {
-    bool held_back = flow->life_ns > 0 && program->crowd_count > CHEAP_CROWDS &&
+    bool held_back = flow->life_ns > 0 && program->crowd_count > program->cheap_crowds &&
                      (double)flow->life_ns * flow->bytes_per_ns > (double)program->grain &&
                      flow->done_ns < (double)flow->until_ns;
     return held_back ? max_i64(program->grain, flow->next_size) : flow->next_size;

@@ -49,7 +49,8 @@ struct program {
     size_t running_count;
     struct queue kept; /* The live set. */
     int64_t crowd_count;
-    int64_t grain; /* Splitting a stream into crowds smaller than this is not worth it. */
+    int64_t grain;        /* Splitting a stream into crowds smaller than this is not worth it. */
+    int64_t cheap_crowds; /* Up to so many crowds, none is held back to let it grow to the grain. */
     size_t turn;
 
     /* The program's own time, which falls behind the uptime in a pause and then catches up. */

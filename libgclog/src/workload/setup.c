@@ -7,6 +7,7 @@
 
 enum {
     GRAINS_PER_HEAP = 16384,
+    COARSENESS = 8,
     DEFAULT_LIVE_OBJECT_BYTES = 128,
     LIVE_SET_STEPS = 256,
     /* An object that "dies at once" is still in use while the next few are made. */
@@ -198,7 +199,9 @@ gclog_status program_open(struct program *program, gclog_error *error)
     if (!program->flows || !program->running || gclog_heap_status(heap) == GCLOG_ENOMEM)
         return FAIL_NO_MEMORY(error);
     program->random = ~config->seed;
-    program->grain = config->heap_max_bytes / GRAINS_PER_HEAP;
+    int64_t grains = GRAINS_PER_HEAP / (program->workload->coarse ? COARSENESS : 1);
+    program->grain = config->heap_max_bytes / grains;
+    program->cheap_crowds = grains / 2;
 
     struct type_table types = {0};
     const gclog_type_census *known = gclog_heap_census(heap, &types.count);

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    FLAGS_SIZE = 2048
+    FLAGS_SIZE = 2048,
+    THRASHING_PERCENT = 50
 };
 
 static const struct row {
@@ -44,6 +45,11 @@ static void put_prediction(const struct screen *screen, json_t *predicted)
         put_wrapped(screen, 0, 0, INK_BAD, "Prediction: the %s runs out at %s.",
                     text_at(predicted, "oom_area"),
                     show(predicted, "oom_uptime_s", UNIT_SECONDS).text);
+    else if (number_at(predicted, "throughput_percent") < THRASHING_PERCENT)
+        put_wrapped(screen, 0, 0, INK_BAD,
+                    "Prediction: the JVM thrashes, at a throughput of %s over %s. The program "
+                    "cannot keep up, and may well run out of memory.",
+                    throughput.text, covered.text);
     else if (json_is_true(value_at(predicted, "stopped_early")))
         put_wrapped(screen, 0, 0, INK_WARNING,
                     "Prediction: a throughput of %s for %s. The simulation stops there, at its "

@@ -98,8 +98,8 @@ static struct layout g1_layout(const struct survey *survey, const gclog_heap_con
         !is_near(percent, (double)usual->young_min_percent) &&
         young < (1 - NEAR_DEFAULT) * (double)usual->young_max_percent / 100 * initial;
     /* A heap that grows for want of a region keeps the limits that it began with. */
-    fixed &= !is_near(100 * ratio(young, (double)geometry->first_capacity),
-                      (double)usual->young_max_percent);
+    int64_t first = known_or(survey->run->jvm.heap_initial_bytes, geometry->first_capacity);
+    fixed &= !is_near(100 * ratio(young, (double)first), (double)usual->young_max_percent);
     fixed |= 100 * young >
              (1 + NEAR_DEFAULT) * (double)(usual->young_max_percent * geometry->largest_capacity);
     return (struct layout){initial, (double)geometry->largest_capacity, fixed ? young : 0,

@@ -275,6 +275,7 @@ void fit_streams(gclog_fit *fit)
         .live_bytes = rounded_bytes(fmax(base - BOOT_BYTES, 0)),
         .streams = fit->streams,
         .stream_count = plan.count,
+        .coarse = true,
     };
     /* The last call lies on average half a period before the end. */
     int64_t calls = survey->explicit_count + survey->unexplained_count;

@@ -17,10 +17,10 @@
 /* The weight of a collection's past in the share that is being kept. */
 #define SHARE_MEMORY 0.5
 
-/* G1 leaves the garbage that is dearest to get: up to these shares of the heap and of what it got.
- */
-#define G1_WASTE_OF_HEAP 0.05
+/* The garbage that G1 leaves as too dear to get is put at the least of these shares. */
+#define G1_WASTE_OF_HEAP 0.025
 #define G1_WASTE_OF_FREED (1.0 / 3)
+#define G1_WASTE_OF_LIVE 0.1
 /* A full collection that nobody asked for finds the heap at least this full. */
 #define LEAST_FULL_SHARE 0.5
 
@@ -93,7 +93,8 @@ static double live_at_marking(const struct survey *survey, const struct marking 
 {
     double live = marking->lowest - fmax(marking->kept_at_lowest, 0);
     if (survey->run->jvm.collector == GCLOG_G1)
-        live -= fmin(G1_WASTE_OF_HEAP * (double)survey->geometry.largest_capacity,
+        live -= fmin(fmin(G1_WASTE_OF_HEAP * (double)survey->geometry.largest_capacity,
+                          G1_WASTE_OF_LIVE * live),
                      G1_WASTE_OF_FREED * fmax(marking->began_level - live, 0));
     return fmax(live, marking->lowest / 2);
 }
