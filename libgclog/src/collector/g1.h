@@ -125,7 +125,6 @@ size_t g1_count_mixed_regions(const gclog_heap *heap);
 
 /* g1_candidates.c */
 void g1_choose_candidates(gclog_heap *heap);
-bool g1_mixed_is_worthwhile(const gclog_heap *heap);
 void g1_drop_candidates(gclog_heap *heap);
 
 /* g1_young.c */

@@ -52,25 +52,12 @@ void g1_choose_candidates(gclog_heap *heap)
     prune(heap);
     g1->min_mixed_regions =
         divide_up((int64_t)g1->candidate_count, heap->config.mixed_count_target);
-    if (!g1_mixed_is_worthwhile(heap)) {
-        g1->candidate_count = 0;
+    if (g1->candidate_count == 0)
         return;
-    }
     for (size_t i = 0; i < g1->candidate_count; i++)
         g1->candidates[i].region->tracked = true;
     heap_remember_anew(heap);
     g1->phase = G1_BEFORE_MIXED;
-}
-
-bool g1_mixed_is_worthwhile(const gclog_heap *heap)
-{
-    const struct g1 *g1 = heap->policy;
-    if (heap->config.jdk != JDK_17)
-        return g1->candidate_count > 0;
-    int64_t total = 0;
-    for (size_t i = 0; i < g1->candidate_count; i++)
-        total += reclaimable(&g1->candidates[i]);
-    return total > tolerated_waste(heap);
 }
 
 void g1_drop_candidates(gclog_heap *heap)

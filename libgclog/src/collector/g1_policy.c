@@ -127,8 +127,7 @@ void g1_size_young(gclog_heap *heap)
     if (heap->config.jdk == JDK_17) {
         int64_t eden = g1->phase == G1_MIXED ? 0 : affordable_eden(heap, outside_reserve);
         g1->young_desired = clamp_i64(survivors + eden, least, bounds.most);
-        int64_t floor = bounds.least == bounds.most ? survivors + 1 : least;
-        g1->young_target = max_i64(min_i64(g1->young_desired, survivors + outside_reserve), floor);
+        g1->young_target = clamp_i64(g1->young_desired, least, outside_reserve);
     } else {
         int64_t eden = affordable_eden(heap, free_regions);
         g1->young_desired = clamp_i64(survivors + eden, least, bounds.most);

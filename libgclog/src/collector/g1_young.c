@@ -133,8 +133,8 @@ static void enter_next_phase(gclog_heap *heap, gclog_collection *pause)
         pause->flags |= GCLOG_PREPARES_MIXED;
         g1->phase = G1_MIXED;
         g1_note_first_mixed(heap);
-    } else if (g1->phase == G1_MIXED && !g1_mixed_is_worthwhile(heap)) {
-        g1_drop_candidates(heap);
+    } else if (g1->phase == G1_MIXED && g1->candidate_count == 0) {
+        g1->phase = G1_YOUNG_ONLY;
     }
 }
 

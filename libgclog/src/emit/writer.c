@@ -154,7 +154,7 @@ static void write_jvm_event(gclog_writer *writer, const gclog_heap *heap,
     writer->thread = THREAD_VM;
     if (event->type == GCLOG_HEAP_COLLECTED) {
         write_pause(writer, event, gclog_heap_running_totals(heap));
-        if (writer->options.heap_map)
+        if (writer->options.heap_map && event->collection->kind != GCLOG_PAUSE_CLEANUP)
             write_heap_map(writer, heap, event);
         return;
     }
