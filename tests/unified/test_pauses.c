@@ -157,6 +157,14 @@ static void a_minor_collection_within_a_major_one_loses_neither(void **state)
         "initial-mark|young\npool-1 (io)|21.049\nzgc|1\n");
 }
 
+static void the_parts_of_a_zgc_pause_are_no_pauses(void **state)
+{
+    assert_rows("GC(0) Pause Retire TLABS (VM Thread) 0.003ms\n"
+                "GC(0) Pause Roots Threads (ZWorker#0) 0.010ms\n"
+                "GC(0) Pause Mark Start 0.250ms\n",
+                "SELECT duration_ms FROM pauses", "0.25\n");
+}
+
 static void a_degenerated_pause_that_upgrades_is_full(void **state)
 {
     assert_rows("[1s][gc] GC(6) Concurrent cleanup (Young) 114M->98M(256M) 0.022ms\n"
@@ -221,6 +229,7 @@ int main(void)
         scratch_test(a_nested_full_collection_is_one_pause_the_outer_one),
         scratch_test(both_forms_of_the_pool_lines_are_read),
         scratch_test(a_minor_collection_within_a_major_one_loses_neither),
+        scratch_test(the_parts_of_a_zgc_pause_are_no_pauses),
         scratch_test(a_degenerated_pause_that_upgrades_is_full),
         scratch_test(safepoints_are_read_in_each_wording),
         scratch_test(real_logs_give_every_pause_and_no_unrecognized_line),

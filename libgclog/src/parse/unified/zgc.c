@@ -196,10 +196,11 @@ static const struct rule rules[] = {
      "GC(9) y: Relocation Stall (ZWorkerYoung#0) 0.359ms"},
     {"Out Of Memory (", NULL, apply_notice, GCLOG_NOTICE_HEAP_OOM, UNMISTAKABLE, GCLOG_ZGC,
      "Out Of Memory (main)"},
-    /* Parts of a pause, at debug level: without the level decorator only their names tell. */
-    UNUSED("Pause Roots", " Setup (VM Thread) 0.001ms"),
-    UNUSED("Pause Weak Roots", " (ZWorker#0) 0.010ms"),
-    UNUSED("Pause Mark Try Complete", " (ZWorker#0) 0.002ms"),
+    /* Parts of a pause, at debug level. Without the level decorator, their thread tells. */
+    {"Pause ", "[^(]*+\\((?:VM Thread|[XZ]Worker|[XZ]Driver)", .where = WITH_ID,
+     .sample = "GC(9) Pause Retire TLABS (VM Thread) 0.001ms"},
+    UNUSED("Pause Mark Try Complete", " 0.002ms"),
+    {"Page Cache Flushed: ", .sample = "Page Cache Flushed: 4M requested, 4M(10M->6M) flushed"},
     UNUSED("Minor Collection", " (Timer)"),
     UNUSED("Major Collection", " (Warmup)"),
     UNUSED("Young Generation", ""),
