@@ -5,7 +5,7 @@
 #include "analyze/json.h"
 #include "analyze/memory/oom.h"
 #include "base/common.h"
-#include "support/support.h"
+#include "support/reports.h"
 
 #include <string.h>
 
@@ -83,16 +83,17 @@ static inline void feed_end(struct feed *feed)
     oom_subject.destroy(feed->state);
 }
 
+/* From 0 up to 1. */
+static inline double next_random(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (double)(*state >> 40) / (1 << 24);
+}
+
 #define assert_says(oom, key, expected)                                                            \
     do {                                                                                           \
         if (!text_is(oom, key, expected))                                                          \
             fail_msg("%s is not %s: %s", key, expected, text_in(oom, "summary"));                  \
-    } while (0)
-
-#define assert_within(got, want, tolerance)                                                        \
-    do {                                                                                           \
-        if (!(fabs((got) - (want)) <= (tolerance)))                                                \
-            fail_msg("%s is %g, not %g", #got, (double)(got), (double)(want));                     \
     } while (0)
 
 #endif

@@ -58,12 +58,19 @@ static void a_death_in_the_middle_of_a_log_is_told_stage_by_stage(void **state)
     assert_says(oom, "verdict", "exhausted");
     assert_says(oom, "pattern", "leak");
     assert_true(json_is_true(json_object_get(oom, "proved")));
-    assert_within(number_in(oom, "growth_bytes_per_s"), 10.0 * MIB, 0.1 * MIB);
-    assert_within(number_in(json_object_get(oom, "exhausted_at"), "line"), 91, 0);
-    assert_true(json_is_null(json_object_get(oom, "remaining_s")));
+    assert_near(number_in(oom, "growth_bytes_per_s"), 10.0 * MIB, 0.1 * MIB);
+    assert_near(number_in(json_object_get(oom, "exhausted_at"), "line"), 91, 0);
+    assert_unknown(oom, "remaining_s");
     static const char *const stages[] = {"floor-rises", "poor-reclaim", "last-resort", "error",
                                          "recovered"};
     assert_stages(oom, stages, COUNT_OF(stages));
+    assert_says(member(oom, "afterwards"), "verdict", "stable");
+
+    collect(&feed, now + 50001, 51, GCLOG_PAUSE_FULL, 100, 10);
+    oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "exhausted");
+    assert_says(member(oom, "afterwards"), "verdict", "leaking");
+    assert_near(figure(oom, "afterwards.remaining_s"), 36.7, 0.1);
     feed_end(&feed);
 }
 
@@ -97,6 +104,22 @@ static void a_heap_that_was_always_full_is_too_small(void **state)
     feed_end(&feed);
 }
 
+static void a_log_that_begins_with_a_full_heap_cannot_tell_why(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    double now = collect(&feed, 86400, 200, GCLOG_PAUSE_FULL, 940, 0);
+    json_t *oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "unknown");
+    assert_contains(text_in(oom, "advice"), "rotated files");
+    retry(&feed, now, "Allocation Failure", 960, 960, GCLOG_UNKNOWN);
+    oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "exhausted");
+    assert_unknown(oom, "pattern");
+    feed_end(&feed);
+}
+
 static void a_failure_with_room_to_spare_is_fragmentation_or_one_request(void **state)
 {
     (void)state;
@@ -114,6 +137,35 @@ static void a_failure_with_room_to_spare_is_fragmentation_or_one_request(void **
         assert_says(oom, "pattern", cases[i].pattern);
         feed_end(&feed);
     }
+}
+
+static void a_retry_is_known_by_its_cause_however_late_it_comes(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    double now = collect(&feed, 0, 50, GCLOG_PAUSE_YOUNG, 300, 0);
+    feed_pause(&feed, now, GCLOG_PAUSE_FULL, "Allocation Failure", mib(320, 300));
+    feed_pause(&feed, now + 0.1, GCLOG_PAUSE_FULL, "Allocation Failure", mib(300, 300));
+    assert_says(feed_answer(&feed), "pattern", "oversized-request");
+    feed_end(&feed);
+}
+
+static void shenandoah_fails_a_request_larger_than_what_is_free(void **state)
+{
+    (void)state;
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SHENANDOAH, HEAP);
+    for (int64_t request = 600; request <= 800; request += 200) {
+        double now = collect(&feed, (double)request, 200, GCLOG_PAUSE_DEGENERATED, 300, 0);
+        gclog_event event;
+        gclog_event_init(&event, GCLOG_EVENT_NOTICE);
+        event.notice = (gclog_notice){GCLOG_NOTICE_ALLOCATION_FAILED, "", request * MIB};
+        feed_event(&feed, now, &event);
+        feed_pause(&feed, now, GCLOG_PAUSE_FULL, NULL, mib(300, 300));
+        assert_says(feed_answer(&feed), "pattern", request > 700 ? "oversized-request" : "level");
+    }
+    feed_end(&feed);
 }
 
 static void a_last_resort_that_works_is_no_death(void **state)
@@ -168,7 +220,7 @@ static void an_untested_climb_is_rising_and_one_test_settles_nothing(void **stat
     double now = collect(&feed, 0, 51, GCLOG_PAUSE_YOUNG, 100, 10);
     json_t *oom = feed_answer(&feed);
     assert_says(oom, "verdict", "rising");
-    assert_within(number_in(oom, "remaining_s"), 40, 0.01);
+    assert_near(number_in(oom, "remaining_s"), 40, 0.01);
 
     now = collect(&feed, now, 1, GCLOG_PAUSE_FULL, 150, 0);
     oom = feed_answer(&feed);
@@ -191,8 +243,8 @@ static void a_log_without_sizes_is_unknown(void **state)
     json_t *oom = feed_answer(&feed);
     assert_says(oom, "verdict", "unknown");
     assert_contains(text_in(oom, "advice"), "-Xlog:gc*");
-    assert_true(json_is_null(json_object_get(oom, "live_bytes")));
-    assert_true(json_is_null(json_object_get(oom, "limit_bytes")));
+    assert_unknown(oom, "live_bytes");
+    assert_unknown(oom, "limit_bytes");
     feed_end(&feed);
 }
 
@@ -215,7 +267,7 @@ static void metaspace_is_forecast_by_what_it_commits(void **state)
     assert_contains(text_in(oom, "advice"), "--max-metaspace");
 
     feed.scope.max_metaspace_bytes = 200 * MIB;
-    assert_within(number_in(feed_answer(&feed), "remaining_s"), 40, 0.01);
+    assert_near(number_in(feed_answer(&feed), "remaining_s"), 40, 0.01);
 
     feed_pause(&feed, 100, GCLOG_PAUSE_FULL, "Metadata GC Clear Soft References", mib(100, 100));
     oom = feed_answer(&feed);
@@ -230,7 +282,10 @@ int main(void)
         cmocka_unit_test(a_death_in_the_middle_of_a_log_is_told_stage_by_stage),
         cmocka_unit_test(a_spike_is_not_a_leak),
         cmocka_unit_test(a_heap_that_was_always_full_is_too_small),
+        cmocka_unit_test(a_log_that_begins_with_a_full_heap_cannot_tell_why),
         cmocka_unit_test(a_failure_with_room_to_spare_is_fragmentation_or_one_request),
+        cmocka_unit_test(a_retry_is_known_by_its_cause_however_late_it_comes),
+        cmocka_unit_test(shenandoah_fails_a_request_larger_than_what_is_free),
         cmocka_unit_test(a_last_resort_that_works_is_no_death),
         cmocka_unit_test(a_squeezed_heap_that_still_serves_requests_has_not_run_out),
         cmocka_unit_test(collections_on_request_are_no_pressure),

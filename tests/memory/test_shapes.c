@@ -37,8 +37,7 @@ struct model {
 
 static double noise(struct model *model, double most)
 {
-    model->random = model->random * 6364136223846793005U + 1442695040888963407U;
-    return most * (double)(model->random >> 40) / (1 << 24);
+    return most * next_random(&model->random);
 }
 
 static gclog_pool pool(const struct model *model, double before, double after)
@@ -115,9 +114,9 @@ static void expect_leak(shape_fn shape, double slope, double onset, double toler
         double seconds = model.scale.seconds;
         double rate = slope * (double)model.scale.heap_bytes / seconds;
         assert_says(oom, "verdict", "leaking");
-        assert_within(number_in(oom, "growth_bytes_per_s"), rate, tolerance * rate);
-        assert_within(number_in(json_object_get(oom, "began"), "time_s"), onset * seconds,
-                      tolerance * seconds);
+        assert_near(number_in(oom, "growth_bytes_per_s"), rate, tolerance * rate);
+        assert_near(number_in(json_object_get(oom, "began"), "time_s"), onset * seconds,
+                    tolerance * seconds);
         feed_end(&model.feed);
     }
 }
@@ -209,7 +208,7 @@ static void a_daily_peak_brings_the_end_nearer(void **state)
     while (daily_leak(full) < 0.98)
         full += 0.001;
     double truth = (full - 1) * model.scale.seconds;
-    assert_within(number_in(feed_answer(&model.feed), "remaining_s"), truth, 0.1 * truth);
+    assert_near(number_in(feed_answer(&model.feed), "remaining_s"), truth, 0.1 * truth);
     feed_end(&model.feed);
 }
 
@@ -251,7 +250,7 @@ static void the_interval_holds_the_true_time_in_a_log_that_starts_mid_run(void *
         play(&model, leak, 0.3, 1);
         json_t *oom = feed_answer(&model.feed);
         double truth = (0.95 - leak(1)) / 0.5 * model.scale.seconds;
-        assert_within(number_in(oom, "remaining_s"), truth, 0.2 * truth);
+        assert_near(number_in(oom, "remaining_s"), truth, 0.2 * truth);
         assert_true(number_in(oom, "remaining_low_s") < truth);
         assert_true(number_in(oom, "remaining_high_s") > truth);
         feed_end(&model.feed);
@@ -268,8 +267,8 @@ static void a_log_with_no_clock_has_a_verdict_but_no_rate(void **state)
         play(&model, leak, 0, 1);
         json_t *oom = feed_answer(&model.feed);
         assert_says(oom, "verdict", "leaking");
-        assert_true(json_is_null(json_object_get(oom, "growth_bytes_per_s")));
-        assert_true(json_is_null(json_object_get(oom, "remaining_s")));
+        assert_unknown(oom, "growth_bytes_per_s");
+        assert_unknown(oom, "remaining_s");
         assert_contains(text_in(oom, "advice"), "uptime");
         feed_end(&model.feed);
     }
@@ -304,7 +303,7 @@ static void the_last_hours_of_three_weeks_are_seen_in_detail(void **state)
     play(&model, last_hours, 0, 1);
     json_t *oom = feed_answer(&model.feed);
     assert_says(oom, "verdict", "leaking");
-    assert_within(number_in(oom, "remaining_s"), 0.0028 * model.scale.seconds, 600);
+    assert_near(number_in(oom, "remaining_s"), 0.0028 * model.scale.seconds, 600);
     feed_end(&model.feed);
 }
 

@@ -60,6 +60,8 @@ static void put_figures(const struct screen *screen, json_t *area)
         put_field(screen, "Slows down in",
                   "%s, when the old generation is full and only full collections are left",
                   show(area, "old_full_s", UNIT_SECONDS).text);
+    if (value_at(area, "afterwards"))
+        put_field(screen, "Afterwards", "%s", text_at(area, "afterwards.summary"));
     if (value_at(area, "advice"))
         put_field(screen, "To know more", "%s", text_at(area, "advice"));
 }

@@ -158,7 +158,7 @@ static void fail_last_resort(struct distress_watch *watch, struct sighting seen,
                               known_or(watch->jvm->jdk, INT64_MAX) >= FIRST_JDK_MOVING_HUMONGOUS;
 }
 
-/* A retry: the second full collection for one request, with nothing allocated in between. */
+/* Before JDK 8 a full permanent generation looks the same, but for the sizes. */
 static void note_retry(struct distress_watch *watch, struct sighting heap, const gclog_pause *pause)
 {
     bool permanent_generation_full =
@@ -175,34 +175,50 @@ static void note_retry(struct distress_watch *watch, struct sighting heap, const
     }
 }
 
+/* Shenandoah names the request, and has nothing left to try after one full collection. */
+static void note_shenandoah_full(struct distress_watch *watch, struct sighting heap,
+                                 const gclog_pause *pause)
+{
+    double free_bytes = known_or_nan(known_difference(pause->heap.capacity, pause->heap.after));
+    if (known_or_nan(heap.area->request_bytes) > free_bytes ||
+        (is_nearly_full(pause->heap) && frees_nothing(pause->heap))) {
+        mark(heap, STAGE_LAST_RESORT, SIGN_LAST_RESORT);
+        fail_last_resort(watch, heap, pause);
+    }
+}
+
+/* Is this the second full collection for one request? Only Parallel tries a young one between. */
+static bool is_retry(const struct distress_watch *watch, const struct reading *now,
+                     const gclog_pause *pause, bool at_once)
+{
+    double allocated = now->allocated_bytes - watch->full.allocated_bytes;
+    return watch->full.seen && (at_once || names_a_request(pause)) &&
+           allocated <= NO_ALLOCATION * known_or_nan(pause->heap.capacity) &&
+           (!watch->full.young_since || watch->jvm->collector == GCLOG_PARALLEL);
+}
+
 static void note_full(struct distress_watch *watch, struct sighting heap, const gclog_event *event)
 {
     const gclog_pause *pause = &event->pause;
-    /* How long the application ran since the last one, in pauses. NAN without a clock. */
+    /* How long the program ran since the last one, in pauses. NAN without a clock. */
     double spacing = known_or_nan(known_difference(event->clock_ns, watch->full.end_ns)) /
                      known_or_nan(watch->full.duration_ns);
     bool close =
         watch->full.seen && (isnan(spacing) ? !watch->full.young_since : spacing <= STORM_SPACING);
     bool at_once = watch->full.seen && !(spacing > 1);
     bool stuck = is_nearly_full(pause->heap) && is_fruitless(pause->heap);
-    bool nothing_allocated = heap.now->allocated_bytes - watch->full.allocated_bytes <=
-                             NO_ALLOCATION * known_or_nan(pause->heap.capacity);
-
-    /* Only Parallel tries a young collection between the two. */
-    bool is_retry = at_once && nothing_allocated &&
-                    (!watch->full.young_since || watch->jvm->collector == GCLOG_PARALLEL);
-
-    watch->full.close_together = close ? watch->full.close_together + 1 : 1;
     bool thrashes =
         stuck && at_once && (!(spacing > THRASHING_SPACING) || frees_nothing(pause->heap));
+    watch->full.close_together = close ? watch->full.close_together + 1 : 1;
     watch->full.fruitless = thrashes ? watch->full.fruitless + 1 : stuck;
+
     if (is_nearly_full(pause->heap))
         mark(heap, STAGE_POOR_RECLAIM, SIGN_POOR_RECLAIM);
     if (watch->full.close_together >= STORM_FULLS)
         mark(heap, STAGE_FULL_STORM, SIGN_FULL_STORM);
-    /* Shenandoah has nothing left to try after one full collection. */
-    if (is_retry || (pause->flags & GCLOG_LAST_RESORT) ||
-        (stuck && watch->jvm->collector == GCLOG_SHENANDOAH))
+    if (watch->jvm->collector == GCLOG_SHENANDOAH)
+        note_shenandoah_full(watch, heap, pause);
+    else if (is_retry(watch, heap.now, pause, at_once) || (pause->flags & GCLOG_LAST_RESORT))
         note_retry(watch, heap, pause);
     if (watch->full.fruitless >= THRASHING_FULLS)
         run_out(heap, SIGN_THRASHING);
@@ -279,14 +295,16 @@ static void note_sample(struct distress_watch *watch, struct sighting heap,
         run_out(heap, SIGN_NO_ROOM);
 }
 
-static void note_notice(struct sighting heap, struct sighting metaspace, gclog_notice_kind kind)
+static void note_notice(struct sighting heap, struct sighting metaspace, const gclog_notice *notice)
 {
-    if (kind == GCLOG_NOTICE_HEAP_OOM)
+    if (notice->kind == GCLOG_NOTICE_HEAP_OOM)
         prove(heap, SIGN_ERROR);
-    else if (kind == GCLOG_NOTICE_OVERHEAD_LIMIT)
+    else if (notice->kind == GCLOG_NOTICE_OVERHEAD_LIMIT)
         prove(heap, SIGN_OVERHEAD_LIMIT);
-    else if (kind == GCLOG_NOTICE_METASPACE_OOM)
+    else if (notice->kind == GCLOG_NOTICE_METASPACE_OOM)
         prove(metaspace, SIGN_ERROR);
+    else if (notice->kind == GCLOG_NOTICE_ALLOCATION_FAILED && !has_failed(heap.area))
+        heap.area->request_bytes = notice->bytes;
 }
 
 void distress_observe(struct distress_watch *watch, const gclog_event *event,
@@ -310,7 +328,7 @@ void distress_observe(struct distress_watch *watch, const gclog_event *event,
         note_sample(watch, heap, &event->sample);
         break;
     case GCLOG_EVENT_NOTICE:
-        note_notice(heap, metaspace, event->notice.kind);
+        note_notice(heap, metaspace, &event->notice);
         break;
     case GCLOG_EVENT_GAP:
         watch->full.seen = false;

@@ -37,17 +37,18 @@ static void note_gap(struct meter *meter, const gclog_event *gap)
     meter->in_stretch = false;
 }
 
-/* A concurrent step's figures are those at its end. */
+/* A concurrent step's figures are those at its end. An unstamped event has the previous time. */
 static void advance(struct meter *meter, const gclog_event *event, int64_t duration_ns)
 {
     struct reading *now = &meter->now;
+    int64_t previous_ns = meter->in_stretch ? now->moment.clock_ns : GCLOG_UNKNOWN;
     now->moment = moment_of(event);
-    if (!has_clock(meter)) {
+    now->moment.clock_ns =
+        known_or(known_sum(event->clock_ns, known_or(duration_ns, 0)), previous_ns);
+    if (has_clock(meter))
+        now->at = fmax(now->at, known_or_nan(now->moment.clock_ns) / NS_PER_S);
+    else
         now->at = fmax(now->at + 1, now->allocated_bytes);
-    } else if (gclog_known(event->clock_ns)) {
-        now->moment.clock_ns += known_or(duration_ns, 0);
-        now->at = fmax(now->at, (double)now->moment.clock_ns / NS_PER_S);
-    }
     if (!meter->in_stretch)
         meter->stretch.from = now->at;
     meter->in_stretch = true;

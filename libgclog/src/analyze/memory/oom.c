@@ -31,7 +31,7 @@ static void *create(const struct scope *scope)
 
 static void judge_now(struct oom *oom, struct judgement *judgement, const struct distress *distress)
 {
-    judge(judgement, judgement->area, &oom->meter, distress, oom->scope, &oom->floor);
+    judge(judgement, judgement->area, &oom->meter, distress, oom->scope, 0, &oom->floor);
 }
 
 static void judge_if_failed(struct oom *oom, struct judgement *judgement,
@@ -57,11 +57,9 @@ static void observe(void *state, const gclog_event *event)
     judge_if_failed(oom, &oom->metaspace, &oom->distress.metaspace);
 }
 
-static struct account account_of(struct oom *oom, struct judgement *judgement,
+static struct account account_of(struct oom *oom, const struct judgement *judgement,
                                  const struct distress *distress)
 {
-    if (!has_failed(distress))
-        judge_now(oom, judgement, distress);
     struct account account = {
         .run = oom->scope->run,
         .meter = &oom->meter,
@@ -97,9 +95,35 @@ static bool metaspace_is_worse(const struct account *heap, const struct account 
     return metaspace->left.likely < heap->left.likely;
 }
 
+/* A JVM that outlived running out may be on its way there again. */
+static json_t *afterwards(struct oom *oom, const struct account *account)
+{
+    const struct distress *distress = account->distress;
+    const struct mark *since = &distress->stages[STAGE_RECOVERED];
+    enum pattern pattern = account->judgement->pattern;
+    if (pattern == PATTERN_FRAGMENTATION || pattern == PATTERN_OVERSIZED_REQUEST)
+        since = &distress->failure;
+    if (!has_failed(distress) || since->sign == SIGN_NONE)
+        return json_null();
+    const struct distress calm = {0};
+    struct judgement judgement;
+    judge(&judgement, account->judgement->area, &oom->meter, &calm, oom->scope, since->at,
+          &oom->floor);
+    if (judgement.verdict == VERDICT_UNKNOWN)
+        return json_null();
+    struct account later = account_of(oom, &judgement, &calm);
+    return describe_area(&later);
+}
+
+static json_t *area_with_sequel(struct oom *oom, const struct account *account)
+{
+    return json_merged(describe_area(account),
+                       json_pack("{so}", "afterwards", afterwards(oom, account)));
+}
+
 static json_t *area_in_full(struct oom *oom, const struct account *account)
 {
-    json_t *area = describe_area(account);
+    json_t *area = area_with_sequel(oom, account);
     if (!oom->scope->in_depth)
         return area;
     gauge_floor(&oom->floor, gauge_of(&oom->meter, account->judgement->area), 0, INFINITY);
@@ -110,9 +134,14 @@ static json_t *area_in_full(struct oom *oom, const struct account *account)
 static bool describe(void *state, json_t *run)
 {
     struct oom *oom = state;
+    if (!has_failed(&oom->distress.heap))
+        judge_now(oom, &oom->heap, &oom->distress.heap);
+    if (!has_failed(&oom->distress.metaspace))
+        judge_now(oom, &oom->metaspace, &oom->distress.metaspace);
     struct account heap = account_of(oom, &oom->heap, &oom->distress.heap);
     struct account metaspace = account_of(oom, &oom->metaspace, &oom->distress.metaspace);
-    json_t *worse = describe_area(metaspace_is_worse(&heap, &metaspace) ? &metaspace : &heap);
+    json_t *worse =
+        area_with_sequel(oom, metaspace_is_worse(&heap, &metaspace) ? &metaspace : &heap);
     json_t *areas = json_pack("{so so}", "heap", area_in_full(oom, &heap), "metaspace",
                               area_in_full(oom, &metaspace));
     return put(run, "oom", json_merged(worse, areas));

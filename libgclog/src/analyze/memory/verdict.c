@@ -28,6 +28,8 @@
 #define LOADING_RETENTION 0.5
 /* A climb that began within this share of the run began with its launch. */
 #define EARLY 0.25
+/* A log that begins after this share of the run may have missed how the heap filled. */
+#define LATE 0.75
 /* Teeth lower than this share of the live set are not worth the name. */
 #define TOOTH_HEIGHT 0.25
 /* Humongous objects that hold this share of the heap can split its free space. */
@@ -220,6 +222,11 @@ static void judge_survivor(struct judgement *judgement, const struct facts *fact
     } else if (is_level(judgement, facts)) {
         judgement->verdict = VERDICT_STABLE;
         judgement->pattern = stable_pattern(judgement, facts);
+        if (judgement->pattern == PATTERN_TOO_SMALL && judgement->begins_late) {
+            judgement->verdict = VERDICT_UNKNOWN;
+            judgement->pattern = PATTERN_NONE;
+            judgement->doubt = DOUBT_ALREADY_FULL;
+        }
     } else {
         judgement->doubt = doubt_about(judgement, facts);
     }
@@ -239,19 +246,25 @@ static enum pattern refusal_pattern(const struct distress *distress)
     return splits_free_space ? PATTERN_FRAGMENTATION : PATTERN_OVERSIZED_REQUEST;
 }
 
-static enum pattern filling_pattern(const struct judgement *judgement)
+/* Was the floor half as high a short while before the end? */
+static bool has_jumped(const struct judgement *judgement, struct span floor)
+{
+    double end = judgement->stretch.to;
+    struct span lately = span_between(floor, (1 - SPIKE_LENGTH) * end, end);
+    return lately.count && lowest_of(lately, 0)->bytes < judgement->live.bytes / 2;
+}
+
+static enum pattern filling_pattern(const struct judgement *judgement, struct span floor)
 {
     const struct course *course = &judgement->course;
     if (judgement->area == AREA_METASPACE)
         return judgement->climbs ? PATTERN_LEAK : PATTERN_NONE;
-    if (!judgement->climbs) {
-        if (course_share(judgement) >= 2 * LASTING_PLATEAU)
-            return is_near_ceiling(judgement, judgement->live.bytes) ? PATTERN_TOO_SMALL
-                                                                     : PATTERN_NONE;
-        return course_share(judgement) < SPIKE_LENGTH && course->first.at > judgement->stretch.from
-                   ? PATTERN_SPIKE
-                   : PATTERN_NONE;
+    if (!judgement->climbs && course_share(judgement) >= 2 * LASTING_PLATEAU) {
+        bool was_full = is_near_ceiling(judgement, judgement->live.bytes);
+        return was_full && !judgement->begins_late ? PATTERN_TOO_SMALL : PATTERN_NONE;
     }
+    if (!judgement->climbs)
+        return has_jumped(judgement, floor) ? PATTERN_SPIKE : PATTERN_NONE;
     double retention = ratio(course->last.bytes - course->first.bytes,
                              course->last.allocated_bytes - course->first.allocated_bytes);
     double share_of_run = ratio(course->last.at - course->first.at, judgement->stretch.to);
@@ -272,12 +285,17 @@ static void judge_failure(struct judgement *judgement, const struct facts *facts
         return;
     }
     find_course(judgement, facts);
-    judgement->pattern = facts->meter->jvm->collector == GCLOG_EPSILON ? PATTERN_NO_COLLECTOR
-                                                                       : filling_pattern(judgement);
+    if (facts->meter->jvm->collector == GCLOG_EPSILON)
+        judgement->pattern = PATTERN_NO_COLLECTOR;
+    else if (had_room && !judgement->climbs && judgement->live.tested)
+        judgement->pattern = refusal_pattern(distress);
+    else
+        judgement->pattern = filling_pattern(judgement, facts->floor);
 }
 
 void judge(struct judgement *judgement, enum area area, const struct meter *meter,
-           const struct distress *distress, const struct scope *scope, struct floor *floor)
+           const struct distress *distress, const struct scope *scope, double since,
+           struct floor *floor)
 {
     bool failed = has_failed(distress);
     *judgement = (struct judgement){
@@ -288,6 +306,9 @@ void judge(struct judgement *judgement, enum area area, const struct meter *mete
         .stretch = failed ? meter->stretch : meter_stretch(meter),
         .course.slope = NAN,
     };
+    judgement->begins_late = meter->jvm->clock == GCLOG_CLOCK_UPTIME &&
+                             judgement->stretch.from > LATE * judgement->stretch.to;
+    judgement->stretch.from = fmax(judgement->stretch.from, since);
     const struct gauge *gauge = gauge_of(meter, area);
     gauge_floor(floor, gauge, judgement->stretch.from, judgement->stretch.to);
     struct facts facts = {.meter = meter,

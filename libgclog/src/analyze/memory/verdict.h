@@ -38,7 +38,8 @@ enum doubt {
     DOUBT_NO_SIZES,
     DOUBT_FEW_COLLECTIONS,
     DOUBT_ONE_TEST,
-    DOUBT_UNSETTLED
+    DOUBT_UNSETTLED,
+    DOUBT_ALREADY_FULL
 };
 
 /* A stretch of the floor that the verdict rests on: a climb, or a plateau. */
@@ -59,14 +60,16 @@ struct judgement {
     bool has_floor; /* Without one, `live` and `course` are empty. */
     struct reading live;
     struct course course;
+    bool begins_late; /* The log has only the end of the run. */
     bool climbs;
     bool from_launch;   /* The floor has never been level. */
     struct climb climb; /* Its span is not kept. */
 };
 
-/* Judges what the meter has seen so far. `floor` is room to work in. */
+/* Judges what the meter has seen from `since` on. `floor` is room to work in. */
 void judge(struct judgement *judgement, enum area area, const struct meter *meter,
-           const struct distress *distress, const struct scope *scope, struct floor *floor);
+           const struct distress *distress, const struct scope *scope, double since,
+           struct floor *floor);
 
 static inline const struct gauge *gauge_of(const struct meter *meter, enum area area)
 {

@@ -118,6 +118,10 @@ static struct sentence unknown_summary(const struct account *account)
         return say("No sign of a leak yet: collecting the old generation left %s, but there is no "
                    "earlier such collection to compare with.",
                    level.text);
+    case DOUBT_ALREADY_FULL:
+        return say("The heap is nearly full, at %s, and the log begins too late to tell a leak "
+                   "from a heap that is too small.",
+                   level.text);
     case DOUBT_UNSETTLED:
         return say("Too early to tell whether %s leaks: it has grown to %s, not steadily, and has "
                    "not yet levelled off.",
@@ -152,18 +156,30 @@ static struct sentence reason_for_failure(const struct account *account)
     case PATTERN_NO_COLLECTOR:
         return say(", as Epsilon frees nothing");
     default:
-        return is_heap(account) && is_nearly_full(pool) ? say(", after an uneven climb") : nothing;
+        if (!is_heap(account) || !is_nearly_full(pool))
+            return nothing;
+        return say(judgement->begins_late ? ", for a reason that lies before this log"
+                                          : ", after an uneven climb");
     }
+}
+
+static struct sentence when(const struct account *account, struct moment moment)
+{
+    const gclog_run *run = account->run;
+    if (!gclog_known(moment.clock_ns))
+        return nothing;
+    if (gclog_known(run->origin_epoch_ms)) {
+        gclog_figure date = gclog_format_date(run->origin_epoch_ms + moment.clock_ns / NS_PER_MS,
+                                              known_or(run->jvm.utc_offset_s, 0));
+        return say(" on %.10s at %.8s", date.text, date.text + sizeof "2027-01-02");
+    }
+    return say(run->jvm.clock == GCLOG_CLOCK_UPTIME ? " at uptime %s" : " %s into the log",
+               TIME((double)moment.clock_ns / NS_PER_S));
 }
 
 static struct sentence exhausted_summary(const struct account *account)
 {
     const struct distress *distress = account->distress;
-    struct sentence when = nothing;
-    if (has_clock(account->meter))
-        when = say(account->run->jvm.clock == GCLOG_CLOCK_UPTIME ? " at uptime %s"
-                                                                 : " %s into the log",
-                   TIME(distress->failure.at));
     const char *proof = "the last resort failed, though the log names no OutOfMemoryError";
     if (distress->stages[STAGE_ERROR].sign != SIGN_NONE)
         proof = "the log proves an OutOfMemoryError";
@@ -171,8 +187,9 @@ static struct sentence exhausted_summary(const struct account *account)
         proof = "full collections no longer made room, though the log names no OutOfMemoryError";
     else if (distress->failure.sign == SIGN_NO_ROOM)
         proof = "no room was left, though the log names no OutOfMemoryError";
-    return say("%s ran out%s%s; %s.", subject_of(account), when.text,
-               reason_for_failure(account).text, proof);
+    return say("%s ran out%s%s; %s.", subject_of(account),
+               when(account, distress->failure.moment).text, reason_for_failure(account).text,
+               proof);
 }
 
 struct sentence summary_of(const struct account *account)
@@ -232,9 +249,15 @@ static const char *how_to_confirm(const struct judgement *judgement)
 struct sentence advice_on(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
+    bool forecasts = judgement->verdict == VERDICT_RISING || judgement->verdict == VERDICT_LEAKING;
+    if (judgement->begins_late && judgement->has_floor && !judgement->climbs && is_heap(account))
+        return say("This covers only the last %s of %s of uptime; the earlier, rotated files would "
+                   "show a slower trend.",
+                   TIME(judgement->stretch.to - judgement->stretch.from),
+                   TIME(judgement->stretch.to));
     if (judgement->verdict == VERDICT_UNKNOWN)
         return advice_on_doubt(account);
-    if (judgement->verdict != VERDICT_RISING && judgement->verdict != VERDICT_LEAKING)
+    if (!forecasts)
         return nothing;
     if (!has_clock(account->meter))
         return say("For a forecast, log with %s.", account->run->jvm.unified

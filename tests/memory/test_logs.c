@@ -1,0 +1,184 @@
+/* The verdict and `gclog oom` on logs: real ones, and generated ones that last for weeks. */
+#include "support/reports.h"
+
+#include <stdlib.h>
+
+#define DAY_S 86400.0
+#define LARGE_JVM "-Xms32g -Xmx32g --live 4g --alloc rate=20m"
+
+static json_t *run_between(const char *path, const char *from, const char *to)
+{
+    return run_in(path, &(gclog_analysis_options){.from = from, .to = to});
+}
+
+static void assert_forecast_holds(json_t *run, double full_s, double margin_s)
+{
+    double left_s = full_s - figure(run, "end_s");
+    assert_near(figure(run, "oom.remaining_s"), left_s, margin_s);
+    assert_true(figure(run, "oom.remaining_low_s") <= left_s);
+    assert_true(figure(run, "oom.remaining_high_s") >= left_s);
+}
+
+static void real_leaks_are_forecast_from_their_first_sixty_percent(void **state)
+{
+    (void)state;
+    /* The rate is the workload's own; `full_s` is when it had retained all that it ever did. */
+    static const struct {
+        const char *log;
+        const char *to;
+        double mib_per_s;
+        double full_s;
+    } leaks[] = {
+        {FIXTURE("jdk17-g1-leak.log"), "8.1s", 12.6, 13.5},
+        {FIXTURE("jdk11-serial-leak.log.xz"), "10.5s", 8.1, 17.5},
+        {FIXTURE("jdk17-zgc-leak.log.xz"), "8.3s", 12.4, 13.8},
+        {FIXTURE("jdk21-shenandoah-leak.log.xz"), "10.4s", 8.2, 17.3},
+    };
+    for (size_t i = 0; i < sizeof leaks / sizeof *leaks; i++) {
+        json_t *run = run_between(leaks[i].log, NULL, leaks[i].to);
+        assert_forecast_holds(run, leaks[i].full_s, 0.1 * leaks[i].full_s);
+        json_decref(run);
+
+        run = run_in(leaks[i].log, NULL);
+        assert_string_equal(word(run, "oom.verdict"), "exhausted");
+        assert_string_equal(word(run, "oom.pattern"), "leak");
+        assert_near(figure(run, "oom.growth_bytes_per_s") / MB, leaks[i].mib_per_s,
+                    0.1 * leaks[i].mib_per_s);
+        json_decref(run);
+    }
+}
+
+static void real_logs_of_every_kind_get_their_verdict(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *log;
+        const char *verdict;
+        const char *pattern;
+    } logs[] = {
+        {FIXTURE("jdk11-g1-steady.log.xz"), "stable", "level"},
+        {FIXTURE("jdk11-cms-sawtooth.log.xz"), "stable", "sawtooth"},
+        {FIXTURE("jdk21-genzgc-sawtooth.log.xz"), "stable", "sawtooth"},
+        {FIXTURE("jdk21-parallel-premature.log.xz"), "stable", "sawtooth"},
+        {FIXTURE("jdk25-epsilon-leak.log.xz"), "exhausted", "no-collector"},
+        {FIXTURE("jdk8/serial.log.xz"), "exhausted", "leak"},
+        {FIXTURE("jdk8/parallel.log.xz"), "exhausted", "leak"},
+        {FIXTURE("jdk8/g1.log.xz"), "exhausted", "leak"},
+        {FIXTURE("jdk8/cms-brief.log"), "exhausted", "leak"},
+    };
+    for (size_t i = 0; i < sizeof logs / sizeof *logs; i++) {
+        json_t *run = run_in(logs[i].log, NULL);
+        assert_string_equal(word(run, "oom.verdict"), logs[i].verdict);
+        assert_string_equal(word(run, "oom.pattern"), logs[i].pattern);
+        json_decref(run);
+    }
+}
+
+static void generate(const char *options)
+{
+    struct outcome outcome = shell("gclog generate -Xlog:gc,gc+init,gc+heap %s > gc.log", options);
+    assert_int_equal(outcome.status, 0);
+    outcome_free(&outcome);
+}
+
+static void assert_generated(const char *verdict, const char *pattern)
+{
+    json_t *run = run_in("gc.log", NULL);
+    assert_string_equal(word(run, "oom.verdict"), verdict);
+    assert_string_equal(word(run, "oom.pattern"), pattern);
+    json_decref(run);
+}
+
+/* 4 GiB is live, and an hour's worth of 512 KiB/s. At 14 KiB/s the rest lasts 22.7 days. */
+static void a_leak_over_three_weeks_is_forecast_also_from_the_middle(void **state)
+{
+    (void)state;
+    generate(LARGE_JVM " --alloc rate=512k,life=1h --alloc rate=14k,life=forever --duration 15d");
+    static const char *const starts[] = {NULL, "7d"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+        json_t *run = run_between("gc.log", starts[i], NULL);
+        assert_string_equal(word(run, "oom.verdict"), "leaking");
+        assert_near(figure(run, "oom.growth_bytes_per_s"), 14 * 1024, 1400);
+        assert_forecast_holds(run, 22.7 * DAY_S, 3 * DAY_S);
+        json_decref(run);
+    }
+}
+
+static void a_daily_load_is_stable(void **state)
+{
+    (void)state;
+    generate(LARGE_JVM " --alloc rate=1m,life=2h,period=24h,swing=60% --duration 178h");
+    assert_generated("stable", "sawtooth");
+}
+
+static void a_late_leak_has_its_beginning(void **state)
+{
+    (void)state;
+    generate(LARGE_JVM " -XX:+UseSerialGC --alloc rate=1m,life=1h"
+                       " --alloc rate=60k,life=forever,from=8d --duration 10d");
+    json_t *run = run_in("gc.log", NULL);
+    assert_string_equal(word(run, "oom.verdict"), "leaking");
+    assert_near(figure(run, "oom.began.time_s"), 8 * DAY_S, DAY_S / 4);
+    assert_near(figure(run, "oom.growth_bytes_per_s"), 60 * 1024, 3000);
+    assert_true(figure(run, "oom.old_full_s") < figure(run, "oom.remaining_low_s"));
+    json_decref(run);
+}
+
+static void sudden_deaths_are_told_apart(void **state)
+{
+    (void)state;
+    generate("--preset spike");
+    assert_generated("exhausted", "spike");
+    generate("--preset fragmentation --jdk 17");
+    assert_generated("exhausted", "fragmentation");
+    generate("-Xmx512m --jdk 17 --live 300m --alloc rate=10m --alloc every=5m,size=400m");
+    assert_generated("exhausted", "oversized-request");
+}
+
+static void the_text_tells_the_story_with_log_lines(void **state)
+{
+    (void)state;
+    struct outcome outcome = shell("gclog oom '%s'", FIXTURE("jdk11-serial-leak.log.xz"));
+    assert_int_equal(outcome.status, 0);
+    const char *at = outcome.out;
+    static const char *const story[] = {
+        "The heap ran out",      "What survives collection",      "The floor starts to rise",
+        "jdk11-serial-leak.log", "The JVM tries its last resort", "The JVM refuses an allocation",
+        "Metaspace is level"};
+    for (size_t i = 0; i < sizeof story / sizeof *story; i++) {
+        assert_contains(at, story[i]);
+        at = strstr(at, story[i]);
+    }
+    outcome_free(&outcome);
+}
+
+static void a_forecast_has_a_date_and_series(void **state)
+{
+    (void)state;
+    struct outcome outcome = shell("gclog oom --to 8s '%s'", FIXTURE("jdk17-zgc-leak.log.xz"));
+    assert_contains(outcome.out, "Time left");
+    assert_contains(outcome.out, "Full at        2027-01-02 ");
+    outcome_free(&outcome);
+
+    outcome = shell("gclog oom --to 8s --format csv '%s'", FIXTURE("jdk17-zgc-leak.log.xz"));
+    assert_contains(outcome.out, "run,area,series,time_s,bytes,low_bytes,high_bytes,tested\n"
+                                 "1,heap,floor,");
+    /* The cone ends at the limit of 192 MiB. */
+    assert_contains(outcome.out, ",201326592,201326592,201326592,\n");
+    outcome_free(&outcome);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(real_leaks_are_forecast_from_their_first_sixty_percent),
+        cmocka_unit_test(real_logs_of_every_kind_get_their_verdict),
+        scratch_test(a_leak_over_three_weeks_is_forecast_also_from_the_middle),
+        scratch_test(a_daily_load_is_stable),
+        scratch_test(a_late_leak_has_its_beginning),
+        scratch_test(sudden_deaths_are_told_apart),
+        scratch_test(the_text_tells_the_story_with_log_lines),
+        scratch_test(a_forecast_has_a_date_and_series),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
