@@ -28,6 +28,7 @@ static const char *const logs[] = {
 };
 
 struct cut_log {
+    const char *path;
     char *text;
     size_t length;
     size_t cuts[PIECES + 1]; /* From 0 to `length`. */
@@ -56,10 +57,11 @@ static char *rows_of(const char *input)
     return rows;
 }
 
-static struct cut_log cut_up(const char *path, unsigned short seed, bool between_lines)
+static struct cut_log cut_up(size_t seed, bool between_lines)
 {
-    struct cut_log log = {.seed = {seed, 2, 3}};
-    log.text = fixture_text(path, &log.length);
+    struct cut_log log = {.path = logs[seed % COUNT_OF(logs)],
+                          .seed = {(unsigned short)seed, 2, 3}};
+    log.text = fixture_text(log.path, &log.length);
     if (log.length > EXCERPT_BYTES)
         log.length = (size_t)(strchr(log.text + EXCERPT_BYTES, '\n') + 1 - log.text);
     for (size_t i = 1; i < PIECES; i++) {
@@ -74,7 +76,7 @@ static struct cut_log cut_up(const char *path, unsigned short seed, bool between
     return log;
 }
 
-static void assert_same_rows(struct cut_log *log, const char *input, const char *path)
+static void assert_same_rows(struct cut_log *log, const char *input)
 {
     char *rows = rows_of(input);
     size_t same = 0;
@@ -82,7 +84,7 @@ static void assert_same_rows(struct cut_log *log, const char *input, const char 
         same++;
     size_t from = same > 200 ? same - 200 : 0;
     if (rows[same] != log->rows[same])
-        fail_msg("%s, cut at %zu %zu %zu %zu:\n%.400s\nis not\n%.400s", path, log->cuts[1],
+        fail_msg("%s, cut at %zu %zu %zu %zu:\n%.400s\nis not\n%.400s", log->path, log->cuts[1],
                  log->cuts[2], log->cuts[3], log->cuts[4], rows + from, log->rows + from);
     free(rows);
 }
@@ -113,25 +115,22 @@ static void try_ingest(const char *input)
     gclog_db_close(db);
 }
 
-static unsigned short rounds(void)
+/* Each seed takes the next log. Set GCLOG_TEST_ROUNDS to try more of them. */
+static size_t seed_count(void)
 {
-    const char *more = getenv("GCLOG_TEST_ROUNDS");
-    return more ? (unsigned short)strtoul(more, NULL, 10) : 1;
+    const char *rounds = getenv("GCLOG_TEST_ROUNDS");
+    return COUNT_OF(logs) * (rounds ? strtoul(rounds, NULL, 10) : 1);
 }
-
-#define EACH_CASE(i, seed)                                                                         \
-    for (unsigned short(seed) = 0, i = 0; (seed) < rounds() * COUNT_OF(logs);                      \
-         (i) = ++(seed) % COUNT_OF(logs))
 
 static void a_growing_file(void **state)
 {
-    EACH_CASE (i, seed) {
-        struct cut_log log = cut_up(logs[i], seed, false);
+    for (size_t seed = 0; seed < seed_count(); seed++) {
+        struct cut_log log = cut_up(seed, false);
         for (size_t piece = 1; piece <= PIECES; piece++) {
             write_file("gc.log", log.text, log.cuts[piece]);
             try_ingest("gc.log");
         }
-        assert_same_rows(&log, "gc.db", logs[i]);
+        assert_same_rows(&log, "gc.db");
         finish_with(&log);
     }
 }
@@ -139,8 +138,8 @@ static void a_growing_file(void **state)
 static void a_rotated_set_in_any_order(void **state)
 {
     mkdir("set", 0777);
-    EACH_CASE (i, seed) {
-        struct cut_log log = cut_up(logs[i], seed, true);
+    for (size_t seed = 0; seed < seed_count(); seed++) {
+        struct cut_log log = cut_up(seed, true);
         size_t order[PIECES];
         shuffle(&log, order);
         for (size_t n = 0; n < PIECES; n++) {
@@ -150,8 +149,8 @@ static void a_rotated_set_in_any_order(void **state)
             write_file(name, log.text + log.cuts[piece], log.cuts[piece + 1] - log.cuts[piece]);
             try_ingest(name);
         }
-        assert_same_rows(&log, "set", logs[i]);
-        assert_same_rows(&log, "gc.db", logs[i]);
+        assert_same_rows(&log, "set");
+        assert_same_rows(&log, "gc.db");
         finish_with(&log);
     }
 }
@@ -159,8 +158,8 @@ static void a_rotated_set_in_any_order(void **state)
 /* As `kubectl logs --tail` gives them: each reaches far into the next. */
 static void overlapping_excerpts_in_any_order(void **state)
 {
-    EACH_CASE (i, seed) {
-        struct cut_log log = cut_up(logs[i], seed, true);
+    for (size_t seed = 0; seed < seed_count(); seed++) {
+        struct cut_log log = cut_up(seed, true);
         size_t order[PIECES];
         shuffle(&log, order);
         for (size_t n = 0; n < PIECES; n++) {
@@ -171,7 +170,7 @@ static void overlapping_excerpts_in_any_order(void **state)
             write_file(name, log.text + start, end - start);
             try_ingest(name);
         }
-        assert_same_rows(&log, "gc.db", logs[i]);
+        assert_same_rows(&log, "gc.db");
         finish_with(&log);
     }
 }
@@ -203,8 +202,8 @@ static uint64_t sum_of_events(struct cut_log *log, size_t largest_piece)
 
 static void a_stream_in_pieces_of_any_size(void **state)
 {
-    EACH_CASE (i, seed) {
-        struct cut_log log = cut_up(logs[i], seed, false);
+    for (size_t seed = 0; seed < seed_count(); seed++) {
+        struct cut_log log = cut_up(seed, false);
         uint64_t whole = sum_of_events(&log, 0);
         assert_int_not_equal(whole, 0);
         assert_int_equal(sum_of_events(&log, 7), whole);

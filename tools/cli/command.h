@@ -54,6 +54,8 @@ struct command {
 /* Every command, in the order of --help, and then NULL. */
 extern const struct command *const commands[];
 
+extern const struct command report_command; /* The default. */
+
 /* The caller frees `arguments`, also after a failure, which has been reported. */
 enum exit_status arguments_parse(struct arguments *arguments, const struct command *command,
                                  int count, char **words);

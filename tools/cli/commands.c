@@ -1,7 +1,6 @@
 #include "command.h"
 
 /* clang-format off */
-extern const struct command report_command;
 extern const struct command oom_command;
 extern const struct command pauses_command;
 extern const struct command promotion_command;
@@ -15,7 +14,6 @@ extern const struct command export_command;
 extern const struct command generate_command;
 extern const struct command whatif_command;
 
-/* The first is the default. */
 const struct command *const commands[] = {
     &report_command,
     &oom_command,

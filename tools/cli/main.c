@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <sqlite3.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -61,13 +62,15 @@ static enum exit_status dispatch(int count, char **words)
     if ((command = mistyped_command(first)))
         return usage_error(NULL, "'%s' is neither a command nor a file. Did you mean '%s'?", first,
                            command->name);
-    return run(commands[0], count, words);
+    return run(&report_command, count, words);
 }
 
 int main(int count, char **words)
 {
     /* Output is UTF-8 and numbers have a point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    /* Counting its memory makes SQLite take a lock for every allocation. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     enum exit_status status = dispatch(count, words);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         say("standard output: %s", strerror(errno));

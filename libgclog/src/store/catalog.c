@@ -63,18 +63,23 @@ static int compare_ids(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static void *find_entry(void *entries, size_t count, size_t size, int64_t id)
+{
+    if (id < 1 || count == 0)
+        return NULL;
+    /* Ids count from 1, and few are ever dropped. */
+    void *likely = (char *)entries + ((size_t)min_i64(id, (int64_t)count) - 1) * size;
+    return *(int64_t *)likely == id ? likely : bsearch(&id, entries, count, size, compare_ids);
+}
+
 struct stored_file *catalog_file(const struct catalog *catalog, int64_t id)
 {
-    return catalog->files ? bsearch(&id, catalog->files, catalog->file_count,
-                                    sizeof *catalog->files, compare_ids)
-                          : NULL;
+    return find_entry(catalog->files, catalog->file_count, sizeof *catalog->files, id);
 }
 
 struct part *catalog_part(const struct catalog *catalog, int64_t id)
 {
-    return catalog->parts ? bsearch(&id, catalog->parts, catalog->part_count,
-                                    sizeof *catalog->parts, compare_ids)
-                          : NULL;
+    return find_entry(catalog->parts, catalog->part_count, sizeof *catalog->parts, id);
 }
 
 gclog_status catalog_load(struct catalog *catalog, gclog_db *db, gclog_error *error)

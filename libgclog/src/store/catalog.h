@@ -56,9 +56,14 @@ static inline struct part *live_part_from(const struct catalog *catalog, size_t 
     return index < catalog->part_count ? &catalog->parts[index] : NULL;
 }
 
+static inline struct part *next_live_part(const struct catalog *catalog, const struct part *part)
+{
+    return live_part_from(catalog, (size_t)(part - catalog->parts) + 1);
+}
+
 #define EACH_PART(each, catalog)                                                                   \
     for (struct part * (each) = live_part_from(catalog, 0); (each);                                \
-         (each) = live_part_from(catalog, (size_t)((each) - (catalog)->parts) + 1))
+         (each) = next_live_part(catalog, each))
 
 /* The caller frees the catalog, also after a failure. */
 gclog_status catalog_load(struct catalog *catalog, gclog_db *db, gclog_error *error);

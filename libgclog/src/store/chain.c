@@ -14,6 +14,10 @@ static const int64_t COPYING_NS = 60 * NS_PER_S; /* A copy gives files new times
 static const int64_t SAME_ORIGIN_MS = 20;
 static const int64_t ID_STEP = 2; /* A cycle may have taken an id and not printed yet. */
 
+enum {
+    SHORTLIST_LENGTH = 8
+};
+
 struct link {
     struct part *earlier;
     struct part *later;
@@ -137,7 +141,7 @@ static bool is_plausible(const struct catalog *catalog, struct link *link)
     const struct part *earlier = link->earlier, *later = link->later;
     if (is_saved_histogram(earlier) || is_saved_histogram(later))
         return false;
-    if (!may_be_one_jvm(&earlier->stretch, &later->stretch) || !measure(link))
+    if (!may_be_one_jvm(&earlier->stretch, &later->stretch))
         return false;
     /* After its first line of the exit summary, a JVM prints only the rest of it. */
     if (earlier->stretch.jvm.exited && gclog_known(later->first_collection_hash))
@@ -173,25 +177,31 @@ static bool lacks_predecessor(const struct part *part)
     return !gclog_known(part->previous_id) && !part->stretch.jvm.starts_at_launch;
 }
 
-/* Only a part's nearest few can win, so a long rotated set does not cost its square in memory. */
-static bool offer(struct links *links, size_t first, const struct link *link)
+/* Only a part's best few can win, so a long rotated set does not cost its square in memory. */
+struct shortlist {
+    struct link links[SHORTLIST_LENGTH]; /* The best first. */
+    size_t count;
+};
+
+static bool would_be_listed(const struct shortlist *list, const struct link *link)
 {
-    enum {
-        OFFERS_PER_PART = 8
-    };
-    if (links->count - first < OFFERS_PER_PART) {
-        if (!RESERVE(links->items, links->capacity, links->count + 1))
-            return false;
-        links->items[links->count++] = *link;
-        return true;
-    }
-    struct link *worst = &links->items[first];
-    for (size_t i = first + 1; i < links->count; i++)
-        if (compare_links(&links->items[i], worst) > 0)
-            worst = &links->items[i];
-    if (compare_links(link, worst) < 0)
-        *worst = *link;
-    return true;
+    return list->count < SHORTLIST_LENGTH || compare_links(link, &list->links[list->count - 1]) < 0;
+}
+
+static void consider(struct shortlist *list, const struct catalog *catalog, struct part *earlier,
+                     struct part *later)
+{
+    if (earlier->dropped || earlier->next_id || !(earlier->changed || later->changed))
+        return;
+    struct link link = {earlier, later, .same_family = true};
+    /* Measuring is cheap, and rules out nearly all. */
+    if (!measure(&link) || !would_be_listed(list, &link) || !is_plausible(catalog, &link) ||
+        !would_be_listed(list, &link))
+        return;
+    size_t place = list->count < SHORTLIST_LENGTH ? list->count++ : list->count - 1;
+    for (; place > 0 && compare_links(&link, &list->links[place - 1]) < 0; place--)
+        list->links[place] = list->links[place - 1];
+    list->links[place] = link;
 }
 
 static bool gather_links(struct links *links, struct catalog *catalog)
@@ -199,13 +209,16 @@ static bool gather_links(struct links *links, struct catalog *catalog)
     EACH_PART (later, catalog) {
         if (!lacks_predecessor(later))
             continue;
-        size_t first = links->count;
-        EACH_PART (earlier, catalog) {
-            struct link link = {earlier, later};
-            if (earlier != later && !earlier->next_id && (earlier->changed || later->changed) &&
-                is_plausible(catalog, &link) && !offer(links, first, &link))
-                return false;
-        }
+        struct shortlist list = {.count = 0};
+        /* Backwards from the part itself, since neighbours by name are the likeliest. */
+        size_t count = catalog->part_count, index = (size_t)(later - catalog->parts);
+        for (size_t step = 1; step < count; step++)
+            consider(&list, catalog,
+                     &catalog->parts[step <= index ? index - step : count + index - step], later);
+        if (!RESERVE(links->items, links->capacity, links->count + SHORTLIST_LENGTH))
+            return false;
+        memcpy(links->items + links->count, list.links, list.count * sizeof *list.links);
+        links->count += list.count;
     }
     return true;
 }
@@ -230,15 +243,15 @@ static bool fits_between(const struct part *before, const struct part *part,
 /* A new part may fill a gap, also one that was too short to be noticed. */
 static void reopen_gaps(struct catalog *catalog)
 {
-    EACH_PART (added, catalog) {
-        if (added->run_id || !lacks_predecessor(added))
-            continue;
-        EACH_PART (part, catalog) {
-            const struct part *previous =
-                gclog_known(part->previous_id) ? catalog_part(catalog, part->previous_id) : NULL;
-            if (previous && fits_between(previous, added, part))
+    struct part *first_new = live_part_from(catalog, 0);
+    while (first_new && first_new->run_id)
+        first_new = next_live_part(catalog, first_new);
+    EACH_PART (part, catalog) {
+        const struct part *previous = catalog_part(catalog, part->previous_id);
+        for (struct part *added = first_new; previous && added;
+             added = next_live_part(catalog, added))
+            if (lacks_predecessor(added) && added != part && fits_between(previous, added, part))
                 unlink_part(catalog, part);
-        }
     }
 }
 

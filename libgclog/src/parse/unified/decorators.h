@@ -20,7 +20,7 @@ struct span {
 
 static inline bool span_starts(struct span span, const char *text)
 {
-    return span.length >= strlen(text) && memcmp(span.text, text, strlen(text)) == 0;
+    return span.text && span.length >= strlen(text) && memcmp(span.text, text, strlen(text)) == 0;
 }
 
 static inline bool span_is(struct span span, const char *text)

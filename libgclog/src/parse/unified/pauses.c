@@ -143,7 +143,7 @@ static enum line_fate apply_phase(struct unified *unified, const struct match *m
         return apply_concurrent_phase(unified, match);
     gclog_pause *pause = join_pause(unified, false);
     struct span name = text_of(match, FIELD_NAME);
-    name.length -= name.text[name.length - 1] == ':';
+    name.length -= name.length > 0 && name.text[name.length - 1] == ':';
     size_t room = sizeof open->phase_names - open->phase_names_length;
     if (pause->phase_count == GCLOG_MAX_PHASES || name.length >= room)
         return LINE_IGNORED;
