@@ -24,6 +24,8 @@ if(GCLOG_SANITIZE)
 endif()
 if(GCLOG_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
+  # Still above any input of the fuzzer's, and far less memory for ASan to prepare for each.
+  add_compile_definitions(MAX_LINE_BYTES=32768UL)
 endif()
 
 set(GCLOG_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes

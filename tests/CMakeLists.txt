@@ -27,3 +27,10 @@ if(NOT GCLOG_SANITIZE)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR}
                                 ${CMAKE_INSTALL_LIBDIR})
 endif()
+
+target_sources(test_fuzz_replay PRIVATE fuzz/target.c)
+if(GCLOG_FUZZ)
+  add_executable(fuzz fuzz/target.c)
+  target_link_libraries(fuzz PRIVATE gclog_objects)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()

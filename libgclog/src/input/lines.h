@@ -7,7 +7,9 @@
 
 #include <gclog/base.h>
 
+#ifndef MAX_LINE_BYTES
 #define MAX_LINE_BYTES ((size_t)1024 * 1024)
+#endif
 
 struct line {
     /* Not NUL-terminated. text[length] is '\r' or '\n', or 0 if the line's end was not seen. */

@@ -8,7 +8,7 @@
 #include "input/wrapping.h"
 
 #define WINDOW_LINES 512
-#define WINDOW_BYTES ((size_t)256 * 1024)
+#define WINDOW_BYTES (MAX_LINE_BYTES / 4)
 
 struct candidate {
     struct wrapping wrapping;
