@@ -78,7 +78,9 @@ static json_t *evidence_of(const struct account *account)
     if (judgement->verdict == VERDICT_EXHAUSTED)
         complete = add_failure_evidence(evidence, account);
     else if (judgement->has_floor)
-        complete = append(evidence, told_reading(account, "Latest", &judgement->live));
+        complete =
+            append(evidence, told_reading(account, judgement->climbs ? "Latest" : "Latest low",
+                                          &judgement->live));
     if (judgement->climbs)
         complete &= append(evidence, told_reading(account, "The climb begins", first));
     else if (judgement->verdict == VERDICT_STABLE)

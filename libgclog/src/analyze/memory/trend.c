@@ -149,9 +149,9 @@ static double lasting_swing(struct span floor, double width, double slope)
 static double least_rise(struct span window, struct span floor, const struct yardstick *yardstick)
 {
     double share = span_length(window) / span_length(floor);
-    double precedent = share < THINNED_SHARE
-                           ? yardstick->swing
-                           : lasting_swing(floor, span_length(window) / MOST_BLOCKS, 0);
+    double precedent = lasting_swing(floor, span_length(window) / MOST_BLOCKS, 0);
+    if (share < THINNED_SHARE)
+        precedent = fmax(precedent, yardstick->swing);
     double margin = share > MOST_OF_FLOOR ? CYCLE_MARGIN : PRECEDENT_MARGIN;
     return fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, margin * precedent),
                 fmax(yardstick->garbage, yardstick->material / fmax(share, BRIEF_SHARE)));

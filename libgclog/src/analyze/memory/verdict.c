@@ -318,12 +318,14 @@ void judge(struct judgement *judgement, enum area area, const struct meter *mete
     judgement->has_floor = floor->count > 0;
     if (!judgement->has_floor)
         return;
-    judgement->live = failed ? *span_last(facts.floor) : *latest_low(facts.floor);
+    judgement->latest = *span_last(facts.floor);
+    judgement->live = failed ? judgement->latest : *latest_low(facts.floor);
     facts.yardstick = (struct yardstick){
         .resolution = gauge_resolution(gauge),
         .material = material_rise(judgement, meter),
         .garbage = garbage_drift(judgement, meter),
-        .swing = gauge->tested_swing.bytes,
+        /* What a dying thread let go of is no precedent. */
+        .swing = since > 0 ? 0 : gauge->tested_swing.bytes,
     };
     if (failed)
         judge_failure(judgement, &facts, distress);
@@ -331,6 +333,6 @@ void judge(struct judgement *judgement, enum area area, const struct meter *mete
         judge_survivor(judgement, &facts);
     /* On a climb the lowest of the latest readings is merely the oldest. */
     if (judgement->climbs && !failed)
-        judgement->live = *span_last(facts.floor);
+        judgement->live = judgement->latest;
     judgement->climb.span = (struct span){0};
 }

@@ -59,6 +59,7 @@ struct judgement {
     struct stretch stretch;
     bool has_floor; /* Without one, `live` and `course` are empty. */
     struct reading live;
+    struct reading latest; /* The end of the floor, which may be on a crest. */
     struct course course;
     bool begins_late; /* The log has only the end of the run. */
     bool climbs;

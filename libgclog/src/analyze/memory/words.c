@@ -19,6 +19,9 @@ static struct sentence say(const char *format, ...)
 
 static const struct sentence nothing;
 
+/* A log that ends with this many times the usual live set should say so. */
+#define HIGH_CREST 1.5
+
 #define SIZE(bytes) (gclog_format_size((double)(bytes)).text)
 #define TIME(seconds) (gclog_format_time(seconds).text)
 
@@ -88,6 +91,10 @@ static struct sentence stable_summary(const struct account *account)
     struct sentence level = of_limit(account, judgement->live.bytes);
     if (!is_heap(account))
         return say("Metaspace is level at %s.", level.text);
+    if (judgement->latest.tested && judgement->latest.bytes > HIGH_CREST * judgement->live.bytes)
+        return say("No steady leak: what survives collection keeps coming back to %s, though the "
+                   "latest left %s.",
+                   level.text, SIZE(judgement->latest.bytes));
     switch (judgement->pattern) {
     case PATTERN_TOO_SMALL:
         return say("No leak, but the heap is too small: what survives collection is level at %s.",
