@@ -115,12 +115,19 @@ static void a_histogram_counts_garbage_before_and_not_after(void **state)
     outcome_free(&outcome);
 }
 
+static void the_walk_through_quotes_the_real_log(void **state)
+{
+    expect(0, "", "",
+           "grep '^\\[' " SOURCE_DIR "/docs/leaky-agent.md > quoted && "
+           "gclog generate --preset leaky-agent | grep -Fxf quoted | cmp quoted -");
+}
+
 static void realtime_lines_come_before_the_run_is_over(void **state)
 {
     expect(124, "Using G1", "", "timeout 1 " GCLOG_BINARY " generate --preset steady --realtime");
 }
 
-/* A smaller heap gets there sooner, except where the scenario depends on its size. */
+/* A leak fills a smaller heap sooner. */
 static void presets_end_as_their_names_say(void **state)
 {
     size_t count;
@@ -152,6 +159,7 @@ int main(void)
         scratch_test(wrong_usage_is_named),
         scratch_test(the_map_shows_the_leak_in_regions),
         scratch_test(a_histogram_counts_garbage_before_and_not_after),
+        scratch_test(the_walk_through_quotes_the_real_log),
         scratch_test(realtime_lines_come_before_the_run_is_over),
         scratch_test(presets_end_as_their_names_say),
     };

@@ -158,6 +158,21 @@ static void a_huge_heap_that_grows_takes_few_cells(void **state)
     assert_in_range(count_cells(run->heap), 1, 1000);
 }
 
+/* OpenJDK 17.0.15 had 100 young pauses under this workload, 17 of them mixed. */
+static void jdk_17_runs_mixed_collections_for_little_garbage(void **state)
+{
+    struct run *run = *state;
+    run->config.jdk = 17;
+    run->config.heap_initial_bytes = run->config.heap_max_bytes = 160 * MIB;
+    run->workload.duration_ns = 13600 * NS_PER_MS;
+    run->workload.live_bytes = 25 * MIB;
+    add(run, "rate=318m,size=48..4144");
+    add(run, "rate=11m,size=512,life=4.5s");
+    const gclog_heap_totals *totals = go(run);
+    assert_near(totals->young_count, 100, 15);
+    assert_near(totals->mixed_count, 17, 8);
+}
+
 static void scaled_costs_scale_the_pauses(void **state)
 {
     struct run *run = *state;
@@ -219,6 +234,7 @@ int main(void)
         run_test_of(a_wave_starts_at_its_lowest),
         run_test_of(a_leak_kills_when_the_heap_is_full_and_stays_cheap),
         run_test_of(a_huge_heap_that_grows_takes_few_cells),
+        run_test_of(jdk_17_runs_mixed_collections_for_little_garbage),
         run_test_of(scaled_costs_scale_the_pauses),
         run_test_of(a_listener_can_stop_the_run),
         run_test_of(a_bad_stream_names_its_fault),

@@ -126,7 +126,7 @@ static enum exit_status read_like(struct scenario *scenario, gclog_writer *write
     if (status != EXIT_DONE)
         return status;
     scenario->workload = *gclog_fit_workload(scenario->fit);
- scenario->workload.coarse = false;
+    scenario->workload.coarse = false;
     status = change_jvm(&scenario->config, writer, scenario->fit, &scenario->change, arguments);
     scenario->config.seed = (uint64_t)seed;
     scenario->config.class_histograms = gclog_writer_wants_histograms(writer);
