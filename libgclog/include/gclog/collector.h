@@ -211,6 +211,14 @@ typedef enum {
     GCLOG_FOR_CLEANUP
 } gclog_safepoint_reason;
 
+typedef struct {
+    gclog_safepoint_reason reason;
+    int64_t since_last_ns;
+    int64_t reach_ns;
+    int64_t cleanup_ns;
+    int64_t leave_ns;
+} gclog_safepoint_times;
+
 typedef enum {
     GCLOG_MEMORY_NONE,
     GCLOG_MEMORY_HEAP,
@@ -238,13 +246,7 @@ typedef struct {
         const gclog_collection *collection;
         gclog_concurrent_step step;
         gclog_memory_area exhausted;
-        struct {
-            gclog_safepoint_reason reason;
-            int64_t since_last_ns;
-            int64_t reach_ns;
-            int64_t cleanup_ns;
-            int64_t leave_ns;
-        } safepoint;
+        gclog_safepoint_times safepoint;
     };
 } gclog_heap_event;
 

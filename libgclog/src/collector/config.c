@@ -2,7 +2,6 @@
 #include "collector/heap.h"
 
 enum {
-    GENERATION_ALIGNMENT = 64 * 1024,
     SMALLEST_YOUNG = 3 * GENERATION_ALIGNMENT,
     DEFAULT_YOUNG = 1344 * 1024,
     DEFAULT_NEW_RATIO = 2,

@@ -15,7 +15,8 @@
 #include <gclog/collector.h>
 
 enum {
-    OBJECT_ALIGNMENT = 8
+    OBJECT_ALIGNMENT = 8,
+    GENERATION_ALIGNMENT = 64 * 1024
 };
 
 static inline int64_t round_down(int64_t value, int64_t unit)

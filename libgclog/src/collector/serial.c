@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 enum {
-    GENERATION_ALIGNMENT = 64 * 1024,
     MIN_EXPANSION = 128 * 1024,
     NEARLY_FULL_BYTES = 10000,
     DEAD_SPACE_PERCENT = 5,

@@ -116,7 +116,7 @@ static bool is_rest_of(const gclog_object *crowd, const gclog_object *rest)
 static gclog_object *join(gclog_object *lower, gclog_object *upper)
 {
     bool lower_leads = is_rest_of(lower, upper);
-gclog_object *crowd = lower_leads ? lower : upper, *rest = lower_leads ? upper : lower;
+    gclog_object *crowd = lower_leads ? lower : upper, *rest = lower_leads ? upper : lower;
     if (!is_rest_of(crowd, rest) || upper->address != lower->address + object_bytes(lower))
         return NULL;
     crowd->address = lower->address;
