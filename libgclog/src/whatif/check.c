@@ -70,7 +70,8 @@ json_t *json_check(const gclog_fit *fit, const struct outcome *log, const struct
 
     const struct comparison figures[] = {
         {"oom_uptime_s", "whether and when memory runs out", lifetime(fit, log),
-         replay->stopped && fit->died ? NAN : lifetime(fit, replay), 1 + DEATH_TOLERANCE, 0},
+         replay->stopped && fit->died && isnan(replay->oom_s) ? NAN : lifetime(fit, replay),
+         1 + DEATH_TOLERANCE, 0},
         {"young_count", "young collections", log->young_count, scale * replay->young_count,
          fit->died ? LOOSE_FACTOR : 1 + YOUNG_TOLERANCE, SLIGHT_COUNT},
         {"full_count", "full collections", log->full_count, scale * replay->full_count, loose,

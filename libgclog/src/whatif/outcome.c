@@ -3,8 +3,6 @@
 #include "analyze/json.h"
 #include "base/common.h"
 
-/* The share of the heap that the live set can fill: Serial keeps a survivor space empty. */
-#define USABLE_SHARE 0.97
 /* Where CMS begins a cycle by default. */
 #define CMS_FULL_SHARE 0.92
 
@@ -41,13 +39,14 @@ struct trial {
     int64_t work;
     int64_t left_bytes; /* By the last pause. */
     double allocated, compared_allocated;
-    double cycle_ms; /* The pauses of a cycle of CMS, if Serial stands in for it; else NAN. */
+    double cycle_ms; /* NAN to take what is simulated. Under Serial, it stands in for CMS. */
+    bool is_g1;
 };
 
 /* CMS would have collected this concurrently, unless the old generation stays too full for it. */
 static bool is_cms_cycle(const struct trial *trial, const gclog_collection *pause)
 {
-    return !isnan(trial->cycle_ms) && pause->kind == GCLOG_PAUSE_FULL &&
+    return !trial->is_g1 && !isnan(trial->cycle_ms) && pause->kind == GCLOG_PAUSE_FULL &&
            pause->cause != GCLOG_CAUSE_SYSTEM_GC &&
            (double)pause->after.heap.used < CMS_FULL_SHARE * (double)pause->after.old.capacity;
 }
@@ -56,11 +55,13 @@ static void count_pause(struct trial *trial, const gclog_heap_event *event)
 {
     struct outcome *outcome = trial->outcome;
     const gclog_collection *pause = event->collection;
-    bool cycle = is_cms_cycle(trial, pause);
-    double ms = cycle ? trial->cycle_ms : (double)event->duration_ns / NS_PER_MS;
+    bool cycle = pause->kind == GCLOG_PAUSE_REMARK || is_cms_cycle(trial, pause);
+    double ms = (double)event->duration_ns / NS_PER_MS;
+    if (!isnan(trial->cycle_ms) && (cycle || pause->kind == GCLOG_PAUSE_CLEANUP))
+        ms = cycle ? trial->cycle_ms : 0;
     outcome->young_count += pause->kind == GCLOG_PAUSE_YOUNG || pause->kind == GCLOG_PAUSE_MIXED;
     outcome->full_count += pause->kind == GCLOG_PAUSE_FULL && !cycle;
-    outcome->cycle_count += pause->kind == GCLOG_PAUSE_REMARK || cycle;
+    outcome->cycle_count += cycle;
     if (is_plain_young_collection(pause)) {
         outcome->promoted_bytes += (double)pause->promoted_bytes;
         trial->compared_allocated += trial->allocated;
@@ -87,47 +88,86 @@ static bool follow_trial(void *context, gclog_heap *heap, const gclog_heap_event
     return trial->work < MOST_WORK;
 }
 
-static double time_when_full(const gclog_fit *fit, const gclog_heap_config *config)
+/* All of the heap but the survivor space that Serial keeps empty. */
+static double usable_bytes(const gclog_heap_config *config)
 {
-    const struct model *model = &fit->model;
-    double room = USABLE_SHARE * (double)config->heap_max_bytes - curve_last(&model->live).bytes -
-                  curve_last(&model->large_live).bytes;
-    return fit->origin_s + model->span_s +
-           ratio(room, model->growth_per_s + model->large_growth_per_s);
+    int64_t spare = config->collector == GCLOG_SERIAL
+                        ? config->young_max_bytes / (config->survivor_ratio + 2)
+                        : 0;
+    return (double)(config->heap_max_bytes - spare);
+}
+
+/*
+ * When what the program keeps no longer fits; NAN if it always does. A simulated program that
+ * thrashes sheds work, and so may never get there. A real one's clients do not wait.
+ */
+static double time_when_full(const struct model *model, const gclog_heap_config *config)
+{
+    double usable = usable_bytes(config), large_share = 1;
+    if (config->collector != GCLOG_G1 && model->large_space > 0)
+        large_share = model->large_size / model->large_space;
+    struct point before = {model->start_s, 0};
+    for (size_t i = 0; i < model->live.count; i++) {
+        struct point now = model->live.points[i];
+        now.bytes += large_share * curve_at(&model->large_live, now.at);
+        if (now.bytes > usable)
+            return time_of_reaching(before, now, usable);
+        before = now;
+    }
+    return before.at + ratio(usable - before.bytes,
+                             model->growth_per_s + large_share * model->large_growth_per_s);
+}
+
+/* The pauses of a concurrent cycle, where the log tells them better than the simulation. */
+static double cycle_ms(const gclog_fit *fit, const gclog_change *change,
+                       const gclog_heap_config *config)
+{
+    double ms = ratio(fit->survey.cycle_pause_ns / NS_PER_MS,
+                      pauses_of_kind(fit->report, GCLOG_PAUSE_REMARK));
+    if (fit->jvm.collector == GCLOG_CMS && uses_stand_in(fit, change))
+        return isnan(ms) ? 0 : ms;
+    return fit->jvm.collector == GCLOG_G1 && config->collector == GCLOG_G1 ? ms : NAN;
+}
+
+static void run_out(struct outcome *outcome, double at_s, gclog_memory_area area)
+{
+    outcome->oom_s = at_s;
+    outcome->oom_area = area == GCLOG_MEMORY_HEAP ? "heap" : "metaspace";
+    outcome->full_s = NAN;
 }
 
 gclog_status experiment_run(struct experiment *experiment, gclog_error *error)
 {
     const gclog_fit *fit = experiment->fit;
-    const gclog_change *change = &experiment->change;
     struct outcome *outcome = &experiment->outcome;
     gclog_heap_config config;
-    TRY(gclog_fit_config(&config, fit, change, error));
+    TRY(gclog_fit_config(&config, fit, &experiment->change, error));
+    double full_s = time_when_full(&fit->model, &config);
+    bool fills = full_s * NS_PER_S < (double)experiment->duration_ns;
     gclog_workload workload = fit->workload;
-    workload.duration_ns = fit->lead_ns + experiment->duration_ns;
-    *outcome = (struct outcome){.oom_s = NAN, .full_s = NAN};
-    struct trial trial = {.outcome = outcome, .lead_ns = fit->lead_ns, .cycle_ms = NAN};
-    if (fit->jvm.collector == GCLOG_CMS && uses_stand_in(fit, change))
-        trial.cycle_ms = fit->survey.cycle_pause_ns / NS_PER_MS /
-                         fmax(pauses_of_kind(fit->report, GCLOG_PAUSE_REMARK), 1);
+    workload.duration_ns =
+        fit->lead_ns + (fills ? llround(full_s * NS_PER_S) + 1 : experiment->duration_ns);
+
+    *outcome = (struct outcome){.oom_s = NAN, .full_s = fit->origin_s + full_s};
+    struct trial trial = {.outcome = outcome,
+                          .lead_ns = fit->lead_ns,
+                          .cycle_ms = cycle_ms(fit, &experiment->change, &config),
+                          .is_g1 = config.collector == GCLOG_G1};
     gclog_heap_totals totals;
     gclog_status status = gclog_simulate(&totals, &config, &workload, follow_trial, &trial, error);
     if (status != GCLOG_OK && status != GCLOG_STOPPED)
         return status;
-
     outcome->promoted_percent = 100 * ratio(outcome->promoted_bytes, trial.compared_allocated);
     outcome->stopped = status == GCLOG_STOPPED;
     bool died = !outcome->stopped && totals.exhausted != GCLOG_MEMORY_NONE;
-    int64_t end_ns = died               ? totals.exhausted_ns
-                     : outcome->stopped ? trial.reached_ns
-                                        : workload.duration_ns;
+    int64_t end_ns = outcome->stopped ? trial.reached_ns
+                     : died           ? totals.exhausted_ns
+                                      : workload.duration_ns;
     outcome->covered_s = (double)max_i64(end_ns - fit->lead_ns, 0) / NS_PER_S;
-    if (died) {
-        outcome->oom_s = fit->origin_s + outcome->covered_s;
-        outcome->oom_area = totals.exhausted == GCLOG_MEMORY_HEAP ? "heap" : "metaspace";
-    } else if (!isnan(time_when_full(fit, &config))) {
-        outcome->full_s = fmax(time_when_full(fit, &config), fit->origin_s + outcome->covered_s);
-    }
+    if (died)
+        run_out(outcome, fit->origin_s + outcome->covered_s, totals.exhausted);
+    else if (fills)
+        run_out(outcome, outcome->full_s, GCLOG_MEMORY_HEAP);
     return GCLOG_OK;
 }
 

@@ -38,6 +38,12 @@ static void put_prediction(const struct screen *screen, json_t *predicted)
 {
     struct shown covered = show(predicted, "covered_s", UNIT_SECONDS);
     struct shown throughput = show(predicted, "throughput_percent", UNIT_PERCENT);
+    bool stopped = json_is_true(value_at(predicted, "stopped_early"));
+    struct shown later = {""};
+    if (value_at(predicted, "later_oom_uptime_s"))
+        snprintf(later.text, sizeof later.text,
+                 " But the live set grows, and at that rate fills the heap at about %.40s.",
+                 show(predicted, "later_oom_uptime_s", UNIT_SECONDS).text);
     if (value_at(predicted, "oom_uptime_s") && number_at(predicted, "covered_s") == 0)
         put_wrapped(screen, 0, 0, INK_BAD, "Prediction: the %s cannot hold what the program keeps.",
                     text_at(predicted, "oom_area"));
@@ -50,21 +56,15 @@ static void put_prediction(const struct screen *screen, json_t *predicted)
                     "Prediction: the JVM thrashes, at a throughput of %s over %s. The program "
                     "cannot keep up, and may well run out of memory.",
                     throughput.text, covered.text);
-    else if (json_is_true(value_at(predicted, "stopped_early")))
+    else if (stopped)
         put_wrapped(screen, 0, 0, INK_WARNING,
-                    "Prediction: a throughput of %s for %s. The simulation stops there, at its "
-                    "limit of collections, and cannot tell whether memory lasts.",
-                    throughput.text, covered.text);
-    else if (value_at(predicted, "later_oom_uptime_s"))
-        put_wrapped(screen, 0, 0, INK_WARNING,
-                    "Prediction: memory lasts these %s, at a throughput of %s. But the live set "
-                    "grows, and at that rate fills the heap at about %s.",
-                    covered.text, throughput.text,
-                    show(predicted, "later_oom_uptime_s", UNIT_SECONDS).text);
+                    "Prediction: memory lasts %s, at a throughput of %s. The simulation stops "
+                    "there, at its limit of collections.%s",
+                    covered.text, throughput.text, later.text);
     else
-        put_wrapped(screen, 0, 0, INK_BOLD,
-                    "Prediction: memory lasts these %s, at a throughput of %s.", covered.text,
-                    throughput.text);
+        put_wrapped(screen, 0, 0, *later.text ? INK_WARNING : INK_BOLD,
+                    "Prediction: memory lasts these %s, at a throughput of %s.%s", covered.text,
+                    throughput.text, later.text);
 }
 
 static void put_smallest_heap(const struct screen *screen, json_t *document)

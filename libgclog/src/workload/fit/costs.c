@@ -5,16 +5,19 @@
 
 /* A line through the durations is used if it explains this share of their variance. */
 #define LEAST_EXPLAINED 0.25
-/* Neither part of a pause's cost is taken to be less than this share of the mean. */
-#define LEAST_SHARE 0.1
+/* The fixed part of a pause's cost is not taken to be less than this share of the mean. */
+#define LEAST_SHARE 0.02
 
 /* A pause goal is looked for if eden is off by about this share, within this factor of the pauses.
  */
 #define NOTABLE_EDEN_ERROR 0.2
 #define GOAL_FACTOR 4
+/* Workers and their overhead change the cost of copying by no more than this. */
+#define MOST_COPYING_FACTOR 32.0
 
 enum {
-    PILOT_COLLECTIONS = 1000,
+    /* Other pauses, of which a heap that is too full has no end, count up to this. */
+    MOST_PILOT_PAUSES = 4 * EARLY_COLLECTIONS,
     LIVE_OBJECT_BYTES = 128
 };
 
@@ -73,23 +76,35 @@ struct pilot {
     int64_t from_ns;
     int64_t count;
     double taken_ns, due_ns;
+    double due_fixed_ns;
     struct trimmed eden;
 };
 
+/* As a log would show it, which for G1 is in whole regions. */
+static double copied_as_logged(const gclog_collection *pause, const gclog_heap_config *config)
+{
+    if (config->collector != GCLOG_G1)
+        return (double)pause->copied_bytes;
+    int64_t regions =
+        pause->after.survivor.regions + pause->after.old.regions - pause->before.old.regions;
+    return (double)(regions * config->region_bytes);
+}
+
 static bool follow_pilot(void *context, gclog_heap *heap, const gclog_heap_event *event)
 {
-    (void)heap;
     struct pilot *pilot = context;
     if (event->type != GCLOG_HEAP_COLLECTED || event->start_ns < pilot->from_ns)
         return true;
     const gclog_collection *pause = event->collection;
     if (is_plain_young_collection(pause)) {
         pilot->taken_ns += (double)event->duration_ns;
+        pilot->due_fixed_ns += pilot->line.fixed_ns;
         trimmed_add(&pilot->eden, (double)pause->before.eden.used);
         pilot->due_ns +=
-            pilot->line.fixed_ns + pilot->line.ns_per_byte * (double)pause->copied_bytes;
+            pilot->line.fixed_ns +
+            pilot->line.ns_per_byte * copied_as_logged(pause, gclog_heap_resolved_config(heap));
     }
-    return ++pilot->count < PILOT_COLLECTIONS;
+    return pilot->eden.count < EARLY_COLLECTIONS && ++pilot->count < MOST_PILOT_PAUSES;
 }
 
 static gclog_status run_pilot(struct pilot *pilot, const gclog_fit *fit, gclog_error *error)
@@ -117,14 +132,14 @@ static gclog_status eden_error(double *off, const gclog_fit *fit, gclog_error *e
 {
     struct pilot pilot;
     TRY(run_pilot(&pilot, fit, error));
-    *off = log(ratio(trimmed_mean(&pilot.eden), trimmed_mean(&fit->survey.geometry.eden)));
+    *off = log(ratio(trimmed_mean(&pilot.eden), trimmed_mean(&fit->survey.geometry.early_eden)));
     return GCLOG_OK;
 }
 
 /* No unified log shows G1's pause goal. If eden is not what the default makes it, look for one. */
 static gclog_status find_pause_goal(gclog_fit *fit, gclog_error *error)
 {
-    static const int goals_ms[] = {5, 10, 15, 20, 30, 50, 75, 100, 150, 300, 500, 1000};
+    static const int goals_ms[] = {1000, 500, 300, 150, 100, 75, 50, 30, 20, 15, 10, 5};
     double usual_off,
         mean_ms = fit->survey.young_cost.ns / fit->survey.young_cost.count / NS_PER_MS;
     TRY(eden_error(&usual_off, fit, error));
@@ -137,7 +152,8 @@ static gclog_status find_pause_goal(gclog_fit *fit, gclog_error *error)
         flags_set(&fit->flags, "-XX:MaxGCPauseMillis=%d", goals_ms[i]);
         TRY(eden_error(&off, fit, error));
         if (fabs(off) < least_off) {
-            least_off = fabs(off);
+            /* Below some goal eden has its least size, and a lower one explains no more. */
+            least_off = fabs(off) - NOTABLE_EDEN_ERROR / 4;
             best = fit->flags;
             fit->pause_goal_assumed = true;
         }
@@ -146,12 +162,27 @@ static gclog_status find_pause_goal(gclog_fit *fit, gclog_error *error)
     return fit->pause_goal_assumed ? correct_young_cost(fit, error) : GCLOG_OK;
 }
 
-static gclog_status fit_young_cost(gclog_fit *fit, int64_t workers, gclog_error *error)
+/* The same for each part of the cost: first with free copying, and then with both. */
+static gclog_status shape_young_cost(gclog_fit *fit, struct line line, gclog_error *error)
+{
+    struct pilot pilot;
+    gclog_cost *cost = &fit->costs.young;
+    *cost = (gclog_cost){.fixed_ns = LEAST_SHARE * line.fixed_ns};
+    TRY(run_pilot(&pilot, fit, error));
+    *cost = scaled(*cost, ratio(pilot.due_fixed_ns, pilot.taken_ns));
+    cost->ns_per_kib = line.ns_per_byte * KIB;
+    TRY(run_pilot(&pilot, fit, error));
+    double factor = ratio(pilot.due_ns - pilot.due_fixed_ns, pilot.taken_ns - pilot.due_fixed_ns);
+    cost->ns_per_kib *=
+        fmin(fmax(isnan(factor) ? 1 : factor, 1 / MOST_COPYING_FACTOR), MOST_COPYING_FACTOR);
+    return GCLOG_OK;
+}
+
+static gclog_status fit_young_cost(gclog_fit *fit, gclog_error *error)
 {
     struct line line = line_through(&fit->survey.young_cost);
     if (line.ns_per_byte > 0)
-        fit->costs.young = (gclog_cost){.fixed_ns = line.fixed_ns,
-                                        .ns_per_kib = line.ns_per_byte * KIB * speed_of(workers)};
+        TRY(shape_young_cost(fit, line, error));
     TRY(correct_young_cost(fit, error));
     bool goal_hidden = fit->jvm.collector == GCLOG_G1 && !fit->survey.command_line[0] &&
                        !flags_have(&fit->flags, "-XX:MaxGCPauseMillis") &&
@@ -175,8 +206,7 @@ gclog_status fit_costs(gclog_fit *fit, gclog_error *error)
     gclog_heap_config_init(&config, fit->jdk);
     fit->costs = config.costs;
     TRY(gclog_fit_config(&config, fit, NULL, error));
-    int64_t workers = fit->jvm.collector == GCLOG_SERIAL ? 1 : config.parallel_workers;
     if (fit->survey.full_cost.count > 0)
-        fit_full_cost(fit, has_parallel_full(fit->jvm.collector) ? workers : 1);
-    return fit->survey.young_cost.count > 0 ? fit_young_cost(fit, workers, error) : GCLOG_OK;
+        fit_full_cost(fit, has_parallel_full(fit->jvm.collector) ? config.parallel_workers : 1);
+    return fit->survey.young_cost.count > 0 ? fit_young_cost(fit, error) : GCLOG_OK;
 }

@@ -11,7 +11,7 @@ void curve_add(struct curve *curve, double at, double bytes)
         curve->points[curve->count++] = (struct point){at, bytes};
 }
 
-static double between(struct point from, struct point to, double at)
+double line_between(struct point from, struct point to, double at)
 {
     return from.bytes + (to.bytes - from.bytes) * (at - from.at) / (to.at - from.at);
 }
@@ -20,7 +20,8 @@ double curve_at(const struct curve *curve, double at)
 {
     for (size_t i = 0; i < curve->count; i++)
         if (at <= curve->points[i].at)
-            return i ? between(curve->points[i - 1], curve->points[i], at) : curve->points[0].bytes;
+            return i ? line_between(curve->points[i - 1], curve->points[i], at)
+                     : curve->points[0].bytes;
     return curve_last(curve).bytes;
 }
 
@@ -57,7 +58,8 @@ static size_t worst_point(const struct curve *curve, const bool *kept, double to
         if (!kept[to])
             continue;
         for (size_t i = from + 1; i < to; i++) {
-            double off = fabs(points[i].bytes - between(points[from], points[to], points[i].at));
+            double off =
+                fabs(points[i].bytes - line_between(points[from], points[to], points[i].at));
             if (off > tolerance) {
                 tolerance = off;
                 worst = i;

@@ -18,6 +18,8 @@ struct curve {
     struct point points[CURVE_CAPACITY];
 };
 
+double line_between(struct point from, struct point to, double at);
+
 /* A point that is no later than the last, or finds no room, replaces the last one's bytes. */
 void curve_add(struct curve *curve, double at, double bytes);
 /* Level before the first point and after the last; 0 without any. */
@@ -33,6 +35,12 @@ void curve_simplify(struct curve *curve, double tolerance, size_t most);
 static inline struct point curve_last(const struct curve *curve)
 {
     return curve->count ? curve->points[curve->count - 1] : (struct point){0};
+}
+
+/* When the line between two points, which rises past `bytes`, gets there. */
+static inline double time_of_reaching(struct point from, struct point to, double bytes)
+{
+    return from.at + (to.at - from.at) * (bytes - from.bytes) / (to.bytes - from.bytes);
 }
 
 /* Of the line that ends at that point. */

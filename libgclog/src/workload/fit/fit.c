@@ -103,7 +103,9 @@ static void frame_survey(gclog_fit *fit)
     fit->origin_s = survey->from_launch ? 0 : from_s;
     survey->from_ns = llround(fit->origin_s * NS_PER_S);
     survey->to_ns = llround(to_s * NS_PER_S);
-    survey->expected_young_count = (int64_t)pauses_of_kind(fit->report, GCLOG_PAUSE_YOUNG);
+    double sound = number_in(json_object_get(fit->report, "promotion"), "measured_count");
+    survey->expected_young_count =
+        (int64_t)(sound > 0 ? sound : pauses_of_kind(fit->report, GCLOG_PAUSE_YOUNG));
 }
 
 static gclog_status check_survey(const struct survey *survey, gclog_error *error)

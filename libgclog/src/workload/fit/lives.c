@@ -59,6 +59,8 @@ static double lives_from_survivors(struct model *model, const struct survey *sur
                                    double lasting)
 {
     const struct young_survey *young = &survey->young;
+    if (young->eden.count == 0)
+        return 1;
     /* G1 counts its last, part-filled region as whole. */
     double survivors = trimmed_mean(&young->survivors) - (double)region_of(&survey->run->jvm) / 2;
     double ages =
@@ -103,8 +105,7 @@ static double time_to_fill(const struct model *model, double floor_bytes)
         if (now.bytes >= floor_bytes && i == 0)
             return 0;
         if (now.bytes >= floor_bytes)
-            return now.at -
-                   (now.at - before.at) * (now.bytes - floor_bytes) / (now.bytes - before.bytes);
+            return time_of_reaching(before, now, floor_bytes);
         before = now;
     }
     return model->span_s;

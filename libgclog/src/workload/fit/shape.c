@@ -112,6 +112,8 @@ static void note_usual_sizes(struct geometry *geometry, const gclog_pause *pause
 {
     if (lapse.allocated > 0)
         trimmed_add(&geometry->eden, lapse.allocated);
+    if (geometry->eden.count <= EARLY_COLLECTIONS)
+        geometry->early_eden = geometry->eden;
     if (pause->heap.capacity > 0)
         trimmed_add(&geometry->capacity, (double)pause->heap.capacity);
     if (pause->young.capacity > 0)

@@ -1,9 +1,10 @@
-/* The pass over a run: what is allocated, what collections keep, and what proves to be alive. */
+/* The pass over a run: what is allocated, and what collections keep of it. */
 #include "workload/fit/survey.h"
 
 #include "analyze/cause.h"
 #include "analyze/heap/allocation.h"
 #include "base/common.h"
+#include "workload/fit/floor.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,35 +12,13 @@
 /* Slices start short, to show the start-up, and grow with the time to an even length. */
 #define SHORTEST_SLICE 1e-6
 #define SLICE_GROWTH 0.05
-#define LONGEST_SLICE (1.0 / 512)
 /* Survivors that die free less than this share of eden: a larger fall is the old generation's. */
 #define LARGEST_YOUNG_FALL 0.25
 /* The weight of a collection's past in the share that is being kept. */
 #define SHARE_MEMORY 0.5
 
-/* The garbage that G1 leaves as too dear to get is put at the least of these shares. */
-#define G1_WASTE_OF_HEAP 0.025
-#define G1_WASTE_OF_FREED (1.0 / 3)
-#define G1_WASTE_OF_LIVE 0.1
 /* A full collection that nobody asked for finds the heap at least this full. */
 #define LEAST_FULL_SHARE 0.5
-
-enum {
-    /* A concurrent cycle has freed what it will within so many collections of its remark. */
-    COLLECTIONS_TO_RECLAIM = 3
-};
-
-/* A concurrent cycle frees only what was dead as it began, and does so bit by bit. */
-struct marking {
-    bool running;
-    bool remarked;
-    double began_s;
-    double began_level;
-    double kept;
-    int collections_since_remark;
-    double lowest;
-    double kept_at_lowest;
-};
 
 struct pass {
     struct survey *survey;
@@ -51,82 +30,17 @@ struct pass {
     /* Since the last collection. */
     bool chained;
     double collected_s;
-    double level;
     double allocated;
     int64_t large_bytes;
     bool survivors_emptied;
 
     double recent_kept, recent_allocated;
-    struct marking marking;
+    struct floor_finder floor;
 };
 
 static double seconds_at(const struct survey *survey, int64_t clock_ns)
 {
     return (double)(clock_ns - survey->from_ns) / NS_PER_S;
-}
-
-/* Of tests close together, a full collection's peak counts, and a concurrent cycle's low. */
-static void add_test(struct survey *survey, struct point test, bool exact)
-{
-    struct curve *tests = &survey->tests;
-    struct point last = curve_last(tests);
-    double step_s = LONGEST_SLICE * survey_span_s(survey);
-    if (tests->count == 0 || floor(test.at / step_s) > floor(last.at / step_s))
-        curve_add(tests, test.at, test.bytes);
-    else if (exact == (test.bytes > last.bytes))
-        tests->points[tests->count - 1] = (struct point){fmax(test.at, last.at), test.bytes};
-    else
-        return;
-    survey->test_is_exact[tests->count - 1] = exact;
-}
-
-/* A cycle that frees less than those around it has missed garbage, not found more alive. */
-static void level_tests(struct survey *survey)
-{
-    struct point *tests = survey->tests.points;
-    for (size_t i = 1; i + 1 < survey->tests.count; i++)
-        if (!survey->test_is_exact[i])
-            tests[i].bytes = fmin(tests[i].bytes, fmax(tests[i - 1].bytes, tests[i + 1].bytes));
-}
-
-static double live_at_marking(const struct survey *survey, const struct marking *marking)
-{
-    double live = marking->lowest - fmax(marking->kept_at_lowest, 0);
-    if (survey->run->jvm.collector == GCLOG_G1)
-        live -= fmin(fmin(G1_WASTE_OF_HEAP * (double)survey->geometry.largest_capacity,
-                          G1_WASTE_OF_LIVE * live),
-                     G1_WASTE_OF_FREED * fmax(marking->began_level - live, 0));
-    return fmax(live, marking->lowest / 2);
-}
-
-static void end_marking(struct pass *pass, int fewest_collections)
-{
-    struct marking *marking = &pass->marking;
-    if (marking->collections_since_remark >= fewest_collections)
-        add_test(pass->survey,
-                 (struct point){marking->began_s, live_at_marking(pass->survey, marking)}, false);
-    *marking = (struct marking){0};
-}
-
-static void follow_marking(struct marking *marking, double level, double kept)
-{
-    marking->kept += kept;
-    if (marking->remarked &&
-        (marking->collections_since_remark++ == 0 || level < marking->lowest)) {
-        marking->lowest = level;
-        marking->kept_at_lowest = marking->kept;
-    }
-}
-
-static void note_marking(struct pass *pass, const gclog_pause *pause)
-{
-    if (pause->kind == GCLOG_PAUSE_INITIAL_MARK || pause->flags & GCLOG_STARTS_MARKING) {
-        end_marking(pass, 1);
-        pass->marking = (struct marking){
-            .running = true, .began_s = pass->collected_s, .began_level = pass->level};
-    } else if (pause->kind == GCLOG_PAUSE_REMARK) {
-        pass->marking.remarked = pass->marking.running;
-    }
 }
 
 static void close_slice(struct pass *pass)
@@ -210,18 +124,14 @@ static void note_collection(struct pass *pass, const gclog_pause *pause,
     survey_shape(survey, pause, change,
                  (struct lapse){interval_s, pass->chained ? pass->allocated : 0});
 
-    if (pause->kind == GCLOG_PAUSE_FULL) {
-        end_marking(pass, COLLECTIONS_TO_RECLAIM);
-        add_test(survey, (struct point){now_s, level}, true);
-    }
     /* One that failed leaves garbage behind, and says nothing of what is alive. */
     if (pause->kind != GCLOG_PAUSE_YOUNG || is_plain_young(pause, change)) {
-        follow_marking(&pass->marking, level, kept);
+        floor_add_collection(&pass->floor, pause->kind, (struct point){now_s, level}, kept);
         extend_slice(pass, now_s, level);
     }
     pass->chained = true;
     pass->collected_s = now_s;
-    pass->level = level;
+
     pass->allocated = 0;
     pass->survivors_emptied = pause->kind == GCLOG_PAUSE_FULL;
 }
@@ -254,7 +164,7 @@ static void note_pause(struct pass *pass, const gclog_event *event)
         if (change.collected)
             note_collection(pass, pause, &change);
     }
-    note_marking(pass, pause);
+    floor_add_pause(&pass->floor, pause);
     note_cause(pass, pause);
 }
 
@@ -268,7 +178,7 @@ static bool receive(void *context, const gclog_event *event)
     } else if (event->type == GCLOG_EVENT_GAP) {
         allocation_break(&pass->allocation);
         pass->chained = false;
-        pass->marking = (struct marking){0};
+        floor_break(&pass->floor);
     } else if (event->clock_ns >= survey->from_ns && event->clock_ns <= survey->to_ns) {
         note_pause(pass, event);
     }
@@ -283,15 +193,14 @@ gclog_status survey_run(struct survey *survey, gclog_db *db, gclog_error *error)
     run.jvm.starts_at_launch = survey->from_launch;
     struct scope scope = {
         .run = &run, .from_ns = survey->from_ns, .to_ns = survey->to_ns, .series_points = 1};
-    struct pass pass = {.survey = survey, .chained = survey->from_launch};
+    struct pass pass = {.survey = survey, .chained = survey->from_launch, .floor.survey = survey};
     survey->young.threshold = survey->young.max_threshold = GCLOG_UNKNOWN;
     close_slice(&pass);
     gclog_status status = allocation_init(&pass.allocation, &scope)
                               ? gclog_db_replay(db, survey->run, wanted, receive, &pass, error)
                               : FAIL_NO_MEMORY(error);
     allocation_free(&pass.allocation);
-    end_marking(&pass, COLLECTIONS_TO_RECLAIM);
+    floor_finish(&pass.floor);
     close_slice(&pass);
-    level_tests(survey);
     return status;
 }

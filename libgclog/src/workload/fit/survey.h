@@ -11,8 +11,12 @@
 
 #include <gclog/store.h>
 
+/* The survey keeps about one slice and one test for each such share of its time. */
+#define LONGEST_SLICE (1.0 / 512)
+
 enum {
-    COMMAND_LINE_SIZE = 4096
+    COMMAND_LINE_SIZE = 4096,
+    EARLY_COLLECTIONS = 1000
 };
 
 /* From the end of one collection to the end of a later one. */
@@ -62,6 +66,7 @@ struct geometry {
     struct trimmed capacity; /* Over the young collections, as are the next two. */
     struct trimmed young_capacity;
     struct trimmed eden;
+    struct trimmed early_eden; /* Over the first EARLY_COLLECTIONS of them. */
     int64_t largest_old;
     int64_t largest_young; /* Eden and one survivor space; G1's target. */
     int64_t capacity_at_largest_young;
@@ -79,7 +84,6 @@ struct survey {
     size_t slice_count;
     struct slice slices[CURVE_CAPACITY];
     struct curve tests; /* What collections of the old generation found alive. */
-    bool test_is_exact[CURVE_CAPACITY];
     int64_t collection_count;
 
     struct young_survey young;

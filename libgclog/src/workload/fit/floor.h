@@ -1,0 +1,34 @@
+/* The tests of a survey: what each collection of the old generation shows to have been alive. */
+#ifndef WORKLOAD_FIT_FLOOR_H
+#define WORKLOAD_FIT_FLOOR_H
+
+#include "workload/fit/survey.h"
+
+/* A concurrent cycle frees only what was dead as it began, and does so bit by bit. */
+struct marking {
+    bool running;
+    bool remarked;
+    struct point began;
+    double kept;
+    int collections_since_remark;
+    double lowest;
+    double kept_at_lowest;
+};
+
+/* Starts with its survey, and zeros. */
+struct floor_finder {
+    struct survey *survey;
+    struct point level; /* After the latest collection. */
+    struct marking marking;
+    bool of_full[CURVE_CAPACITY]; /* For each test. */
+};
+
+/* A collection that did not fail, what it left, and how much of that it added. */
+void floor_add_collection(struct floor_finder *finder, gclog_pause_kind kind, struct point level,
+                          double kept);
+/* Any pause, after its collection. */
+void floor_add_pause(struct floor_finder *finder, const gclog_pause *pause);
+void floor_break(struct floor_finder *finder);
+void floor_finish(struct floor_finder *finder);
+
+#endif
