@@ -126,6 +126,25 @@ static void starts_in_the_middle_of_a_run(void **state)
     json_decref(answer);
 }
 
+static void answers_from_the_rest_of_a_rotated_log(void **state)
+{
+    (void)state;
+    const char *const jdks[] = {"17", "21"};
+    for (size_t i = 0; i < 2; i++) {
+        struct outcome outcome =
+            shell("gclog generate --jdk %s -Xms2g -Xmx2g --live 600m --alloc rate=200m --alloc "
+                  "rate=2m,life=2m "
+                  "--alloc rate=100k,life=forever --duration 1h | tail -n 15000 > gc.log",
+                  jdks[i]);
+        outcome_free(&outcome);
+        json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx4g");
+        assert_figure(answer, "replay.jdk", strtod(jdks[i], NULL));
+        /* 3256 MiB at 100 KiB a second. */
+        assert_near(figure(answer, "predicted.later_oom_uptime_s"), 33340, 5000);
+        json_decref(answer);
+    }
+}
+
 static void fits_humongous_objects(void **state)
 {
     (void)state;
@@ -178,7 +197,7 @@ static void calibrates_pauses_on_the_log(void **state)
     for (int i = 0; i < 40; i++)
         log_g1_pause(
             log, i,
-            (struct g1_pause){.start_s = 10 * (i + 1), .ms = 80, .eden = 110, .old = {50, 50}});
+            (struct g1_pause){.start_s = 10 * (i + 1), .ms = 80, .eden = 110, .old = {2, 2}});
     fclose(log);
     json_t *answer = ask(fit_to("gc.log", NULL), NULL);
     assert_near(figure(answer, "replay.pause_total_ms") / figure(answer, "replay.young_count"), 80,
@@ -194,6 +213,7 @@ int main(void)
         scratch_test(remembers_a_peak_that_has_passed),
         scratch_test(fits_survival_by_age),
         scratch_test(starts_in_the_middle_of_a_run),
+        scratch_test(answers_from_the_rest_of_a_rotated_log),
         scratch_test(fits_humongous_objects),
         scratch_test(fits_metaspace),
         scratch_test(reads_the_flags_off_the_log),

@@ -1,4 +1,4 @@
-/* Pause costs, from the pauses of the log. */
+/* What is found by trying short replays: pause costs, and settings that the log does not show. */
 #include "analyze/json.h"
 #include "collector/heap.h"
 #include "workload/fit/fit.h"
@@ -12,6 +12,8 @@
  */
 #define NOTABLE_EDEN_ERROR 0.2
 #define GOAL_FACTOR 4
+/* One guess is no better than another unless it brings eden this much closer. */
+#define SLIGHT_EDEN_ERROR 0.05
 /* Workers and their overhead change the cost of copying by no more than this. */
 #define MOST_COPYING_FACTOR 32.0
 
@@ -136,6 +138,29 @@ static gclog_status eden_error(double *off, const gclog_fit *fit, gclog_error *e
     return GCLOG_OK;
 }
 
+/* A rotated log has lost the line with the version, and G1 sizes eden differently in each. */
+static gclog_status find_jdk(gclog_fit *fit, gclog_error *error)
+{
+    static const int64_t others[] = {17, 25};
+    double least_off;
+    TRY(eden_error(&least_off, fit, error));
+    int64_t best = fit->jdk;
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        double off;
+        fit->jdk = others[i];
+        gclog_status status = eden_error(&off, fit, error);
+        if (status == GCLOG_EARGUMENT)
+            continue; /* It lacks a flag that the user says was there. */
+        TRY(status);
+        if (fabs(off) < fabs(least_off) - SLIGHT_EDEN_ERROR) {
+            least_off = off;
+            best = others[i];
+        }
+    }
+    fit->jdk = best;
+    return GCLOG_OK;
+}
+
 /* No unified log shows G1's pause goal. If eden is not what the default makes it, look for one. */
 static gclog_status find_pause_goal(gclog_fit *fit, gclog_error *error)
 {
@@ -143,7 +168,7 @@ static gclog_status find_pause_goal(gclog_fit *fit, gclog_error *error)
     double usual_off,
         mean_ms = fit->survey.young_cost.ns / fit->survey.young_cost.count / NS_PER_MS;
     TRY(eden_error(&usual_off, fit, error));
-    double least_off = fabs(usual_off) / 2;
+    double least_off = fmin(fabs(usual_off) / 2, NOTABLE_EDEN_ERROR);
     struct flag_list best = fit->flags;
     for (size_t i = 0; i < COUNT_OF(goals_ms) && fabs(usual_off) > NOTABLE_EDEN_ERROR; i++) {
         if (goals_ms[i] < mean_ms / GOAL_FACTOR || goals_ms[i] > mean_ms * GOAL_FACTOR)
@@ -153,7 +178,7 @@ static gclog_status find_pause_goal(gclog_fit *fit, gclog_error *error)
         TRY(eden_error(&off, fit, error));
         if (fabs(off) < least_off) {
             /* Below some goal eden has its least size, and a lower one explains no more. */
-            least_off = fabs(off) - NOTABLE_EDEN_ERROR / 4;
+            least_off = fabs(off) - SLIGHT_EDEN_ERROR;
             best = fit->flags;
             fit->pause_goal_assumed = true;
         }
@@ -184,6 +209,9 @@ static gclog_status fit_young_cost(gclog_fit *fit, gclog_error *error)
     if (line.ns_per_byte > 0)
         TRY(shape_young_cost(fit, line, error));
     TRY(correct_young_cost(fit, error));
+    if (fit->jvm.collector == GCLOG_G1 && fit->jvm.unified && !gclog_known(fit->jvm.jdk) &&
+        !fit->jvm.starts_at_launch)
+        TRY(find_jdk(fit, error));
     bool goal_hidden = fit->jvm.collector == GCLOG_G1 && !fit->survey.command_line[0] &&
                        !flags_have(&fit->flags, "-XX:MaxGCPauseMillis") &&
                        !flags_have(&fit->flags, "-Xmn");
