@@ -3,8 +3,8 @@
 
 #include "store/format.h"
 #include "store/percentile.h"
-#include "store/replay.h"
-#include "store/runs.h"
+#include "store/read/replay.h"
+#include "store/runs/runs.h"
 
 #include <fcntl.h>
 #include <libgen.h>

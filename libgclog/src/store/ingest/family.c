@@ -1,0 +1,71 @@
+#include "store/ingest/family.h"
+
+#include "base/common.h"
+#include "store/hash.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool cut_suffix(char *name, const char *suffix)
+{
+    size_t length = strlen(name), suffix_length = strlen(suffix);
+    bool found = length > suffix_length && strcmp(name + length - suffix_length, suffix) == 0;
+    if (found)
+        name[length - suffix_length] = '\0';
+    return found;
+}
+
+/* ".3" from the JVM or logrotate, "-20270102" from its dateext. "gc-3" is another JVM's. */
+static bool cut_number(char *name)
+{
+    enum {
+        DATE_DIGITS = 8,
+        INDEX_DIGITS = 3
+    };
+    char *end = strchr(name, '\0'), *digits = end;
+    while (digits > name && digits[-1] >= '0' && digits[-1] <= '9')
+        digits--;
+    bool found = digits > name + 1 && digits < end &&
+                 (end - digits <= INDEX_DIGITS ? digits[-1] == '.'
+                                               : end - digits >= DATE_DIGITS && digits[-1] == '-');
+    if (found)
+        digits[-1] = '\0';
+    return found;
+}
+
+/* Fills `stem`, which holds PATH_MAX, and returns whether the name was an active one. */
+static bool read_name(char *stem, const char *name)
+{
+    static const char *const suffixes[] = {".gz", ".bz2", ".xz", ".zst", ".txt", ".log"};
+    const char *slash = strrchr(name, '/');
+    snprintf(stem, PATH_MAX, "%s", slash ? slash + 1 : name);
+    bool numbered = false, current = false;
+    for (size_t length = 0; length != strlen(stem);) {
+        length = strlen(stem);
+        numbered |= cut_number(stem);
+        current |= cut_suffix(stem, ".current");
+        for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+            cut_suffix(stem, suffixes[i]);
+    }
+    return current || !numbered;
+}
+
+bool is_active_name(const char *name)
+{
+    char stem[PATH_MAX];
+    return read_name(stem, name);
+}
+
+int64_t family_of(const char *name)
+{
+    char path[PATH_MAX], stem[PATH_MAX], resolved[PATH_MAX];
+    read_name(stem, name);
+    snprintf(path, sizeof path, "%s", name);
+    /* A folder inside an archive is not on the disk. */
+    const char *folder = dirname(path);
+    folder = realpath(folder, resolved) ? resolved : folder;
+    return hash_bytes(hash_bytes(EMPTY_HASH, folder, strlen(folder) + 1), stem, strlen(stem));
+}

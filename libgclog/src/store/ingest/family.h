@@ -1,0 +1,12 @@
+/* What the names of a rotated set's files tell. */
+#ifndef STORE_INGEST_FAMILY_H
+#define STORE_INGEST_FAMILY_H
+
+#include <gclog/base.h>
+
+/* Equal for the names that rotation and compression give to one log, in one folder. */
+int64_t family_of(const char *name);
+/* Whether it is the name of the file that is being written, rather than of one set aside. */
+bool is_active_name(const char *name);
+
+#endif

@@ -1,0 +1,40 @@
+/* Knows content again, under any name and in any wrapping, by its size and its two ends. */
+#ifndef STORE_INGEST_FINGERPRINT_H
+#define STORE_INGEST_FINGERPRINT_H
+
+#include "store/runs/catalog.h"
+
+enum {
+    HEAD_WINDOW = 4096,
+    TAIL_WINDOW = 1024,
+    MAX_PREFIXES = 16
+};
+
+/* Watches a stream go by, and finds the stored files that it begins with. */
+struct fingerprint {
+    const struct catalog *catalog;
+    int64_t bytes;
+    int64_t head_hash;
+    char head[HEAD_WINDOW];
+    char tail[TAIL_WINDOW]; /* The latest bytes, at its end. */
+    struct prefix {
+        int64_t file_id;
+        bool confirmed;
+    } prefixes[MAX_PREFIXES];
+    size_t prefix_count;
+};
+
+void fingerprint_start(struct fingerprint *fingerprint, const struct catalog *catalog);
+/* Goes on from the end of a stored file, whose last bytes stand at the end of `tail`. */
+void fingerprint_continue(struct fingerprint *fingerprint, const struct stored_file *file);
+void fingerprint_add(struct fingerprint *fingerprint, const char *bytes, size_t length);
+/* Fills in the file's size and hashes. */
+void fingerprint_finish(struct fingerprint *fingerprint, struct stored_file *file);
+
+/*
+ * The longest stored file that the open file begins with, found without reading it through, or
+ * NULL. If there is one, the fingerprint continues from its end.
+ */
+const struct stored_file *fingerprint_seek(struct fingerprint *fingerprint, int fd);
+
+#endif

@@ -1,0 +1,71 @@
+/* One transaction of an ingest. Files are read in any order, and then sorted out into runs. */
+#ifndef STORE_INGEST_INGEST_H
+#define STORE_INGEST_INGEST_H
+
+#include "parse/parser.h"
+#include "store/ingest/family.h"
+#include "store/ingest/fingerprint.h"
+#include "store/write/recorder.h"
+
+struct ingest {
+    gclog_db *db;
+    gclog_ingest_options options;
+    gclog_parser *parser;
+    struct catalog catalog;
+    struct recorder recorder;
+
+    /* The file being read. */
+    struct stored_file file;
+    struct fingerprint fingerprint;
+    int64_t already_seen; /* Bytes of the stream that the fingerprint has from before. */
+    struct part part;
+    int collections_hashed;
+
+    /* Of the parser's callbacks, which can only say that they failed. */
+    gclog_status status;
+    gclog_error error;
+};
+
+/* Starts the transaction. The caller must call ingest_end(), also after a failure. */
+gclog_status ingest_begin(struct ingest *ingest, gclog_db *db, const gclog_ingest_options *options,
+                          gclog_error *error);
+/* Unless `status` is a failure: sorts what was read into runs, and commits. */
+gclog_status ingest_end(struct ingest *ingest, gclog_status status, gclog_error *error);
+
+/* Passes a message to the user. */
+void ingest_note(const struct ingest *ingest, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* intake.c: a file's bytes to parts and rows. */
+gclog_status intake_open(struct ingest *ingest, gclog_error *error);
+/* Stores what is new in a source. *is_log is false, and `error` says why, if it is no GC log. */
+gclog_status intake_source(bool *is_log, struct ingest *ingest, struct source *source,
+                           gclog_error *error);
+/* Stores more bytes of a stream. *file_id is 0 for its first bytes, and stays so until they are a
+ * log. */
+gclog_status intake_more(int64_t *file_id, struct ingest *ingest, const char *name,
+                         const char *bytes, size_t length, gclog_error *error);
+
+/* walk.c: the user's inputs. `strays`, if not NULL, remembers what was skipped between calls. */
+struct strays;
+struct strays *strays_new(void);
+void strays_free(struct strays *strays);
+gclog_status walk_inputs(struct ingest *ingest, const char *const *inputs, size_t count,
+                         struct strays *strays, gclog_error *error);
+
+/* import.c: another gclog database. */
+gclog_status import_database(struct ingest *ingest, const char *path, gclog_error *error);
+
+/* The steps that sort parts into runs, in their order. Each looks only at what has changed. */
+gclog_status remove_overlaps(struct ingest *ingest, gclog_error *error);
+gclog_status chain_parts(struct ingest *ingest, gclog_error *error);
+gclog_status mend_seams(struct ingest *ingest, gclog_error *error);
+
+/* Whether nothing that two stretches say rules out that one JVM wrote both. */
+bool may_be_one_jvm(const struct stretch *earlier, const struct stretch *later);
+
+/* A stored edge, appended to `edge`. `line` is HEAD_LINE or TAIL_LINE. */
+gclog_status load_edge(struct edge *edge, gclog_db *db, int64_t part_id, int64_t line,
+                       gclog_error *error);
+
+#endif

@@ -1,0 +1,195 @@
+#include "store/read/replay.h"
+
+#include "parse/scan.h"
+#include "store/read/scanner.h"
+#include "store/rows/titles.h"
+#include "store/rows/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What replays share, since a folder of many runs has many. */
+struct replay_cache {
+    struct titles *titles;
+    struct words file_names;
+    sqlite3_stmt *parts;
+    struct scanner *scanner;
+};
+
+void replay_cache_free(struct replay_cache *cache)
+{
+    if (!cache)
+        return;
+    titles_free(cache->titles);
+    words_free(&cache->file_names);
+    sqlite3_finalize(cache->parts);
+    scanner_free(cache->scanner);
+    free(cache);
+}
+
+static gclog_status open_cache(gclog_db *db, gclog_error *error)
+{
+    if (db->replay_cache)
+        return GCLOG_OK;
+    struct replay_cache *cache = calloc(1, sizeof *cache);
+    gclog_status status = cache ? titles_load(&cache->titles, db, error) : FAIL_NO_MEMORY(error);
+    if (status == GCLOG_OK)
+        status = scanner_new(&cache->scanner, db, error);
+    if (status == GCLOG_OK)
+        status = db_prepare(&cache->parts, db, error,
+                            "SELECT p.id, f.name, p.after_gap, p.first_line, p.first_ns, r.zero_ns"
+                            " FROM parts p JOIN files f ON f.id = p.file_id JOIN run_rows r"
+                            " ON r.id = p.run_id WHERE p.run_id = ? ORDER BY p.position");
+    if (status == GCLOG_OK)
+        db->replay_cache = cache;
+    else
+        replay_cache_free(cache);
+    return status;
+}
+
+/* The arrays that a pause points to. */
+struct pause_detail {
+    gclog_pause_phase phases[GCLOG_MAX_PHASES];
+    int64_t ages[GCLOG_MAX_AGE];
+};
+
+static size_t read_array(int64_t *numbers, size_t most, const char *json)
+{
+    size_t count = 0;
+    for (; json && *json && *json != ']' && count < most; json += strcspn(json, ",]"))
+        json = scan_integer(json + 1, &numbers[count++]);
+    return count;
+}
+
+/* Whom events go to, and in what form. */
+struct replay {
+    gclog_db *db;
+    const char *file;
+    unsigned wanted;
+    gclog_event_fn receive;
+    void *context;
+    int64_t zero_ns;
+    const gclog_jvm *jvm; /* NULL leaves region counts as they are. */
+};
+
+static void read_pause_detail(gclog_pause *pause, struct pause_detail *detail,
+                              const struct batch *batch, const int64_t *texts)
+{
+    int64_t phase_us[GCLOG_MAX_PHASES];
+    pause->phases = detail->phases;
+    pause->phase_count =
+        read_array(phase_us, pause->phase_count, text_in_cell(batch, texts[PHASES_TEXT]));
+    for (size_t i = 0; i < pause->phase_count; i++)
+        detail->phases[i].duration_ns = in_units(phase_us[i], 0, NS_PER_US);
+    pause->age_bytes = detail->ages;
+    pause->age_count =
+        read_array(detail->ages, GCLOG_MAX_AGE, text_in_cell(batch, texts[AGES_TEXT]));
+}
+
+static bool read_event(gclog_event *event, struct pause_detail *detail, const struct replay *replay,
+                       const struct batch *batch, const int64_t *row)
+{
+    const struct row_table *table = &row_tables[event->type];
+    const int64_t *cells = row + FIRST_FIELD_COLUMN;
+    char *fields = (char *)event;
+    for (size_t i = 0, count = table->field_count; i < count; i++)
+        *(int64_t *)(fields + table->field_offsets[i]) = *cells++;
+    if (table->text_offset)
+        *(const char **)(fields + table->text_offset) = text_in_cell(batch, *cells);
+    event->file = replay->file;
+    event->line = line_of_row(row[ID_COLUMN]);
+    event->clock_ns = known_difference(event->clock_ns, replay->zero_ns);
+    bool is_pause = event->type == GCLOG_EVENT_PAUSE;
+    if (!titles_apply(replay->db->replay_cache->titles, row[TITLE_COLUMN], event,
+                      is_pause && replay->wanted & GCLOG_WANT_PAUSE_PHASES ? detail->phases : NULL))
+        return false;
+    if (is_pause)
+        read_pause_detail(&event->pause, detail, batch, cells);
+    if (is_pause && replay->jvm)
+        gclog_pause_regions_to_bytes(
+            &event->pause, known_or(replay->jvm->region_bytes, replay->jvm->inferred_region_bytes));
+    return true;
+}
+
+static bool pass_on(const struct replay *replay, const gclog_event *event)
+{
+    return !(replay->wanted & GCLOG_WANT(event->type)) || replay->receive(replay->context, event);
+}
+
+static bool raise_gap(const struct replay *replay, int64_t line, int64_t clock_ns)
+{
+    gclog_event gap;
+    gclog_event_init(&gap, GCLOG_EVENT_GAP);
+    gap.file = replay->file;
+    gap.line = line;
+    gap.clock_ns = clock_ns;
+    return pass_on(replay, &gap);
+}
+
+static bool shows_gap(const gclog_event *event)
+{
+    return event->type == GCLOG_EVENT_NOTICE &&
+           (event->notice.kind == GCLOG_NOTICE_LINES_MISSING ||
+            event->notice.kind == GCLOG_NOTICE_MESSAGES_DROPPED);
+}
+
+static gclog_status replay_batch(void *context, const struct batch *batch, gclog_error *error)
+{
+    const struct replay *replay = context;
+    for (size_t cell = 0; cell < batch->cell_count;) {
+        gclog_event event;
+        struct pause_detail detail;
+        gclog_event_init(&event, (gclog_event_type)batch->cells[cell++]);
+        if (!read_event(&event, &detail, replay, batch, batch->cells + cell))
+            return FAIL(error, GCLOG_EFORMAT, "%s: a row has lost its title", replay->db->name);
+        cell += row_width(&row_tables[event.type]);
+        if ((shows_gap(&event) && !raise_gap(replay, event.line, event.clock_ns)) ||
+            !pass_on(replay, &event))
+            return FAIL(error, GCLOG_STOPPED, "stopped");
+    }
+    return GCLOG_OK;
+}
+
+gclog_status replay_part(gclog_db *db, int64_t part_id, gclog_event_fn receive, void *context,
+                         gclog_error *error)
+{
+    TRY(open_cache(db, error));
+    struct replay replay = {db, db->name, ~GCLOG_WANT(GCLOG_EVENT_GAP), receive, context};
+    return scan_part(db->replay_cache->scanner, part_id, replay.wanted, replay_batch, &replay,
+                     error);
+}
+
+static gclog_status replay_part_of_run(struct replay *replay, sqlite3_stmt *part,
+                                       gclog_error *error)
+{
+    struct replay_cache *cache = replay->db->replay_cache;
+    const char *name = column_text(part, 1);
+    const struct word *file = name ? words_intern(&cache->file_names, name, strlen(name)) : NULL;
+    if (!file)
+        return FAIL_NO_MEMORY(error);
+    replay->file = file->text;
+    replay->zero_ns = column_integer(part, 5);
+    if (sqlite3_column_int(part, 2) &&
+        !raise_gap(replay, column_integer(part, 3),
+                   known_difference(column_integer(part, 4), replay->zero_ns)))
+        return FAIL(error, GCLOG_STOPPED, "stopped");
+    unsigned tables = replay->wanted;
+    if (tables & GCLOG_WANT(GCLOG_EVENT_GAP))
+        tables |= GCLOG_WANT(GCLOG_EVENT_NOTICE);
+    return scan_part(cache->scanner, column_integer(part, 0), tables, replay_batch, replay, error);
+}
+
+gclog_status gclog_db_replay(gclog_db *db, const gclog_run *run, unsigned wanted,
+                             gclog_event_fn receive, void *context, gclog_error *error)
+{
+    TRY(open_cache(db, error));
+    struct replay replay = {db, NULL, wanted, receive, context, .jvm = &run->jvm};
+    sqlite3_stmt *parts = db->replay_cache->parts;
+    sqlite3_bind_int64(parts, 1, run->id);
+    gclog_status status = GCLOG_OK;
+    while (status == GCLOG_OK && sqlite3_step(parts) == SQLITE_ROW)
+        status = replay_part_of_run(&replay, parts, error);
+    if (sqlite3_reset(parts) != SQLITE_OK && status == GCLOG_OK)
+        return db_failure(db, error);
+    return status;
+}

@@ -1,0 +1,93 @@
+/* The files and parts that a database holds, in memory while an ingest changes them. */
+#ifndef STORE_RUNS_CATALOG_H
+#define STORE_RUNS_CATALOG_H
+
+#include "parse/stretch.h"
+#include "store/rows/tables.h"
+
+struct stored_file {
+    int64_t id;
+    const char *name; /* A catalog owns those of its own entries. */
+    int64_t family;
+    int64_t modified_ns;
+    int64_t bytes;
+    int64_t head_hash;
+    int64_t tail_hash;
+    bool changed;
+};
+
+/* A stretch in the database, and its place in a run. */
+struct part {
+    int64_t id;
+    int64_t file_id;
+    int64_t run_id; /* 0 until it has one. */
+    int64_t position;
+    int64_t previous_id;
+    bool after_gap;
+    bool has_head; /* Its edges are stored. */
+    bool has_tail;
+    bool resumable;                /* It is the end of its file, and still has all its rows. */
+    int64_t first_collection_hash; /* Unknown if it has no pause or cycle. */
+    int64_t opening_hash;          /* Of its first few. */
+    struct stretch stretch;
+
+    /* Not stored. */
+    int64_t next_id;
+    bool changed; /* Its rows or links have, so its neighbours must be looked at again. */
+    bool moved;   /* Only its place in a run has. */
+    bool dropped;
+};
+
+/* Both arrays are in the order of their ids. */
+struct catalog {
+    struct stored_file *files;
+    size_t file_count;
+    size_t file_capacity;
+    struct part *parts;
+    size_t part_count;
+    size_t part_capacity;
+};
+
+/* The first part from `index` on that has not been dropped, or NULL. */
+static inline struct part *live_part_from(const struct catalog *catalog, size_t index)
+{
+    while (index < catalog->part_count && catalog->parts[index].dropped)
+        index++;
+    return index < catalog->part_count ? &catalog->parts[index] : NULL;
+}
+
+static inline struct part *next_live_part(const struct catalog *catalog, const struct part *part)
+{
+    return live_part_from(catalog, (size_t)(part - catalog->parts) + 1);
+}
+
+#define EACH_PART(each, catalog)                                                                   \
+    for (struct part * (each) = live_part_from(catalog, 0); (each);                                \
+         (each) = next_live_part(catalog, each))
+
+/* The caller frees the catalog, also after a failure. */
+gclog_status catalog_load(struct catalog *catalog, gclog_db *db, gclog_error *error);
+gclog_status catalog_save(struct catalog *catalog, gclog_db *db, gclog_error *error);
+void catalog_free(struct catalog *catalog);
+
+/* NULL for an unknown id. Adding a file or a part may move the others. */
+struct stored_file *catalog_file(const struct catalog *catalog, int64_t id);
+struct part *catalog_part(const struct catalog *catalog, int64_t id);
+
+int64_t catalog_next_file_id(const struct catalog *catalog);
+int64_t catalog_next_part_id(const struct catalog *catalog);
+/* These add a copy, or replace the entry with the same id, and mark it changed. */
+gclog_status catalog_put_file(struct catalog *catalog, const struct stored_file *file,
+                              gclog_error *error);
+gclog_status catalog_put_part(struct catalog *catalog, const struct part *part, gclog_error *error);
+
+/* A part without rows or links. */
+struct part part_new(int64_t id, int64_t file_id);
+void link_parts(struct part *earlier, struct part *later, bool gap);
+/* Cuts the link to the part before it, if any. `part` may be NULL. */
+void unlink_part(const struct catalog *catalog, struct part *part);
+/* Deletes a part and its rows. */
+gclog_status drop_part(const struct catalog *catalog, gclog_db *db, struct part *part,
+                       gclog_error *error);
+
+#endif

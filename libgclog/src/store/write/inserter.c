@@ -1,0 +1,197 @@
+/* A batch is shown to SQLite as a virtual table, so that one statement inserts it without binding.
+ */
+#include "store/write/inserter.h"
+
+#include <stdlib.h>
+
+#define MODULE_NAME "gclog_batch"
+
+struct inserter {
+    gclog_db *db;
+    const struct batch *batch;
+    sqlite3_stmt *statements[ROW_TABLES];
+    uint32_t columns[ROW_TABLES]; /* Those that the statement reads; the others have been NULL. */
+};
+
+struct table {
+    sqlite3_vtab base;
+    struct inserter *inserter;
+};
+
+struct cursor {
+    sqlite3_vtab_cursor base;
+    const int64_t *row;
+    const int64_t *end;
+    size_t width;
+    int first_text_column;
+    const struct batch *batch;
+};
+
+static int connect_table(sqlite3 *sqlite, void *inserter, int count, const char *const *arguments,
+                         sqlite3_vtab **out, char **message)
+{
+    (void)count, (void)arguments, (void)message;
+    sqlite3_str *text = sqlite3_str_new(sqlite);
+    for (int i = 0; i < MAX_COLUMNS; i++)
+        sqlite3_str_appendf(text, "%sc%d", i == 0 ? "CREATE TABLE x(" : ",", i);
+    sqlite3_str_appendall(text, ")");
+    char *sql = sqlite3_str_finish(text);
+    int code = sql ? sqlite3_declare_vtab(sqlite, sql) : SQLITE_NOMEM;
+    sqlite3_free(sql);
+    if (code != SQLITE_OK)
+        return code;
+    struct table *table = calloc(1, sizeof *table);
+    if (!table)
+        return SQLITE_NOMEM;
+    table->inserter = inserter;
+    *out = &table->base;
+    return sqlite3_vtab_config(sqlite, SQLITE_VTAB_DIRECTONLY);
+}
+
+static int disconnect_table(sqlite3_vtab *table)
+{
+    free(table);
+    return SQLITE_OK;
+}
+
+static int choose_index(sqlite3_vtab *table, sqlite3_index_info *info)
+{
+    (void)table, (void)info;
+    return SQLITE_OK;
+}
+
+static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **out)
+{
+    (void)table;
+    struct cursor *cursor = calloc(1, sizeof *cursor);
+    *out = (sqlite3_vtab_cursor *)cursor;
+    return cursor ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static int close_cursor(sqlite3_vtab_cursor *cursor)
+{
+    free(cursor);
+    return SQLITE_OK;
+}
+
+static int start_cursor(sqlite3_vtab_cursor *base, int index, const char *index_name, int count,
+                        sqlite3_value **arguments)
+{
+    (void)index, (void)index_name, (void)count, (void)arguments;
+    struct cursor *cursor = (struct cursor *)base;
+    const struct batch *batch = ((struct table *)base->pVtab)->inserter->batch;
+    cursor->batch = batch;
+    cursor->row = batch->cells;
+    cursor->end = batch->cells + batch->cell_count;
+    cursor->width = row_width(&row_tables[batch->table]);
+    cursor->first_text_column = (int)integer_columns(&row_tables[batch->table]);
+    return SQLITE_OK;
+}
+
+static int next_row(sqlite3_vtab_cursor *base)
+{
+    struct cursor *cursor = (struct cursor *)base;
+    cursor->row += cursor->width;
+    return SQLITE_OK;
+}
+
+static int at_end(sqlite3_vtab_cursor *base)
+{
+    const struct cursor *cursor = (struct cursor *)base;
+    return cursor->row == cursor->end;
+}
+
+static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
+{
+    const struct cursor *cursor = (struct cursor *)base;
+    int64_t cell = cursor->row[column];
+    if (!gclog_known(cell))
+        return SQLITE_OK;
+    if (column < cursor->first_text_column) {
+        sqlite3_result_int64(context, cell);
+        return SQLITE_OK;
+    }
+    const char *text = text_in_cell(cursor->batch, cell);
+    int length = length_in_cell(cell);
+    if (cursor->batch->table == EDGE_TABLE)
+        sqlite3_result_blob(context, text, length, SQLITE_STATIC);
+    else
+        sqlite3_result_text(context, text, length, SQLITE_STATIC);
+    return SQLITE_OK;
+}
+
+static const sqlite3_module module = {
+    .xConnect = connect_table,
+    .xDisconnect = disconnect_table,
+    .xBestIndex = choose_index,
+    .xOpen = open_cursor,
+    .xClose = close_cursor,
+    .xFilter = start_cursor,
+    .xNext = next_row,
+    .xEof = at_end,
+    .xColumn = give_column,
+};
+
+gclog_status inserter_new(struct inserter **out, gclog_db *db, gclog_error *error)
+{
+    struct inserter *inserter = *out = calloc(1, sizeof *inserter);
+    if (!inserter)
+        return FAIL_NO_MEMORY(error);
+    inserter->db = db;
+    if (sqlite3_create_module(db->sqlite, MODULE_NAME, &module, inserter) != SQLITE_OK)
+        return db_failure(db, error);
+    return GCLOG_OK;
+}
+
+static uint32_t columns_in_use(const struct batch *batch, uint32_t columns)
+{
+    size_t width = row_width(&row_tables[batch->table]);
+    for (size_t column = 0; column < width; column++) {
+        size_t cell = columns >> column & 1 ? batch->cell_count : column;
+        while (cell < batch->cell_count && !gclog_known(batch->cells[cell]))
+            cell += width;
+        columns |= (uint32_t)(cell < batch->cell_count) << column;
+    }
+    return columns;
+}
+
+static gclog_status prepare_insert(struct inserter *inserter, const struct batch *batch,
+                                   uint32_t columns, gclog_error *error)
+{
+    sqlite3_stmt **statement = &inserter->statements[batch->table];
+    sqlite3_finalize(*statement);
+    *statement = NULL;
+    inserter->columns[batch->table] = columns;
+    sqlite3_str *list = sqlite3_str_new(NULL);
+    for (size_t i = 0; i < row_width(&row_tables[batch->table]); i++)
+        sqlite3_str_appendf(list, columns >> i & 1 ? "%sc%d" : "%sNULL", i ? "," : "", (int)i);
+    char *text = sqlite3_str_finish(list);
+    if (!text)
+        return FAIL_NO_MEMORY(error);
+    /* OR FAIL spares a statement journal: on failure the whole transaction is rolled back. */
+    return db_prepare(statement, inserter->db, error,
+                      "INSERT OR FAIL INTO %s SELECT %z FROM " MODULE_NAME,
+                      row_tables[batch->table].name, text);
+}
+
+gclog_status inserter_insert(struct inserter *inserter, const struct batch *batch,
+                             gclog_error *error)
+{
+    uint32_t columns = columns_in_use(batch, inserter->columns[batch->table]);
+    if (columns != inserter->columns[batch->table])
+        TRY(prepare_insert(inserter, batch, columns, error));
+    inserter->batch = batch;
+    sqlite3_stmt *statement = inserter->statements[batch->table];
+    sqlite3_step(statement);
+    return sqlite3_reset(statement) == SQLITE_OK ? GCLOG_OK : db_failure(inserter->db, error);
+}
+
+void inserter_free(struct inserter *inserter)
+{
+    if (!inserter)
+        return;
+    for (size_t i = 0; i < ROW_TABLES; i++)
+        sqlite3_finalize(inserter->statements[i]);
+    sqlite3_create_module(inserter->db->sqlite, MODULE_NAME, NULL, NULL);
+    free(inserter);
+}
