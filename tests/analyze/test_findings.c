@@ -21,7 +21,7 @@ static void assert_findings(json_t *run, const char *expected)
     char listed[512] = "";
     size_t i;
     json_t *finding;
-    json_array_foreach(member(run, "findings"), i, finding)
+    json_array_foreach (member(run, "findings"), i, finding)
         snprintf(listed + strlen(listed), sizeof listed - strlen(listed), "%s%s:%s", i ? " " : "",
                  word(finding, "id"), word(finding, "severity"));
     assert_string_equal(listed, expected);

@@ -58,8 +58,9 @@ json_t *finding_in(json_t *run, const char *id)
 {
     size_t i;
     json_t *finding;
-    json_array_foreach(member(run, "findings"), i,
-                       finding) if (strcmp(word(finding, "id"), id) == 0) return finding;
+    json_array_foreach (member(run, "findings"), i, finding)
+        if (strcmp(word(finding, "id"), id) == 0)
+            return finding;
     return NULL;
 }
 

@@ -16,7 +16,8 @@ double series_most(json_t *series)
     double most = NAN;
     size_t i;
     json_t *value;
-    json_array_foreach(series, i, value) most = fmax(most, number_at(value, ""));
+    json_array_foreach (series, i, value)
+        most = fmax(most, number_at(value, ""));
     return most;
 }
 

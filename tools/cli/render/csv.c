@@ -34,7 +34,8 @@ void put_csv(FILE *out, json_t *rows, const struct column *columns)
     put_header(out, "", columns);
     size_t i;
     json_t *row;
-    json_array_foreach(rows, i, row) put_cells(out, row, columns);
+    json_array_foreach (rows, i, row)
+        put_cells(out, row, columns);
 }
 
 void put_csv_of_runs(FILE *out, json_t *document, const char *path, const struct column *columns)
@@ -42,10 +43,8 @@ void put_csv_of_runs(FILE *out, json_t *document, const char *path, const struct
     put_header(out, "run,", columns);
     size_t i, j;
     json_t *run, *row;
-    json_array_foreach(value_at(document, "runs"), i, run)
-    {
-        json_array_foreach(value_at(run, path), j, row)
-        {
+    json_array_foreach (value_at(document, "runs"), i, run) {
+        json_array_foreach (value_at(run, path), j, row) {
             put_csv_value(out, value_at(run, "id"));
             fputc(',', out);
             put_cells(out, row, columns);
@@ -70,8 +69,7 @@ void put_csv_of_series(FILE *out, json_t *document, const struct column *columns
     put_header(out, "run,from_s,to_s,", columns);
     size_t i;
     json_t *run;
-    json_array_foreach(value_at(document, "runs"), i,
-                       run) for (size_t step = 0;
-                                 step < json_array_size(value_at(run, columns[0].path)); step++)
-        put_step(out, run, step, columns);
+    json_array_foreach (value_at(document, "runs"), i, run)
+        for (size_t step = 0; step < json_array_size(value_at(run, columns[0].path)); step++)
+            put_step(out, run, step, columns);
 }

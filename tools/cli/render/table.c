@@ -25,8 +25,7 @@ static struct layout lay_out(json_t *rows, const struct column *column)
     struct layout layout = {0};
     size_t i;
     json_t *row;
-    json_array_foreach(rows, i, row)
-    {
+    json_array_foreach (rows, i, row) {
         struct shown cell = show(row, column->path, column->unit);
         size_t width = column->unit == UNIT_BAR ? BAR_WIDTH : safe_width(cell.text);
         if (strcmp(cell.text, "-") != 0 && width > layout.width)
@@ -74,7 +73,8 @@ void put_table(const struct screen *screen, json_t *rows, const struct column *c
     put_row(screen, NULL, columns, layouts);
     size_t i;
     json_t *row;
-    json_array_foreach(rows, i, row) put_row(screen, row, columns, layouts);
+    json_array_foreach (rows, i, row)
+        put_row(screen, row, columns, layouts);
 }
 
 void put_section(const struct screen *screen, const char *title, json_t *rows,

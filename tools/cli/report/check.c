@@ -13,8 +13,7 @@ static void write_text(const struct screen *screen, json_t *judgement)
     bool several =
         number_at(checks, "0.run") != number_at(json_array_get(checks, count - 1), "run");
     double run = NAN;
-    json_array_foreach(checks, i, check)
-    {
+    json_array_foreach (checks, i, check) {
         if (several && number_at(check, "run") != run)
             put_wrapped(screen, 0, 0, INK_DIM, "%s, run %.0f", show(check, "name", UNIT_TEXT).text,
                         number_at(check, "run"));

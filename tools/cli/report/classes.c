@@ -89,10 +89,10 @@ static size_t put_types(const struct screen *screen, const char *title, json_t *
 {
     json_t *chosen = json_array(), *type;
     size_t i;
-    json_array_foreach(value_at(classes, "types"), i,
-                       type) if (json_is_true(value_at(type, "growing")) == growing &&
-                                 (int64_t)json_array_size(chosen) < most)
-        json_array_append(chosen, type);
+    json_array_foreach (value_at(classes, "types"), i, type)
+        if (json_is_true(value_at(type, "growing")) == growing &&
+            (int64_t)json_array_size(chosen) < most)
+            json_array_append(chosen, type);
     put_section(screen, title, chosen, growing ? growing_columns : size_columns);
     size_t count = json_array_size(chosen);
     json_decref(chosen);

@@ -44,11 +44,10 @@ static json_t *findings_only_in(json_t *run, json_t *other)
 {
     json_t *only = json_array(), *finding, *counterpart;
     size_t i, j;
-    json_array_foreach(value_at(run, "findings"), i, finding)
-    {
+    json_array_foreach (value_at(run, "findings"), i, finding) {
         bool shared = false;
-        json_array_foreach(value_at(other, "findings"), j, counterpart) shared |=
-            text_at_is(counterpart, "id", text_at(finding, "id"));
+        json_array_foreach (value_at(other, "findings"), j, counterpart)
+            shared |= text_at_is(counterpart, "id", text_at(finding, "id"));
         if (!shared)
             json_array_append(only, finding);
     }
@@ -84,9 +83,9 @@ static void put_changes(const struct screen *screen, json_t *comparison)
                              text_at(comparison, "runs.1.oom.verdict"), "", "");
     size_t i;
     json_t *change;
-    json_array_foreach(value_at(comparison, "changes"), i,
-                       change) if (value_at(change, "a") || value_at(change, "b"))
-        json_array_append_new(rows, row_for_people(&key_figures[i], change));
+    json_array_foreach (value_at(comparison, "changes"), i, change)
+        if (value_at(change, "a") || value_at(change, "b"))
+            json_array_append_new(rows, row_for_people(&key_figures[i], change));
     put_table(screen, rows, columns);
     json_decref(rows);
 }
@@ -96,8 +95,7 @@ static void put_findings(const struct screen *screen, const char *title, json_t 
 {
     size_t i;
     json_t *finding;
-    json_array_foreach(findings, i, finding)
-    {
+    json_array_foreach (findings, i, finding) {
         if (i == 0)
             put_heading(screen, title);
         put_finding(screen, finding, detail);

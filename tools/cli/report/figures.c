@@ -39,14 +39,13 @@ void write_figures_csv(const struct screen *screen, json_t *document)
         fprintf(out, ",%s", figure->name);
     size_t i, j;
     json_t *run, *finding;
-    json_array_foreach(value_at(document, "runs"), i, run)
-    {
+    json_array_foreach (value_at(document, "runs"), i, run) {
         fputc('\n', out);
         for (j = 0; j < sizeof names / sizeof *names; j++) {
             put_csv_value(out, value_at(run, names[j]));
             fputc(',', out);
         }
-        json_array_foreach(value_at(run, "findings"), j, finding)
+        json_array_foreach (value_at(run, "findings"), j, finding)
             fprintf(out, "%s%s", j ? " " : "", text_at(finding, "id"));
         for (const struct key_figure *figure = key_figures; figure->name; figure++) {
             fputc(',', out);

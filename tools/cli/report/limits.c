@@ -210,8 +210,7 @@ json_t *judge_limits(const struct limits *limits, json_t *document)
     json_t *checks = json_array(), *run;
     bool passed = true, complete = true;
     size_t i;
-    json_array_foreach(value_at(document, "runs"), i, run)
-    {
+    json_array_foreach (value_at(document, "runs"), i, run) {
         for (const struct limit *limit = limits->limits; limit < limits->limits + limits->count;
              limit++) {
             struct outcome outcome = limit->kind->judge(limit, run);

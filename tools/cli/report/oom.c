@@ -71,13 +71,11 @@ static void put_moments(const struct screen *screen, const char *title, json_t *
 {
     size_t i, widest = 0;
     json_t *moment;
-    json_array_foreach(moments, i, moment)
-    {
+    json_array_foreach (moments, i, moment) {
         size_t width = strlen(show(moment, "", UNIT_WHEN).text);
         widest = width > widest ? width : widest;
     }
-    json_array_foreach(moments, i, moment)
-    {
+    json_array_foreach (moments, i, moment) {
         if (i == 0)
             put_heading(screen, title);
         struct shown when = show(moment, "", UNIT_WHEN), times = {""};
@@ -112,9 +110,9 @@ static double floor_in(json_t *floor, double from_s, double to_s)
     double bytes = NAN;
     size_t i;
     json_t *point;
-    json_array_foreach(floor, i, point) if (number_at(point, "time_s") >= from_s &&
-                                            number_at(point, "time_s") <= to_s) bytes =
-        fmax(bytes, number_at(point, "bytes"));
+    json_array_foreach (floor, i, point)
+        if (number_at(point, "time_s") >= from_s && number_at(point, "time_s") <= to_s)
+            bytes = fmax(bytes, number_at(point, "bytes"));
     return isnan(bytes) ? bytes_at(floor, to_s) : bytes;
 }
 
@@ -185,12 +183,10 @@ static void write_csv(const struct screen *screen, json_t *document)
     fputs("run,area,series,time_s,bytes,low_bytes,high_bytes,tested\n", screen->out);
     size_t i, j;
     json_t *run, *point;
-    json_array_foreach(value_at(document, "runs"), i, run)
-    {
+    json_array_foreach (value_at(document, "runs"), i, run) {
         for (size_t series = 0; series < 4; series++) {
             const char *area = areas[series / 2], *kind = kinds[series % 2];
-            json_array_foreach(value_at(value_at(value_at(run, "oom"), area), kind), j, point)
-            {
+            json_array_foreach (value_at(value_at(value_at(run, "oom"), area), kind), j, point) {
                 fprintf(screen->out, "%.0f,%s,%s", number_at(run, "id"), area, kind);
                 for (size_t key = 0; key < sizeof keys / sizeof *keys; key++) {
                     fputc(',', screen->out);

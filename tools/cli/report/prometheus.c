@@ -51,8 +51,7 @@ static void put_figure(FILE *out, json_t *runs, const struct key_figure *figure)
     struct metric metric = metric_of(figure);
     size_t i, written = 0;
     json_t *run;
-    json_array_foreach(runs, i, run)
-    {
+    json_array_foreach (runs, i, run) {
         if (!value_at(run, figure->path))
             continue;
         if (written++ == 0)
@@ -69,8 +68,7 @@ void write_prometheus(const struct screen *screen, json_t *document)
     json_t *runs = value_at(document, "runs"), *run, *finding;
     size_t i, j;
     put_family(out, "verdict", "1 for the memory verdict of the run, 0 for the others");
-    json_array_foreach(runs, i, run)
-    {
+    json_array_foreach (runs, i, run) {
         for (j = 0; j < sizeof verdicts / sizeof *verdicts; j++) {
             start_sample(out, "verdict", run);
             fprintf(out, ",verdict=\"%s\"} %d\n", verdicts[j],
@@ -78,10 +76,8 @@ void write_prometheus(const struct screen *screen, json_t *document)
         }
     }
     put_family(out, "finding", "1 for each finding about the run");
-    json_array_foreach(runs, i, run)
-    {
-        json_array_foreach(value_at(run, "findings"), j, finding)
-        {
+    json_array_foreach (runs, i, run) {
+        json_array_foreach (value_at(run, "findings"), j, finding) {
             start_sample(out, "finding", run);
             fprintf(out, ",id=\"%s\",severity=\"%s\"} 1\n", text_at(finding, "id"),
                     text_at(finding, "severity"));

@@ -10,7 +10,7 @@ json_t *runs_by_urgency(json_t *document)
 {
     json_t *runs = value_at(document, "runs"), *ordered = json_copy(runs), *run;
     size_t i;
-    json_array_foreach(runs, i, run)
+    json_array_foreach (runs, i, run)
         json_array_set(ordered, (size_t)number_at(run, "urgency") - 1, run);
     return ordered;
 }
@@ -29,8 +29,7 @@ void write_each_run(const struct screen *screen, json_t *document,
 {
     json_t *runs = runs_by_urgency(document), *run;
     size_t i;
-    json_array_foreach(runs, i, run)
-    {
+    json_array_foreach (runs, i, run) {
         if (i > 0)
             put_rule(screen);
         write(screen, run);
@@ -106,8 +105,7 @@ void put_findings_about(const struct screen *screen, json_t *run, const char *co
 {
     size_t i, shown = 0;
     json_t *finding;
-    json_array_foreach(value_at(run, "findings"), i, finding)
-    {
+    json_array_foreach (value_at(run, "findings"), i, finding) {
         for (const char *const *id = ids; *id; id++) {
             if (!text_at_is(finding, "id", *id))
                 continue;

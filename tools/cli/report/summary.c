@@ -23,8 +23,8 @@ static size_t count_of_concerns(json_t *run)
 {
     size_t i, count = 0;
     json_t *finding;
-    json_array_foreach(value_at(run, "findings"), i, finding) count +=
-        !text_at_is(finding, "severity", "info");
+    json_array_foreach (value_at(run, "findings"), i, finding)
+        count += !text_at_is(finding, "severity", "info");
     return count;
 }
 
@@ -61,8 +61,7 @@ static size_t put_findings(const struct screen *screen, json_t *run)
 {
     size_t i, cut = 0;
     json_t *finding;
-    json_array_foreach(value_at(run, "findings"), i, finding)
-    {
+    json_array_foreach (value_at(run, "findings"), i, finding) {
         bool in_full = i < most_of(screen, FINDINGS_IN_FULL);
         if (i == 0)
             fputc('\n', screen->out);
@@ -179,9 +178,9 @@ static size_t keep_costliest(json_t *rows, size_t count)
     for (; json_array_size(rows) > count; removed++) {
         size_t least = 0, i;
         json_t *row;
-        json_array_foreach(rows, i, row) if (number_at(row, "total_ms") <
-                                             number_at(json_array_get(rows, least), "total_ms"))
-            least = i;
+        json_array_foreach (rows, i, row)
+            if (number_at(row, "total_ms") < number_at(json_array_get(rows, least), "total_ms"))
+                least = i;
         json_array_remove(rows, least);
     }
     return removed;
@@ -231,7 +230,8 @@ static void put_tally_of_runs(const struct screen *screen, json_t *runs)
     for (size_t v = 0; v < sizeof verdicts / sizeof *verdicts; v++) {
         size_t i, count = 0;
         json_t *run;
-        json_array_foreach(runs, i, run) count += text_at_is(run, "oom.verdict", verdicts[v]);
+        json_array_foreach (runs, i, run)
+            count += text_at_is(run, "oom.verdict", verdicts[v]);
         if (count == 0)
             continue;
         fprintf(screen->out, "%s%zu ", separator, count);

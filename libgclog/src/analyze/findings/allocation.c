@@ -30,8 +30,7 @@ static void advise_region_size(struct finding *finding, const struct facts *fact
         return;
     }
     size_t i;
-    json_array_foreach(json_object_get(sizes, "region_sizes"), i, row)
-    {
+    json_array_foreach (json_object_get(sizes, "region_sizes"), i, row) {
         double region = number_in(row, "region_bytes"), cured = number_in(row, "ordinary_percent");
         if (cured < CURED_PERCENT)
             continue;

@@ -96,8 +96,9 @@ static const json_t *worst_minute(const struct facts *facts)
 {
     size_t i;
     const json_t *window;
-    json_array_foreach(json_object_get(facts->pauses, "worst_windows"), i,
-                       window) if (number_in(window, "length_s") == MINUTE_S) return window;
+    json_array_foreach (json_object_get(facts->pauses, "worst_windows"), i, window)
+        if (number_in(window, "length_s") == MINUTE_S)
+            return window;
     return NULL;
 }
 
