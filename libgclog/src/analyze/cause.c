@@ -1,5 +1,6 @@
 #include "analyze/cause.h"
 
+#include "base/ascii.h"
 #include "base/common.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ static enum cause_class classify(const char *cause)
         {"G1 Humongous Allocation", CAUSE_HUMONGOUS},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (strncmp(cause, known[i].prefix, strlen(known[i].prefix)) == 0)
+        if (has_prefix(cause, known[i].prefix))
             return known[i].class;
     return CAUSE_ORDINARY;
 }

@@ -1,4 +1,5 @@
 /* Sizes, times and dates as people type and read them. */
+#include "base/ascii.h"
 #include "base/common.h"
 
 #include <math.h>
@@ -17,12 +18,12 @@ static const char *read_decimal(double *number, const char *text)
 {
     double digits = 0, divisor = 1;
     const char *at = text;
-    for (; *at >= '0' && *at <= '9'; at++)
+    for (; is_digit(*at); at++)
         digits = digits * 10 + (*at - '0');
     if (at == text)
         return NULL;
     if (*at == '.')
-        for (at++; *at >= '0' && *at <= '9'; at++, divisor *= 10)
+        for (at++; is_digit(*at); at++, divisor *= 10)
             digits = digits * 10 + (*at - '0');
     *number = digits / divisor;
     return at;

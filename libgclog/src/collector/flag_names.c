@@ -1,5 +1,6 @@
 #include "collector/flag_names.h"
 
+#include "base/ascii.h"
 #include "base/common.h"
 
 #include <string.h>
@@ -64,7 +65,7 @@ bool is_launcher_option(const char *flag)
                                            "-jar",
                                            "-classpath"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (strncmp(flag, prefixes[i], strlen(prefixes[i])) == 0)
+        if (has_prefix(flag, prefixes[i]))
             return true;
     return false;
 }

@@ -1,4 +1,5 @@
 /* The flags of a java command line, to a heap's configuration. */
+#include "base/ascii.h"
 #include "collector/flag_names.h"
 #include "collector/heap.h"
 
@@ -206,7 +207,7 @@ gclog_status gclog_heap_config_apply(gclog_heap_config *config, const char *flag
         return set_value(config, flag_named(short_forms[i].stands_for[1]), flag + length, flag,
                          error);
     }
-    if (strncmp(flag, "-XX:", strlen("-XX:")) == 0)
+    if (has_prefix(flag, "-XX:"))
         return apply_xx(config, flag, modelled, error);
     if (strcmp(flag, "-Xshare:off") == 0) {
         config->archived_objects = false;

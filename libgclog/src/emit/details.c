@@ -1,4 +1,5 @@
 /* The debug and trace lines of a pause: ages, humongous objects and class histograms. */
+#include "base/ascii.h"
 #include "emit/writer.h"
 
 #include <inttypes.h>
@@ -79,7 +80,7 @@ static bool is_in_java_base(const char *name)
     const char *element = name + strspn(name, "[");
     if (element > name && *element++ != 'L')
         return true;
-    return strncmp(element, "java.", strlen("java.")) == 0;
+    return has_prefix(element, "java.");
 }
 
 void write_histogram(gclog_writer *writer, const gclog_type_census *rows, size_t count,

@@ -1,4 +1,5 @@
 /* -Xlog[:[selections][:[output][:[decorators][:options]]]] */
+#include "base/ascii.h"
 #include "emit/writer.h"
 
 #include <stdlib.h>
@@ -178,7 +179,7 @@ static gclog_status find_output(gclog_writer *writer, char *name, struct log_out
                                 gclog_error *error)
 {
     bool is_file = *name && strcmp(name, "stdout") != 0 && strcmp(name, "stderr") != 0;
-    if (strncmp(name, "file=", strlen("file=")) == 0)
+    if (has_prefix(name, "file="))
         name += strlen("file=");
     size_t length = strlen(name);
     if (length >= 2 && name[0] == '"' && name[length - 1] == '"') {
@@ -266,7 +267,7 @@ gclog_status gclog_writer_apply(gclog_writer *writer, const char *flag, bool *mo
     *modelled = true;
     if (kind < 0)
         return FAIL(error, GCLOG_EARGUMENT, "%s is no logging flag", flag);
-    if (strncmp(flag, "-Xlog:async", strlen("-Xlog:async")) == 0) {
+    if (has_prefix(flag, "-Xlog:async")) {
         *modelled = false;
         return GCLOG_OK;
     }

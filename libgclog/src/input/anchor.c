@@ -62,8 +62,8 @@ static const char *after_pattern(const char *at, const char *end, const char *pa
     for (; *pattern; pattern++) {
         if (at == end)
             return NULL;
-        if (*pattern == '9' && is_numeral(*at)) {
-            while (at < end && is_numeral(*at))
+        if (*pattern == '9' && is_digit(*at)) {
+            while (at < end && is_digit(*at))
                 at++;
         } else if (*at == *pattern || (*pattern == '.' && *at == ',') ||
                    (*pattern == '+' && *at == '-')) {
@@ -119,7 +119,7 @@ static bool starts_unified(const char *at, const char *end)
 static bool starts_legacy(const char *at, const char *end)
 {
     /* Two threads that write at once leave their stamps in any order. */
-    for (const char *before = NULL; at != before && at < end && (is_numeral(*at) || *at == '#');) {
+    for (const char *before = NULL; at != before && at < end && (is_digit(*at) || *at == '#');) {
         before = at;
         at = after_optional(at, end, DATE ": ");
         at = after_optional(at, end, "9.9: ");
@@ -135,7 +135,7 @@ bool starts_with_jvm_text(const char *text, size_t length)
 
 static bool could_start(char c)
 {
-    return is_numeral(c) || (c >= 'A' && c <= 'Z') || c == '[' || c == '{' || c == '#';
+    return is_digit(c) || (c >= 'A' && c <= 'Z') || c == '[' || c == '{' || c == '#';
 }
 
 /* The next place where a prefix could end: not in a word or an escape, nor right after a word. */
@@ -157,7 +157,7 @@ bool find_jvm_text(const char *text, size_t length, size_t *start)
             return true;
         }
         /* The seconds of a time of day, as in "08:15:02.123: [GC", are no uptime. */
-        if (is_numeral(*at))
+        if (is_digit(*at))
             at = after_optional(after_optional(at, end, "9-9-9T"), end, "9:9:9");
         at = at < end ? next_boundary(at, end) : end;
     }

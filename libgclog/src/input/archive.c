@@ -1,4 +1,5 @@
 /* Archives and compressed files, streamed through libarchive. */
+#include "base/ascii.h"
 #include "base/common.h"
 #include "input/unpack.h"
 
@@ -84,7 +85,7 @@ static gclog_status visit_member(struct reader *reader, struct archive_entry *en
     const char *name = archive_entry_pathname(entry);
     if (!name)
         name = "(unnamed)";
-    if (strncmp(name, "./", 2) == 0)
+    if (has_prefix(name, "./"))
         name += 2;
     /* What macOS adds for each file is not something that the user packed. */
     bool resource_fork = fnmatch("._*", basename(name), 0) == 0;

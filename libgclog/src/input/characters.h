@@ -1,15 +1,10 @@
-/* Classes of characters, whatever the locale. */
+/* The words and colours of the prefixes that stand before a log's lines. */
 #ifndef INPUT_CHARACTERS_H
 #define INPUT_CHARACTERS_H
 
-#include <stdbool.h>
+#include "base/ascii.h"
 
 #define ESCAPE '\x1b'
-
-static inline bool is_numeral(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 /* Bytes past ASCII count, for the sake of "Mär" and its like. */
 static inline bool is_letter(char c)
@@ -19,12 +14,7 @@ static inline bool is_letter(char c)
 
 static inline bool is_word_character(char c)
 {
-    return is_numeral(c) || is_letter(c);
-}
-
-static inline bool is_blank(char c)
-{
-    return c == ' ' || c == '\t';
+    return is_digit(c) || is_letter(c);
 }
 
 /* Steps over one terminal control sequence, such as a colour, that starts at `at`. */
@@ -35,7 +25,7 @@ static inline const char *after_escape(const char *at, const char *end)
         return at;
     do
         at++;
-    while (at < end && (is_numeral(*at) || *at == ';'));
+    while (at < end && (is_digit(*at) || *at == ';'));
     return at < end ? at + 1 : at;
 }
 

@@ -5,13 +5,13 @@
 #include <string.h>
 
 #define FNV_PRIME UINT64_C(0x100000001b3)
-#define NUMERAL_BITS 0xf0 /* What '0' to '9' have in common. */
+#define DIGIT_BITS 0xf0 /* What '0' to '9' have in common. */
 
 /* A word, a number or one mark of punctuation. Empty at the end of the text. */
 struct token {
     const char *text;
     size_t length;
-    bool has_numerals;
+    bool has_digits;
 };
 
 static const char *after_padding(const char *at, const char *end)
@@ -24,7 +24,7 @@ static const char *after_padding(const char *at, const char *end)
 /* A fraction is part of its number, as some clocks leave it out when it is zero. */
 static bool is_decimal_point(const char *at, const char *end)
 {
-    return *at == '.' && is_numeral(at[-1]) && at + 1 < end && is_numeral(at[1]);
+    return *at == '.' && is_digit(at[-1]) && at + 1 < end && is_digit(at[1]);
 }
 
 static struct token next_token(const char **cursor, const char *end)
@@ -35,7 +35,7 @@ static struct token next_token(const char **cursor, const char *end)
         at++;
     else
         for (; at < end && (is_word_character(*at) || is_decimal_point(at, end)); at++)
-            token.has_numerals |= is_numeral(*at);
+            token.has_digits |= is_digit(*at);
     token.length = (size_t)(at - token.text);
     *cursor = at;
     return token;
@@ -110,8 +110,8 @@ static bool tokens_fit(struct token wanted, struct token got, bool *same_words)
         return true;
     if (got.length == 0 || !is_word_character(*got.text) || !is_word_character(*wanted.text))
         return false;
-    *same_words &= (got.has_numerals && wanted.has_numerals) ||
-                   (is_stream_name(got) && is_stream_name(wanted));
+    *same_words &=
+        (got.has_digits && wanted.has_digits) || (is_stream_name(got) && is_stream_name(wanted));
     return true;
 }
 
@@ -165,7 +165,7 @@ static void memo_keep(struct prefix_memo *memo, const char *text, const struct p
     bool in_name = false;
     for (size_t i = 0; i < fit->length; i++) {
         in_name = within_name(in_name, text, i);
-        memo->mask[i] = is_numeral(text[i]) && !in_name ? NUMERAL_BITS : UINT8_MAX;
+        memo->mask[i] = is_digit(text[i]) && !in_name ? DIGIT_BITS : UINT8_MAX;
     }
 }
 

@@ -5,15 +5,11 @@
 #ifndef PARSE_SCAN_H
 #define PARSE_SCAN_H
 
+#include "base/ascii.h"
 #include "base/common.h"
 
 /* No log holds more; the cap keeps sums and differences of hostile numbers from overflowing. */
 #define LARGEST_FIGURE (INT64_C(1) << 58)
-
-static inline bool is_digit(char c)
-{
-    return (unsigned char)(c - '0') < 10;
-}
 
 /* Unknown if there is no digit, or more than 17. */
 static inline const char *scan_integer(const char *at, int64_t *value)

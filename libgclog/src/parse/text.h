@@ -72,7 +72,7 @@ static inline bool skip_past(struct text *text, const char *part)
 
 static inline void skip_spaces(struct text *text)
 {
-    while (*text->at == ' ' || *text->at == '\t')
+    while (is_blank(*text->at))
         text->at++;
 }
 

@@ -1,4 +1,5 @@
 /* From a workload to a program that is ready to run: its types, its flows and its live set. */
+#include "base/ascii.h"
 #include "workload/program.h"
 
 #include <math.h>
@@ -48,7 +49,7 @@ static gclog_status find_type(struct program *program, struct type_table *table,
     if (table->count == MAX_TYPES)
         return FAIL(error, GCLOG_ELIMIT, "a workload has at most %d types", MAX_TYPES);
     table->names[table->count++] = name;
-    if (name[0] == '[' || strncmp(name, "NATIVE_ARRAY[", strlen("NATIVE_ARRAY[")) == 0) {
+    if (name[0] == '[' || has_prefix(name, "NATIVE_ARRAY[")) {
         bool references = name[1] == 'L' || name[1] == '[';
         *type = gclog_heap_define_array(program->heap, name,
                                         references ? GCLOG_FIELD_REFERENCE : GCLOG_FIELD_BYTE);

@@ -1,5 +1,6 @@
 #include "analyze/classes/type_name.h"
 
+#include "base/ascii.h"
 #include "base/common.h"
 
 #include <stdio.h>
@@ -42,7 +43,7 @@ bool is_jdk_type(const char *printed)
     if (element > printed && *element++ != 'L')
         return true;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (strncmp(element, prefixes[i], strlen(prefixes[i])) == 0)
+        if (has_prefix(element, prefixes[i]))
             return true;
     return false;
 }

@@ -1,5 +1,6 @@
 #include "store/ingest/family.h"
 
+#include "base/ascii.h"
 #include "base/common.h"
 #include "store/hash.h"
 
@@ -26,7 +27,7 @@ static bool cut_number(char *name)
         INDEX_DIGITS = 3
     };
     char *end = strchr(name, '\0'), *digits = end;
-    while (digits > name && digits[-1] >= '0' && digits[-1] <= '9')
+    while (digits > name && is_digit(digits[-1]))
         digits--;
     bool found = digits > name + 1 && digits < end &&
                  (end - digits <= INDEX_DIGITS ? digits[-1] == '.'
