@@ -41,6 +41,11 @@ GCLOG_API const char *gclog_version(void);
 GCLOG_API bool gclog_parse_size(int64_t *bytes, const char *text);
 /* Reads `200ms`, `1.5s`, `10m`, `24h`, `21d`, or a bare number of seconds. */
 GCLOG_API bool gclog_parse_time(int64_t *ns, const char *text);
+/*
+ * Reads `2027-01-02`, `2027-01-02T16:30` or all of `2027-01-02T16:30:45.556+05:30`. A date without
+ * Z or an offset is read as UTC, and *utc_offset_s is then GCLOG_UNKNOWN.
+ */
+GCLOG_API bool gclog_parse_date(int64_t *epoch_ms, int64_t *utc_offset_s, const char *text);
 
 /* A figure written for people. Returned by value, so that it can be a printf argument. */
 typedef struct {

@@ -3,42 +3,9 @@
 #include "base/common.h"
 
 #include <string.h>
-#include <time.h>
 
 /* Some 140 years: past any log, and short of overflow when counted in nanoseconds. */
 #define FARTHEST_MS (INT64_C(1) << 42)
-
-static const char *read_calendar(struct tm *fields, const char *text)
-{
-    static const char *const forms[] = {"%FT%T", "%F %T", "%FT%R", "%F %R", "%F"};
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        *fields = (struct tm){0};
-        const char *rest = strptime(text, forms[i], fields);
-        if (rest)
-            return rest;
-    }
-    return NULL;
-}
-
-static bool parse_date(struct bound *bound, const char *text)
-{
-    struct tm fields, zone = {0};
-    const char *rest = read_calendar(&fields, text);
-    if (!rest)
-        return false;
-    int day = fields.tm_mday;
-    bound->epoch_ms = (int64_t)timegm(&fields) * 1000;
-    if (fields.tm_mday != day) /* February 30 */
-        return false;
-    if (*rest == '.')
-        for (int64_t worth_ms = 100; *++rest >= '0' && *rest <= '9'; worth_ms /= 10)
-            bound->epoch_ms += (*rest - '0') * worth_ms;
-    bound->kind = *rest ? BOUND_DATE : BOUND_LOCAL_DATE;
-    if (*rest)
-        rest = strptime(rest, "%z", &zone);
-    bound->epoch_ms -= zone.tm_gmtoff * 1000;
-    return rest && !*rest;
-}
 
 gclog_status bound_parse(struct bound *bound, const char *text, gclog_error *error)
 {
@@ -46,9 +13,12 @@ gclog_status bound_parse(struct bound *bound, const char *text, gclog_error *err
     if (!text)
         return GCLOG_OK;
     bool before_end = text[0] == '-';
+    int64_t utc_offset_s;
     if (gclog_parse_time(&bound->ns, text + before_end))
         bound->kind = before_end ? BOUND_BEFORE_END : BOUND_UPTIME;
-    else if (!parse_date(bound, text))
+    else if (gclog_parse_date(&bound->epoch_ms, &utc_offset_s, text))
+        bound->kind = gclog_known(utc_offset_s) ? BOUND_DATE : BOUND_LOCAL_DATE;
+    else
         return FAIL(error, GCLOG_EARGUMENT,
                     "'%s' is no point in a log: give an uptime (90s), a time before its end (-2h) "
                     "or a date (2027-01-02T16:30)",

@@ -61,6 +61,41 @@ bool gclog_parse_time(int64_t *ns, const char *text)
     return parse_scaled(ns, text, units, COUNT_OF(units));
 }
 
+static const char *read_calendar(struct tm *fields, const char *text)
+{
+    static const char *const forms[] = {"%FT%T", "%F %T", "%FT%R", "%F %R", "%F"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        *fields = (struct tm){0};
+        const char *rest = strptime(text, forms[i], fields);
+        if (rest)
+            return rest;
+    }
+    return NULL;
+}
+
+bool gclog_parse_date(int64_t *epoch_ms, int64_t *utc_offset_s, const char *text)
+{
+    struct tm fields, zone = {0};
+    const char *rest = read_calendar(&fields, text);
+    if (!rest)
+        return false;
+    int day = fields.tm_mday;
+    int64_t local_ms = (int64_t)timegm(&fields) * 1000;
+    if (fields.tm_mday != day) /* February 30 */
+        return false;
+    if (*rest == '.')
+        for (int64_t worth_ms = 100; is_digit(*++rest); worth_ms /= 10)
+            local_ms += (*rest - '0') * worth_ms;
+    bool zoned = *rest;
+    if (zoned)
+        rest = strptime(rest, "%z", &zone);
+    if (!rest || *rest)
+        return false;
+    *epoch_ms = local_ms - zone.tm_gmtoff * 1000;
+    *utc_offset_s = zoned ? zone.tm_gmtoff : GCLOG_UNKNOWN;
+    return true;
+}
+
 static gclog_figure three_digits(double number, const char *unit)
 {
     gclog_figure figure;

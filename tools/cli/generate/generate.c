@@ -68,26 +68,19 @@ static void list_presets(FILE *out)
 
 static bool parse_start(gclog_writer_options *options, const char *text)
 {
-    static const char *const formats[] = {"%FT%T%z", "%FT%R%z", "%FT%T", "%FT%R", "%F"};
-    struct tm fields;
     if (strcmp(text, "now") == 0) {
+        struct tm fields;
         struct timespec now;
         clock_gettime(CLOCK_REALTIME, &now);
         options->start_epoch_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
         options->utc_offset_s = localtime_r(&now.tv_sec, &fields) ? fields.tm_gmtoff : 0;
         return true;
     }
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
-        fields = (struct tm){0};
-        const char *end = strptime(text, formats[i], &fields);
-        if (!end || *end)
-            continue;
-        int day = fields.tm_mday;
-        options->utc_offset_s = fields.tm_gmtoff;
-        options->start_epoch_ms = (timegm(&fields) - options->utc_offset_s) * 1000;
-        return fields.tm_mday == day && options->start_epoch_ms >= 0;
-    }
-    return false;
+    if (!gclog_parse_date(&options->start_epoch_ms, &options->utc_offset_s, text))
+        return false;
+    if (!gclog_known(options->utc_offset_s))
+        options->utc_offset_s = 0;
+    return options->start_epoch_ms >= 0;
 }
 
 static enum exit_status open_writer(gclog_writer **writer, const struct arguments *arguments)
