@@ -1,9 +1,8 @@
 #include "analyze/heap/lows.h"
 
 #include "analyze/json.h"
+#include "analyze/stats/median.h"
 #include "base/common.h"
-
-#include <stdlib.h>
 
 enum {
     FEWEST_POINTS = 4
@@ -24,12 +23,6 @@ void lows_add(struct lows *lows, int64_t clock_ns, int64_t bytes)
     struct low *low = &lows->steps[index];
     if (!low->seen || bytes < low->bytes)
         *low = (struct low){true, clock_ns, bytes};
-}
-
-static int rising(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
 }
 
 static bool ends_higher(const struct low *points, size_t count)
@@ -61,7 +54,6 @@ struct slope lows_slope(const struct lows *lows)
             balance += (growth > 0) - (growth < 0);
         }
     }
-    qsort(slopes, pairs, sizeof *slopes, rising);
-    return (struct slope){(slopes[(pairs - 1) / 2] + slopes[pairs / 2]) / 2,
-                          balance / (double)pairs, ends_higher(points, count)};
+    return (struct slope){median_of(slopes, pairs), balance / (double)pairs,
+                          ends_higher(points, count)};
 }
