@@ -79,7 +79,7 @@ enum exit_status arguments_parse(struct arguments *arguments, const struct comma
         .options = calloc((size_t)count, sizeof(struct given_option)),
     };
     if (!arguments->operands || !arguments->jvm_flags || !arguments->options)
-        return exit_for(GCLOG_ENOMEM, &(gclog_error){"out of memory"});
+        return out_of_memory();
     struct option_table table;
     fill_table(&table, command);
 

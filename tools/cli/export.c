@@ -27,12 +27,6 @@ struct job {
     const char *folder; /* NULL for standard output. */
 };
 
-static enum exit_status sql_failure(sqlite3 *sqlite)
-{
-    say("%s", sqlite3_errmsg(sqlite));
-    return EXIT_FAILED;
-}
-
 static enum exit_status prepare_rows(sqlite3_stmt **rows, const struct job *job, const char *table)
 {
     sqlite3_stmt *maker;
@@ -51,7 +45,7 @@ static enum exit_status export_table(const struct job *job, const char *table)
     char *path = NULL;
     if (job->folder &&
         !(path = sqlite3_mprintf("%s/%s.%s", job->folder, table, format_names[job->format])))
-        return exit_for(GCLOG_ENOMEM, &(gclog_error){"out of memory"});
+        return out_of_memory();
     sqlite3_stmt *rows = NULL;
     enum exit_status status = prepare_rows(&rows, job, table);
     if (status == EXIT_DONE)
@@ -83,10 +77,8 @@ static bool make_folder(const char *path)
 
 static enum exit_status export_tables(const struct job *job, sqlite3_stmt *tables, const char *only)
 {
-    if (job->folder && !make_folder(job->folder)) {
-        say("%s: %s", job->folder, strerror(errno));
-        return EXIT_FAILED;
-    }
+    if (job->folder && !make_folder(job->folder))
+        return file_failure(job->folder);
     if (only)
         return export_table(job, only);
     enum exit_status status = EXIT_DONE;

@@ -1,7 +1,6 @@
 /* Chooses the command and runs it. */
 #include "messages.h"
 
-#include <errno.h>
 #include <locale.h>
 #include <sqlite3.h>
 #include <string.h>
@@ -72,9 +71,7 @@ int main(int count, char **words)
     /* Counting its memory makes SQLite take a lock for every allocation. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     enum exit_status status = dispatch(count, words);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        say("standard output: %s", strerror(errno));
-        return EXIT_FAILED;
-    }
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return (int)file_failure("standard output");
     return (int)status;
 }

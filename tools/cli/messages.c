@@ -1,5 +1,6 @@
 #include "messages.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +71,18 @@ enum exit_status exit_for(gclog_status status, const gclog_error *error)
         return EXIT_DONE;
     say("%s", error->message);
     return status == GCLOG_EARGUMENT ? EXIT_USAGE : EXIT_FAILED;
+}
+
+enum exit_status out_of_memory(void)
+{
+    say("out of memory");
+    return EXIT_FAILED;
+}
+
+enum exit_status file_failure(const char *path)
+{
+    say("%s: %s", path, strerror(errno));
+    return EXIT_FAILED;
 }
 
 static bool within_edits(const char *a, const char *b, int edits)

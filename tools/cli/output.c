@@ -90,8 +90,7 @@ enum exit_status output_close(FILE *out, const char *path)
     bool failed = ferror(out);
     if (fclose(out) == 0 && !failed)
         return EXIT_DONE;
-    say("%s: %s", path, strerror(errno));
-    return EXIT_FAILED;
+    return file_failure(path);
 }
 
 void put_csv_text(FILE *out, const char *text)

@@ -183,6 +183,12 @@ static bool write_table(FILE *out, sqlite3_stmt *query)
     return written;
 }
 
+enum exit_status sql_failure(sqlite3 *sqlite)
+{
+    say("%s", sqlite3_errmsg(sqlite));
+    return EXIT_FAILED;
+}
+
 static enum exit_status write_rows(FILE *out, sqlite3_stmt *query, enum row_format format)
 {
     if (format == ROWS_CSV)
@@ -190,11 +196,10 @@ static enum exit_status write_rows(FILE *out, sqlite3_stmt *query, enum row_form
     else if (format != ROWS_TEXT)
         write_json(out, query, format == ROWS_JSON);
     else if (!write_table(out, query))
-        return exit_for(GCLOG_ENOMEM, &(gclog_error){"out of memory"});
+        return out_of_memory();
     if (sqlite3_reset(query) == SQLITE_OK)
         return EXIT_DONE;
-    say("%s", sqlite3_errmsg(sqlite3_db_handle(query)));
-    return EXIT_FAILED;
+    return sql_failure(sqlite3_db_handle(query));
 }
 
 enum exit_status write_rows_to(const struct arguments *arguments, const char *path,

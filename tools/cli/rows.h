@@ -17,4 +17,7 @@ enum row_format {
 enum exit_status write_rows_to(const struct arguments *arguments, const char *path,
                                sqlite3_stmt *query, enum row_format format);
 
+/* Says what went wrong last on the connection, and returns EXIT_FAILED. */
+enum exit_status sql_failure(sqlite3 *sqlite);
+
 #endif

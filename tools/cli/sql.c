@@ -16,11 +16,16 @@ static int authorize(void *context, int action, const char *first, const char *s
     return SQLITE_OK;
 }
 
+static enum exit_status refuse_change(const struct arguments *arguments)
+{
+    return usage_error(arguments->command,
+                       "sql only reads; use the sqlite3 shell to change a database.");
+}
+
 static enum exit_status query_error(const struct arguments *arguments, sqlite3 *sqlite)
 {
     if (sqlite3_errcode(sqlite) == SQLITE_AUTH)
-        return usage_error(arguments->command,
-                           "sql only reads; use the sqlite3 shell to change a database.");
+        return refuse_change(arguments);
     return usage_error(arguments->command, "%s", sqlite3_errmsg(sqlite));
 }
 
@@ -37,8 +42,7 @@ static enum exit_status prepare(sqlite3_stmt **query, const struct arguments *ar
     if (!*query || second)
         return usage_error(arguments->command, "sql takes exactly one statement.");
     if (!sqlite3_stmt_readonly(*query))
-        return usage_error(arguments->command,
-                           "sql only reads; use the sqlite3 shell to change a database.");
+        return refuse_change(arguments);
     return EXIT_DONE;
 }
 

@@ -152,7 +152,7 @@ static enum exit_status read_streams(struct scenario *scenario, const gclog_pres
     scenario->streams =
         calloc(of_preset + of_fit + arguments->option_count + 1, sizeof *scenario->streams);
     if (!scenario->streams)
-        return exit_for(GCLOG_ENOMEM, &(gclog_error){"out of memory"});
+        return out_of_memory();
     for (size_t i = 0; i < of_fit; i++)
         scenario->streams[i] = scenario->workload.streams[i];
     scenario->workload.streams = scenario->streams;

@@ -1,4 +1,5 @@
 /* gclog check: limits for CI and monitoring. */
+#include "messages.h"
 #include "render/table.h"
 #include "report/frame.h"
 #include "report/limits.h"

@@ -28,12 +28,6 @@ const struct option_spec report_options[] = {
     {0},
 };
 
-enum exit_status out_of_memory(void)
-{
-    say("out of memory");
-    return EXIT_FAILED;
-}
-
 /* To the library, 0 means that the option was not given. */
 static bool read_positive(const struct arguments *arguments, const char *name, int64_t *out,
                           bool (*read)(const struct arguments *, const char *, int64_t *))

@@ -41,8 +41,6 @@ enum exit_status analyze_inputs(json_t **document, const struct report_plan *pla
 enum exit_status write_report(const struct report_plan *plan, const struct arguments *arguments,
                               json_t *document);
 
-enum exit_status out_of_memory(void); /* Says so. */
-
 /* The `write` of every JSON format. */
 void write_json(const struct screen *screen, json_t *document);
 
