@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
 enum exit_status {
     EXIT_DONE,
     EXIT_FAILED,
@@ -18,6 +20,12 @@ struct option_spec {
     const char *value; /* What --help calls its value, such as SIZE; NULL for a switch. */
     const char *help;
 };
+
+/* The default format, and the others, such as "json|csv". */
+#define FORMAT_OPTION(first, others)                                                               \
+    {                                                                                              \
+        "format", 0, first "|" others, "How to write the result (default: " first ")"              \
+    }
 
 struct given_option {
     const struct option_spec *spec;

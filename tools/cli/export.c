@@ -134,14 +134,14 @@ static const struct option_spec options[] = {
     {"output", 'o', "DIR", "Write one file for each table there"},
     FORCE_OPTION,
     {"table", 0, "NAME", "Only this table; without -o, to standard output"},
-    {"format", 0, "csv|jsonl", "The default is csv, with a header"},
+    FORMAT_OPTION("csv", "jsonl"),
     {0},
 };
 
 const struct command export_command = {
     .name = "export",
     .summary = "Write the tables as CSV or JSON Lines, for a warehouse",
-    .usage = "-o DIR INPUT...",
+    .usage = "-o DIR [OPTION...] INPUT...",
     .details = "Every row starts with run_key, which names its JVM and is the same on whichever\n"
                "machine the log is read. So the exports of a fleet can be loaded side by side.",
     .examples = "gclog export -o tables /var/log/orders\n"

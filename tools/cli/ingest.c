@@ -91,7 +91,7 @@ static const struct option_spec options[] = {
 const struct command ingest_command = {
     .name = "ingest",
     .summary = "Add logs to a SQLite database",
-    .usage = "-o DB [--follow] INPUT...",
+    .usage = "-o DB [OPTION...] INPUT...",
     .details =
         "It is safe to repeat: a log that is already there, also renamed, compressed, grown or\n"
         "rotated, adds only what is new. Every command takes the database in place of a log.",

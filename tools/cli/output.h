@@ -13,6 +13,10 @@ FILE *output_open(const struct arguments *arguments, const char *path);
 /* The same, as if FORCE_OPTION had been given. */
 FILE *output_replace(const struct arguments *arguments, const char *path);
 
+#define OUTPUT_OPTION                                                                              \
+    {                                                                                              \
+        "output", 'o', "FILE", "Write there rather than to standard output"                        \
+    }
 #define FORCE_OPTION                                                                               \
     {                                                                                              \
         "force", 0, NULL, "Let -o replace a file that gclog did not write"                         \

@@ -73,8 +73,8 @@ static enum exit_status run(const struct arguments *arguments)
 }
 
 static const struct option_spec options[] = {
-    {"format", 0, "text|json|jsonl|csv", "The default is text, a table"},
-    {"output", 'o', "FILE", "Write there rather than to standard output"},
+    FORMAT_OPTION("text", "json|jsonl|csv"),
+    OUTPUT_OPTION,
     FORCE_OPTION,
     {0},
 };
@@ -82,7 +82,7 @@ static const struct option_spec options[] = {
 const struct command sql_command = {
     .name = "sql",
     .summary = "Ask anything else, in SQL",
-    .usage = "QUERY INPUT...",
+    .usage = "[OPTION...] QUERY INPUT...",
     .details =
         "The tables are runs, log_files, pauses, phases, ages, promotion, cycles,\n"
         "concurrent_phases, safepoints, stalls, notices, samples, settings, class_histograms\n"

@@ -227,7 +227,7 @@ static enum exit_status run_generate(const struct arguments *given)
 const struct command generate_command = {
     .name = "generate",
     .summary = "Write a synthetic log, by running a workload on a simulated JVM",
-    .usage = "[JVM-FLAG...] [OPTION...]",
+    .usage = "[OPTION...] [JVM-FLAG...]",
     .details =
         "JVM flags are written as for java: -Xmx2g, -XX:+UseSerialGC, -Xlog:gc*:file=gc.log.\n"
         "Without -Xlog, the log is that of -Xlog:gc*, on standard output. The exit status\n"

@@ -38,7 +38,7 @@ void write_html(const struct screen *screen, json_t *document)
         {"{{command}}", screen->arguments->command->name},
     };
     const char *rest = page_html;
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
         rest = put_up_to(screen->out, rest, parts[i].slot);
         fputs(parts[i].text, screen->out);
     }

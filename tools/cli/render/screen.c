@@ -36,7 +36,7 @@ enum ink ink_of(const char *word)
         {"worse", INK_WARNING}, {"unknown", INK_NOTE},    {"info", INK_NOTE},
         {"stable", INK_GOOD},   {"pass", INK_GOOD},       {"better", INK_GOOD},
     };
-    for (size_t i = 0; word && i < sizeof inks / sizeof *inks; i++)
+    for (size_t i = 0; word && i < COUNT_OF(inks); i++)
         if (strcasecmp(word, inks[i].word) == 0)
             return inks[i].ink;
     return INK_PLAIN;

@@ -45,7 +45,7 @@ static void write_csv(const struct screen *screen, json_t *judgement)
 }
 
 static const struct option_spec format_options[] = {
-    {"format", 0, "text|json|csv", "The default is text"},
+    FORMAT_OPTION("text", "json|csv"),
     {0},
 };
 

@@ -190,7 +190,7 @@ static enum exit_status run(const struct arguments *arguments)
 }
 
 static const struct option_spec own_options[] = {
-    {"top", 0, "N", "Types in each table of the text. The default is 10"},
+    {"top", 0, "N", "Types in each table of the text (default: 10)"},
     {0},
 };
 
@@ -200,7 +200,7 @@ const struct command classes_command = {
     .usage = "[OPTION...] INPUT...",
     .details = "Ranks types by how fast their live bytes grow. It reads the histograms in a log\n"
                "(-Xlog:gc*,gc+classhisto*=trace; JDK 8: -XX:+PrintClassHistogramAfterFullGC),\n"
-               "and saved output of `jcmd PID GC.class_histogram` or `jmap -histo:live`. Saved\n"
+               "and saved output of 'jcmd PID GC.class_histogram' or 'jmap -histo:live'. Saved\n"
                "files are compared in the order given, or by the numbers in their names if\n"
                "nothing else in the names differs.",
     .examples = "gclog classes gc.log\n"

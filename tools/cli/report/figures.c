@@ -41,7 +41,7 @@ void write_figures_csv(const struct screen *screen, json_t *document)
     json_t *run, *finding;
     json_array_foreach (value_at(document, "runs"), i, run) {
         fputc('\n', out);
-        for (j = 0; j < sizeof names / sizeof *names; j++) {
+        for (j = 0; j < COUNT_OF(names); j++) {
             put_csv_value(out, value_at(run, names[j]));
             fputc(',', out);
         }

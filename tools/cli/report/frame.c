@@ -12,12 +12,12 @@ enum {
 };
 
 const struct option_spec format_option[] = {
-    {"format", 0, "text|json|csv|html", "The default is text"},
+    FORMAT_OPTION("text", "json|csv|html"),
     {0},
 };
 
 const struct option_spec report_options[] = {
-    {"output", 'o', "FILE", "Write to a file"},
+    OUTPUT_OPTION,
     FORCE_OPTION,
     {"from", 0, "WHEN",
      "Start at an uptime (90s), a time before the end\n(-2h) or a date (2027-01-02T16:30)"},

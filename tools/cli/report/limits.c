@@ -155,7 +155,7 @@ static bool read_bound(struct limit *limit, struct limits *limits)
 
 static const struct limit_kind *kind_named(const char *option)
 {
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (strcmp(kinds[i].option, option) == 0)
             return &kinds[i];
     return NULL;

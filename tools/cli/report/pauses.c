@@ -136,7 +136,7 @@ const struct command pauses_command = {
     .summary = "Pause percentiles, the worst pauses and windows, phases, safepoints",
     .usage = "[OPTION...] INPUT...",
     .details = "Percentiles are exact. The CSV has a row for each kind and cause of pause;\n"
-               "`gclog sql` gives one for each pause.",
+               "'gclog sql' gives one for each pause.",
     .examples = "gclog pauses gc.log\n"
                 "gclog pauses --from 2027-01-02T16:00 --to 2027-01-02T16:10 gc.log",
     .options = {format_option, report_options},

@@ -69,7 +69,7 @@ void write_prometheus(const struct screen *screen, json_t *document)
     size_t i, j;
     put_family(out, "verdict", "1 for the memory verdict of the run, 0 for the others");
     json_array_foreach (runs, i, run) {
-        for (j = 0; j < sizeof verdicts / sizeof *verdicts; j++) {
+        for (j = 0; j < COUNT_OF(verdicts); j++) {
             start_sample(out, "verdict", run);
             fprintf(out, ",verdict=\"%s\"} %d\n", verdicts[j],
                     text_at_is(run, "oom.verdict", verdicts[j]));

@@ -11,7 +11,7 @@ static const struct report_format formats[] = {
 };
 
 static const struct option_spec options[] = {
-    {"format", 0, "text|json|csv|html|prometheus", "The default is text"},
+    FORMAT_OPTION("text", "json|csv|html|prometheus"),
     {"all", 0, NULL, "Every finding and every run in full"},
     {0},
 };

@@ -42,7 +42,7 @@ static const char *collector_title(json_t *run)
     static const char *const titles[] = {"Serial", "Parallel",   "CMS",    "G1",
                                          "ZGC",    "Shenandoah", "Epsilon"};
     const char *name = text_at(run, "collector");
-    for (size_t i = 0; name && i < sizeof titles / sizeof *titles; i++)
+    for (size_t i = 0; name && i < COUNT_OF(titles); i++)
         if (strcasecmp(name, titles[i]) == 0)
             return titles[i];
     return name ? name : "collector unknown";

@@ -227,7 +227,7 @@ static void put_tally_of_runs(const struct screen *screen, json_t *runs)
     static const char *const verdicts[] = {"exhausted", "leaking", "rising", "unknown", "stable"};
     fprintf(screen->out, "%zu JVM runs", json_array_size(runs));
     const char *separator = ": ";
-    for (size_t v = 0; v < sizeof verdicts / sizeof *verdicts; v++) {
+    for (size_t v = 0; v < COUNT_OF(verdicts); v++) {
         size_t i, count = 0;
         json_t *run;
         json_array_foreach (runs, i, run)
