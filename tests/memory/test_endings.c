@@ -235,6 +235,18 @@ static void an_untested_climb_is_rising_and_one_test_settles_nothing(void **stat
     feed_end(&feed);
 }
 
+static void a_ragged_rise_is_not_called_stable(void **state)
+{
+    (void)state;
+    static const int64_t sizes[] = {180, 210, 320, 290, 340, 400, 510, 650, 490};
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SHENANDOAH, HEAP);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        collect(&feed, (double)i, 1, GCLOG_PAUSE_DEGENERATED, sizes[i], 0);
+    assert_false(text_is(feed_answer(&feed), "verdict", "stable"));
+    feed_end(&feed);
+}
+
 static void a_log_without_sizes_is_unknown(void **state)
 {
     (void)state;
@@ -290,6 +302,7 @@ int main(void)
         cmocka_unit_test(a_squeezed_heap_that_still_serves_requests_has_not_run_out),
         cmocka_unit_test(collections_on_request_are_no_pressure),
         cmocka_unit_test(an_untested_climb_is_rising_and_one_test_settles_nothing),
+        cmocka_unit_test(a_ragged_rise_is_not_called_stable),
         cmocka_unit_test(a_log_without_sizes_is_unknown),
         cmocka_unit_test(metaspace_is_forecast_by_what_it_commits),
     };

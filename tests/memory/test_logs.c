@@ -98,6 +98,7 @@ static void a_leak_over_three_weeks_is_forecast_also_from_the_middle(void **stat
     for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
         json_t *run = run_between("gc.log", starts[i], NULL);
         assert_string_equal(word(run, "oom.verdict"), "leaking");
+        assert_int_equal(json_is_true(member(run, "oom.began_earlier")), starts[i] != NULL);
         assert_near(figure(run, "oom.growth_bytes_per_s"), 14 * 1024, 1400);
         assert_forecast_holds(run, 22.7 * DAY_S, 3 * DAY_S);
         json_decref(run);

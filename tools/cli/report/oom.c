@@ -51,9 +51,10 @@ static void put_figures(const struct screen *screen, json_t *area)
         put_field(screen, "Ran out", "%s", show(area, "exhausted_at", UNIT_WHEN).text);
     put_level(screen, area);
     if (value_at(area, "began") && value_at(area, "growth_bytes_per_s"))
-        put_field(screen, "Growth", "%s, since %s",
+        put_field(screen, "Growth", "%s, since %s%s",
                   show(area, "growth_bytes_per_s", UNIT_BYTES_PER_S).text,
-                  show(area, "began", UNIT_WHEN).text);
+                  show(area, "began", UNIT_WHEN).text,
+                  json_is_true(value_at(area, "began_earlier")) ? " or before this log" : "");
     put_forecast(screen, area, "Time left", time_left, UNIT_SECONDS);
     put_forecast(screen, area, "Full at", dates, UNIT_DATE);
     if (number_at(area, "old_full_s") > 0)

@@ -15,6 +15,10 @@ static void cite_growth(struct finding *finding, const struct facts *facts, cons
     bool in_headline = text_is(json_object_get(facts->run, "oom"), "area", text_in(area, "area"));
     if (!in_headline)
         tell(&finding->evidence, "%s", text_in(area, "summary"));
+    else if (json_is_true(json_object_get(area, "began_earlier")))
+        tell(&finding->evidence,
+             "What collections leave was already climbing where the log begins, and reached %s.",
+             size_in(area, "live_bytes").text);
     else if (!isnan(number_in(began, "time_s")) && !isnan(number_in(area, "live_bytes")))
         tell(&finding->evidence, "What collections leave began to climb at %s, and reached %s.",
              gclog_format_time(number_in(began, "time_s")).text, size_in(area, "live_bytes").text);

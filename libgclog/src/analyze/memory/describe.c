@@ -82,7 +82,10 @@ static json_t *evidence_of(const struct account *account)
             append(evidence, told_reading(account, judgement->climbs ? "Latest" : "Latest low",
                                           &judgement->live));
     if (judgement->climbs)
-        complete &= append(evidence, told_reading(account, "The climb begins", first));
+        complete &= append(evidence, told_reading(account,
+                                                  judgement->began_earlier ? "Already climbing"
+                                                                           : "The climb begins",
+                                                  first));
     else if (judgement->verdict == VERDICT_STABLE)
         complete &= append(evidence, told_reading(account, "Level from here on", first));
     return json_if(complete, evidence);
@@ -108,7 +111,12 @@ static size_t gather_stages(struct mark *marks, const struct account *account)
     gclog_pool pool = {GCLOG_UNKNOWN, (int64_t)first->bytes, GCLOG_UNKNOWN};
     if (judgement->climbs)
         marks[STAGE_FLOOR_RISES] =
-            (struct mark){SIGN_FLOOR_RISES, first->moment, first->at, pool, 1, first->at};
+            (struct mark){judgement->began_earlier ? SIGN_ALREADY_RISING : SIGN_FLOOR_RISES,
+                          first->moment,
+                          first->at,
+                          pool,
+                          1,
+                          first->at};
     for (size_t i = 0; i < STAGE_COUNT; i++)
         count += marks[i].sign != SIGN_NONE;
     return count;
@@ -175,6 +183,8 @@ json_t *describe_area(const struct account *account)
         put(area, "limit_source", json_text(source_names[judgement->limit.source])) &&
         put(area, "growth_bytes_per_s", json_figure(has_rate ? judgement->course.slope : NAN)) &&
         put(area, "began", moment_if(judgement->climbs, account, judgement->course.first.moment)) &&
+        put(area, "began_earlier",
+            judgement->climbs ? json_boolean(judgement->began_earlier) : json_null()) &&
         put(area, "exhausted_at", moment_if(exhausted, account, distress->failure.moment)) &&
         json_object_update_new(area, forecast_keys(account)) == 0 &&
         put(area, "advice", json_text(advice_on(account).text)) &&

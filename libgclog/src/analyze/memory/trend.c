@@ -288,3 +288,11 @@ struct span find_plateau(struct span floor, const struct yardstick *yardstick)
         return plateau;
     return end_above(floor, level - fmax(noise, yardstick->material));
 }
+
+bool drifts_up(struct span plateau, const struct yardstick *yardstick)
+{
+    double noise = fmax(ROUNDING_MARGIN * yardstick->resolution, CYCLE_MARGIN * yardstick->swing);
+    double kept = latest_low(plateau)->bytes - lowest_of(plateau, 0)->bytes;
+    double rise = fmin(slope_of(plateau) * span_length(plateau), kept);
+    return rise > fmax(noise, 2 * yardstick->material);
+}

@@ -36,6 +36,9 @@ bool find_climb(struct climb *climb, struct span floor, const struct yardstick *
 /* The end of the floor, from where it stopped rising by more than it usually moves. */
 struct span find_plateau(struct span floor, const struct yardstick *yardstick);
 
+/* A plateau is found with room for the floor's swings, within which it may still be going up. */
+bool drifts_up(struct span plateau, const struct yardstick *yardstick);
+
 /* The slope of a span's lows, or of its ends if it has few. NAN if it has no length. */
 double slope_of(struct span span);
 

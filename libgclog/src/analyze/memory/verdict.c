@@ -28,6 +28,8 @@
 #define LOADING_RETENTION 0.5
 /* A climb that began within this share of the run began with its launch. */
 #define EARLY 0.25
+/* The same for a log and the launch, or for a climb and its log. */
+#define AT_THE_START 0.15
 /* A log that begins after this share of the run may have missed how the heap filled. */
 #define LATE 0.75
 /* Teeth lower than this share of the live set are not worth the name. */
@@ -148,6 +150,18 @@ static bool find_climb_to_ceiling(struct judgement *judgement, const struct fact
     return true;
 }
 
+static void place_onset(struct judgement *judgement, const struct facts *facts)
+{
+    const gclog_jvm *jvm = facts->meter->jvm;
+    double onset = judgement->course.first.at, end = judgement->course.last.at;
+    double floor_start = facts->floor.readings[0].at;
+    bool has_launch = (jvm->starts_at_launch || jvm->clock == GCLOG_CLOCK_UPTIME) &&
+                      judgement->stretch.from < AT_THE_START * end;
+    judgement->from_launch = has_launch && onset < EARLY * end;
+    judgement->began_earlier =
+        !has_launch && onset - floor_start < AT_THE_START * (end - floor_start);
+}
+
 static void find_course(struct judgement *judgement, const struct facts *facts)
 {
     struct span floor = facts->floor;
@@ -157,10 +171,7 @@ static void find_course(struct judgement *judgement, const struct facts *facts)
                         find_climb_to_ceiling(judgement, facts);
     if (judgement->climbs) {
         judgement->course = course_of(judgement->climb.span, judgement->climb.line.slope);
-        bool knows_launch =
-            facts->meter->jvm->starts_at_launch || facts->meter->jvm->clock == GCLOG_CLOCK_UPTIME;
-        judgement->from_launch =
-            knows_launch && judgement->course.first.at < EARLY * judgement->course.last.at;
+        place_onset(judgement, facts);
     } else {
         struct span plateau = find_plateau(facts->floor, &facts->yardstick);
         judgement->course = course_of(plateau, slope_of(plateau));
@@ -192,7 +203,8 @@ static enum pattern stable_pattern(const struct judgement *judgement, const stru
 
 static enum doubt doubt_about(const struct judgement *judgement, const struct facts *facts)
 {
-    if (judgement->course.first.at > facts->floor.readings[0].at)
+    if (judgement->course.first.at > facts->floor.readings[0].at ||
+        course_share(judgement) >= LASTING_PLATEAU)
         return DOUBT_UNSETTLED;
     return facts->sawtooth ? DOUBT_ONE_TEST : DOUBT_FEW_COLLECTIONS;
 }
@@ -201,7 +213,7 @@ static enum doubt doubt_about(const struct judgement *judgement, const struct fa
 static bool is_level(const struct judgement *judgement, const struct facts *facts)
 {
     struct span plateau = span_between(facts->floor, judgement->course.first.at, INFINITY);
-    return course_share(judgement) >= LASTING_PLATEAU &&
+    return course_share(judgement) >= LASTING_PLATEAU && !drifts_up(plateau, &facts->yardstick) &&
            (plateau.count >= FEWEST_READINGS ||
             span_length(plateau) >= span_length(facts->floor) / 2);
 }

@@ -63,6 +63,7 @@ struct judgement {
     struct course course;
     bool begins_late; /* The log has only the end of the run. */
     bool climbs;
+    bool began_earlier; /* The climb is under way where the log, or the part judged, begins. */
     bool from_launch;   /* The floor has never been level. */
     struct climb climb; /* Its span is not kept. */
 };

@@ -54,8 +54,10 @@ static struct sentence rate(const struct account *account)
 static struct sentence lasting(const struct account *account)
 {
     const struct course *course = &account->judgement->course;
-    return has_clock(account->meter) ? say(" for %s", TIME(course->last.at - course->first.at))
-                                     : nothing;
+    return has_clock(account->meter)
+               ? say(" for %s%s", account->judgement->began_earlier ? "at least " : "",
+                     TIME(course->last.at - course->first.at))
+               : nothing;
 }
 
 static struct sentence of_limit(const struct account *account, double bytes)
@@ -294,6 +296,7 @@ struct sentence sign_text(const struct account *account, const struct mark *mark
     static const char *const texts[] = {
         [SIGN_NONE] = "",
         [SIGN_FLOOR_RISES] = "The floor starts to rise",
+        [SIGN_ALREADY_RISING] = "The floor is already rising where the log begins",
         [SIGN_POOR_RECLAIM] = "Collections leave the heap nearly full",
         [SIGN_EVACUATION_FAILED] = "Evacuation fails for want of free regions",
         [SIGN_PROMOTION_FAILED] = "Promotion fails for want of room in the old generation",
