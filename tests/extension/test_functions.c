@@ -8,9 +8,8 @@
 #include <string.h>
 
 #define LEAK FIXTURE("jdk17-g1-leak.log")
-#define PAUSE(id, ms)                                                                              \
-    "[" #id ".500s][info][gc] GC(" #id ") Pause Young (Allocation Failure) 9M->1M(30M) " #ms "ms"  \
-                                                                                             "\n"
+#define YOUNG "Pause Young (Allocation Failure) 9M->1M(30M) "
+#define PAUSE(id, ms) "[" #id ".500s][info][gc] GC(" #id ") " YOUNG #ms "ms\n"
 #define LAUNCH "[0.003s][info][gc] Using Serial\n"
 
 static sqlite3 *open_host(const char *path)
