@@ -26,6 +26,7 @@ add_dependencies(test_extension_functions gclog_extension)
 if(NOT GCLOG_SANITIZE)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR}
                                 ${CMAKE_INSTALL_LIBDIR})
+  set_tests_properties(install PROPERTIES ENVIRONMENT "CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endif()
 
 target_sources(test_fuzz_replay PRIVATE fuzz/target.c)
