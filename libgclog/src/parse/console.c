@@ -2,6 +2,7 @@
 #include "parse/parser.h"
 
 #include "base/common.h"
+#include "parse/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,11 +17,6 @@ static const struct {
     {"Compressed class space", GCLOG_NOTICE_METASPACE_OOM},
     {"PermGen space", GCLOG_NOTICE_METASPACE_OOM},
 };
-
-static const char *find(const struct line *line, const char *text)
-{
-    return memmem(line->text, line->length, text, strlen(text));
-}
 
 static enum line_fate raise_notice(struct parse_context *context, gclog_notice_kind kind,
                                    const char *from)
@@ -37,13 +33,11 @@ static enum line_fate raise_notice(struct parse_context *context, gclog_notice_k
     return LINE_PARSED;
 }
 
-static gclog_notice_kind kind_of_error(const char *message, const char *end)
+static gclog_notice_kind kind_of_error(struct text message)
 {
-    for (size_t i = 0; i < COUNT_OF(errors); i++) {
-        size_t length = strlen(errors[i].message);
-        if ((size_t)(end - message) >= length && memcmp(message, errors[i].message, length) == 0)
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (starts_with(message, errors[i].message))
             return errors[i].kind;
-    }
     return GCLOG_NOTICE_OTHER_OOM;
 }
 
@@ -52,20 +46,18 @@ static enum line_fate parse_line(void *state)
     static const char error[] = "java.lang.OutOfMemoryError: ";
     static const char dump[] = "Dumping heap to ";
     struct parse_context *context = state;
-    const struct line *line = context->line;
+    struct text line = text_of_line(context->line);
     if (context->parser->stretch.collector_lines == 0) {
-        if (find(line, "<verbosegc") || find(line, "<gc-start "))
+        if (contains(line, "<verbosegc") || contains(line, "<gc-start "))
             context->parser->not_a_log =
                 "this is a verbose GC log of OpenJ9 (IBM J9); gclog reads HotSpot's logs";
         /* An error before any line of a collector has no run to belong to. */
         return LINE_FOREIGN;
     }
-    const char *found = find(line, error);
-    if (found)
-        return raise_notice(context,
-                            kind_of_error(found + strlen(error), line->text + line->length), found);
-    if (line->length > strlen(dump) && memcmp(line->text, dump, strlen(dump)) == 0)
-        return raise_notice(context, GCLOG_NOTICE_HEAP_DUMP, line->text);
+    if (skip_past(&line, error))
+        return raise_notice(context, kind_of_error(line), line.at - strlen(error));
+    if (text_length(line) > strlen(dump) && starts_with(line, dump))
+        return raise_notice(context, GCLOG_NOTICE_HEAP_DUMP, line.at);
     return LINE_FOREIGN;
 }
 

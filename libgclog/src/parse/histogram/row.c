@@ -16,7 +16,7 @@ bool is_histogram_heading(struct text text)
 static bool take_column(struct text *text, int64_t *value)
 {
     *value = take_integer(text);
-    return gclog_known(*value) && (*text->at == ' ' || *text->at == '\t');
+    return gclog_known(*value) && is_blank(*text->at);
 }
 
 bool histogram_read_row(struct parse_context *context, gclog_event *event, struct text text)
