@@ -37,7 +37,4 @@ GCLOG_API gclog_status gclog_parser_feed(gclog_parser *parser, const void *bytes
 GCLOG_API gclog_status gclog_parser_finish(gclog_parser *parser, gclog_error *error);
 GCLOG_API void gclog_parser_free(gclog_parser *parser); /* Accepts NULL. */
 
-/* What the stream has told so far of the JVM that it is at. It belongs to the parser. */
-GCLOG_API const gclog_jvm *gclog_parser_jvm(const gclog_parser *parser);
-
 #endif

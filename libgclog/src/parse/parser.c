@@ -90,11 +90,6 @@ void gclog_parser_free(gclog_parser *parser)
     free(parser);
 }
 
-const gclog_jvm *gclog_parser_jvm(const gclog_parser *parser)
-{
-    return &parser->context.jvm;
-}
-
 void parser_end_stretch(gclog_parser *parser)
 {
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
