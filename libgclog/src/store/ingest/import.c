@@ -17,10 +17,7 @@ struct import {
 static bool copy_event(void *context, const gclog_event *event)
 {
     struct import *import = context;
-    struct ingest *ingest = import->ingest;
-    ingest->status =
-        record_event(&ingest->recorder, import->part_id, event->line, event, &ingest->error);
-    return ingest->status == GCLOG_OK;
+    return ingest_record(import->ingest, import->part_id, event->line, event);
 }
 
 static gclog_status copy_edge(struct import *import, int64_t part_id, int64_t line,
@@ -51,8 +48,7 @@ static gclog_status copy_part(struct import *import, const struct part *original
     if (part.has_tail)
         TRY(copy_edge(import, original->id, TAIL_LINE, error));
     gclog_status status = replay_part(import->source, original->id, copy_event, import, error);
-    return ingest->status != GCLOG_OK ? FAIL(error, ingest->status, "%s", ingest->error.message)
-                                      : status;
+    return ingest_outcome(ingest, status, error);
 }
 
 static bool same_content(const struct stored_file *a, const struct stored_file *b)

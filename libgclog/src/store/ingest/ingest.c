@@ -17,6 +17,13 @@ void ingest_note(const struct ingest *ingest, const char *format, ...)
     ingest->options.note(ingest->options.context, message);
 }
 
+gclog_status ingest_outcome(const struct ingest *ingest, gclog_status status, gclog_error *error)
+{
+    if (ingest->status != GCLOG_OK)
+        return FAIL(error, ingest->status, "%s", ingest->error.message);
+    return status;
+}
+
 gclog_status ingest_begin(struct ingest *ingest, gclog_db *db, const gclog_ingest_options *options,
                           gclog_error *error)
 {

@@ -32,6 +32,17 @@ gclog_status ingest_begin(struct ingest *ingest, gclog_db *db, const gclog_inges
 /* Unless `status` is a failure: sorts what was read into runs, and commits. */
 gclog_status ingest_end(struct ingest *ingest, gclog_status status, gclog_error *error);
 
+/* For the callbacks of a parser or a replay: stores an event, and keeps the cause of a failure. */
+static inline bool ingest_record(struct ingest *ingest, int64_t part_id, int64_t line,
+                                 const gclog_event *event)
+{
+    ingest->status = record_event(&ingest->recorder, part_id, line, event, &ingest->error);
+    return ingest->status == GCLOG_OK;
+}
+
+/* Why such a callback failed, if one did; otherwise `status`, which is that of its caller. */
+gclog_status ingest_outcome(const struct ingest *ingest, gclog_status status, gclog_error *error);
+
 /* Passes a message to the user. */
 void ingest_note(const struct ingest *ingest, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -31,9 +31,7 @@ static bool take_event(void *context, const gclog_event *event)
     if (ingest->collections_hashed < OPENING_COLLECTIONS &&
         (event->type == GCLOG_EVENT_PAUSE || event->type == GCLOG_EVENT_CYCLE))
         hash_collection(ingest, event);
-    ingest->status =
-        record_event(&ingest->recorder, ingest->part.id, event->line, event, &ingest->error);
-    return ingest->status == GCLOG_OK;
+    return ingest_record(ingest, ingest->part.id, event->line, event);
 }
 
 static void start_part(struct ingest *ingest)
@@ -178,9 +176,7 @@ static gclog_status drop_repeated_files(struct ingest *ingest, gclog_error *erro
 static gclog_status finish_file(struct ingest *ingest, int64_t first_part_id, gclog_status status,
                                 gclog_error *error)
 {
-    if (ingest->status != GCLOG_OK)
-        return FAIL(error, ingest->status, "%s", ingest->error.message);
-    TRY(status);
+    TRY(ingest_outcome(ingest, status, error));
     fingerprint_finish(&ingest->fingerprint, &ingest->file);
     TRY(catalog_put_file(&ingest->catalog, &ingest->file, error));
     TRY(keep_edges(ingest, first_part_id, error));

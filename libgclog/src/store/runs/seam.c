@@ -45,10 +45,7 @@ static bool take_event(void *context, const gclog_event *event)
     const struct piece *piece = seam->pieces;
     while (event->line > piece->last_line && piece + 1 < seam->pieces + seam->piece_count)
         piece++;
-    struct ingest *ingest = seam->ingest;
-    ingest->status = record_event(&ingest->recorder, piece->part_id, event->line - piece->shift,
-                                  event, &ingest->error);
-    return ingest->status == GCLOG_OK;
+    return ingest_record(seam->ingest, piece->part_id, event->line - piece->shift, event);
 }
 
 /* So short that its head is its tail. */
@@ -96,9 +93,7 @@ static gclog_status parse_text(struct seam *seam, const struct part *first, gclo
         gclog_parser_feed(seam->parser, seam->text.bytes, seam->text.length, error);
     if (status == GCLOG_OK)
         status = gclog_parser_finish(seam->parser, error);
-    if (ingest->status != GCLOG_OK)
-        return FAIL(error, ingest->status, "%s", ingest->error.message);
-    TRY(status);
+    TRY(ingest_outcome(ingest, status, error));
     return recorder_drain(&ingest->recorder, error);
 }
 
