@@ -1,6 +1,6 @@
 /* Which JVM this is, and the stretch of its life that the report covers. */
 #include "analyze/json.h"
-#include "analyze/stats/timeline.h"
+#include "analyze/stats/step_series.h"
 #include "analyze/subjects.h"
 #include "base/common.h"
 
@@ -66,7 +66,7 @@ static bool describe(void *state, json_t *object)
         {"end_date", json_date(run, scope->to_ns)},
         {"covered_s", json_seconds(scope->covered_ns)},
         {"gap_count", json_integer(facts->gap_count)},
-        {"series_step_s", json_figure(timeline_step_ns(scope) / NS_PER_S)},
+        {"series_step_s", json_figure(series_step_ns(scope) / NS_PER_S)},
     };
     return json_object_update_new(object, JSON_OBJECT_OF(members)) == 0;
 }

@@ -13,12 +13,12 @@ bool allocation_init(struct allocation *allocation, const struct scope *scope)
     };
     if (!begins_at_launch(scope))
         allocation_break(allocation);
-    return timeline_init(&allocation->rate.timeline, scope);
+    return step_series_init(&allocation->rate.series, scope);
 }
 
 void allocation_free(struct allocation *allocation)
 {
-    timeline_free(&allocation->rate.timeline);
+    step_series_free(&allocation->rate.series);
 }
 
 void allocation_break(struct allocation *allocation)

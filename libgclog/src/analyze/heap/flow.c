@@ -15,7 +15,7 @@ struct flow {
     int64_t after_bytes;
     int64_t old_committed_bytes;
     int64_t immediate_garbage_bytes; /* Announced, and not yet seen to go. */
-    struct timeline least_after;
+    struct step_series least_after;
 };
 
 static void destroy(void *state)
@@ -23,7 +23,7 @@ static void destroy(void *state)
     struct flow *flow = state;
     allocation_free(&flow->allocation);
     promotion_free(&flow->promotion);
-    timeline_free(&flow->least_after);
+    step_series_free(&flow->least_after);
     free(flow);
 }
 
@@ -36,7 +36,7 @@ static void *create(const struct scope *scope)
     flow->peak_bytes = flow->after_bytes = GCLOG_UNKNOWN;
     flow->committed_bytes = flow->old_committed_bytes = GCLOG_UNKNOWN;
     if (allocation_init(&flow->allocation, scope) && promotion_init(&flow->promotion, scope) &&
-        timeline_init(&flow->least_after, scope))
+        step_series_init(&flow->least_after, scope))
         return flow;
     destroy(flow);
     return NULL;
@@ -49,7 +49,7 @@ static void note_occupancy(struct flow *flow, const struct heap_change *change)
     if (!change->collected)
         return;
     flow->after_bytes = change->after.total;
-    timeline_keep_least(&flow->least_after, change->end_ns, change->after.total);
+    step_series_keep_least(&flow->least_after, change->end_ns, change->after.total);
 }
 
 /* From JDK 26 Shenandoah takes this garbage off the count before the phase that prints sizes. */
@@ -100,7 +100,7 @@ static bool describe(void *state, json_t *run)
         {"old_committed_bytes", json_known(flow->old_committed_bytes)},
         {"peak_bytes", json_known(flow->peak_bytes)},
         {"after_bytes", json_known(flow->after_bytes)},
-        {"after_bytes_series", json_timeline(&flow->least_after, 1)},
+        {"after_bytes_series", json_step_series(&flow->least_after, 1)},
     };
     return put(run, "heap", JSON_OBJECT_OF(heap)) &&
            put(run, "allocation", json_allocation(&flow->allocation)) &&

@@ -2,8 +2,8 @@
 #include "analyze/cause.h"
 #include "analyze/heap/lows.h"
 #include "analyze/stats/distribution.h"
+#include "analyze/stats/step_series.h"
 #include "analyze/stats/tally.h"
-#include "analyze/stats/timeline.h"
 #include "analyze/subjects.h"
 #include "base/common.h"
 
@@ -27,8 +27,8 @@ struct humongous {
     double allocated_bytes;
     double reclaimed_bytes;
     struct lows lows;
-    struct timeline retained;
-    struct timeline most; /* In depth only. */
+    struct step_series retained;
+    struct step_series most; /* In depth only. */
     struct distribution requests;
     struct distribution objects;
 };
@@ -36,8 +36,8 @@ struct humongous {
 static void destroy(void *state)
 {
     struct humongous *humongous = state;
-    timeline_free(&humongous->retained);
-    timeline_free(&humongous->most);
+    step_series_free(&humongous->retained);
+    step_series_free(&humongous->most);
     distribution_free(&humongous->requests);
     distribution_free(&humongous->objects);
     free(humongous);
@@ -56,8 +56,8 @@ static void *create(const struct scope *scope)
         .peak_retained_bytes = GCLOG_UNKNOWN,
     };
     lows_init(&humongous->lows, scope);
-    if (timeline_init(&humongous->retained, scope) &&
-        (!scope->in_depth || timeline_init(&humongous->most, scope)))
+    if (step_series_init(&humongous->retained, scope) &&
+        (!scope->in_depth || step_series_init(&humongous->most, scope)))
         return humongous;
     destroy(humongous);
     return NULL;
@@ -82,8 +82,8 @@ static void observe_pause(struct humongous *humongous, const gclog_event *event)
         humongous->peak_retained = moment_of(event);
     }
     lows_add(&humongous->lows, event->clock_ns, after);
-    timeline_keep_least(&humongous->retained, event->clock_ns, after);
-    timeline_keep_most(&humongous->most, event->clock_ns, before);
+    step_series_keep_least(&humongous->retained, event->clock_ns, after);
+    step_series_keep_most(&humongous->most, event->clock_ns, before);
 }
 
 static void observe_size(struct humongous *humongous, const gclog_sample *sample)
@@ -185,13 +185,14 @@ static bool describe(void *state, json_t *run)
          json_figure(100 * ratio(allocated, fmax(all_allocated, allocated)))},
         {"pauses", json_tally(source, &humongous->pauses)},
         {"sizes", describe_sizes(humongous)},
-        {"retained_bytes_series", counted ? json_timeline(&humongous->retained, 1) : json_array()},
+        {"retained_bytes_series",
+         counted ? json_step_series(&humongous->retained, 1) : json_array()},
     };
     json_t *object = json_merged(describe_trend(humongous, json_object_get(run, "heap")),
                                  JSON_OBJECT_OF(members));
     return put(run, "humongous", object) &&
            (!humongous->scope->in_depth ||
-            put(object, "peak_bytes_series", json_timeline(&humongous->most, 1)));
+            put(object, "peak_bytes_series", json_step_series(&humongous->most, 1)));
 }
 
 const struct subject humongous_subject = {

@@ -17,12 +17,12 @@ bool promotion_init(struct promotion *promotion, const struct scope *scope)
         .sampled_old_bytes = GCLOG_UNKNOWN,
         .max_threshold = GCLOG_UNKNOWN,
     };
-    return timeline_init(&promotion->rate.timeline, scope);
+    return step_series_init(&promotion->rate.series, scope);
 }
 
 void promotion_free(struct promotion *promotion)
 {
-    timeline_free(&promotion->rate.timeline);
+    step_series_free(&promotion->rate.series);
 }
 
 void promotion_break(struct promotion *promotion)

@@ -15,7 +15,7 @@ void rate_add(struct rate *rate, struct interval interval)
         return;
     rate->timed_bytes += (double)interval.bytes;
     rate->timed_ns += (double)length_of(interval);
-    timeline_spread(&rate->timeline, interval.from_ns, interval.to_ns, interval.bytes);
+    step_series_spread(&rate->series, interval.from_ns, interval.to_ns, interval.bytes);
 }
 
 json_t *json_rate(const struct rate *rate, bool estimated)
@@ -25,7 +25,7 @@ json_t *json_rate(const struct rate *rate, bool estimated)
         {"bytes", json_whole(rate->count ? rate->bytes : NAN)},
         {"bytes_per_s", json_whole(rate->count ? per_s : NAN)},
         {"estimated", rate->count ? json_boolean(estimated) : json_null()},
-        {"bytes_per_s_series", json_timeline(&rate->timeline, 1)},
+        {"bytes_per_s_series", json_step_series(&rate->series, 1)},
     };
     return JSON_OBJECT_OF(members);
 }

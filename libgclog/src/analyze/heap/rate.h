@@ -2,7 +2,7 @@
 #ifndef ANALYZE_HEAP_RATE_H
 #define ANALYZE_HEAP_RATE_H
 
-#include "analyze/stats/timeline.h"
+#include "analyze/stats/step_series.h"
 
 /* From the end of one collection to the end of the next. Any field may be unknown. */
 struct interval {
@@ -18,7 +18,7 @@ struct rate {
     double bytes;
     double timed_bytes; /* Of the intervals whose length is known. */
     double timed_ns;
-    struct timeline timeline;
+    struct step_series series;
 };
 
 void rate_add(struct rate *rate, struct interval interval);

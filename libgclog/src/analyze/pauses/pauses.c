@@ -1,7 +1,7 @@
 /* Pauses: how many and how long, by kind and cause, the worst of them, and throughput. */
 #include "analyze/pauses/durations.h"
 #include "analyze/pauses/windows.h"
-#include "analyze/stats/timeline.h"
+#include "analyze/stats/step_series.h"
 #include "analyze/subjects.h"
 #include "base/common.h"
 
@@ -34,7 +34,7 @@ struct pauses {
     size_t worst_count;
     size_t worst_wanted;
     struct windows windows;
-    struct timeline longest;
+    struct step_series longest;
 };
 
 static void destroy(void *state)
@@ -47,7 +47,7 @@ static void destroy(void *state)
     }
     distribution_free(&pauses->durations);
     windows_free(&pauses->windows);
-    timeline_free(&pauses->longest);
+    step_series_free(&pauses->longest);
     free(pauses);
 }
 
@@ -59,7 +59,7 @@ static void *create(const struct scope *scope)
     pauses->scope = scope;
     pauses->worst_wanted = scope->in_depth ? WORST_IN_DEPTH : 1;
     windows_init(&pauses->windows, scope);
-    if (timeline_init(&pauses->longest, scope))
+    if (step_series_init(&pauses->longest, scope))
         return pauses;
     destroy(pauses);
     return NULL;
@@ -102,7 +102,7 @@ static void observe(void *state, const gclog_event *event)
     distribution_add(&group_of(pauses, &event->pause)->durations, event->pause.duration_ns);
     keep_if_worst(pauses, event);
     windows_add(&pauses->windows, event);
-    timeline_keep_most(&pauses->longest, event->clock_ns, event->pause.duration_ns);
+    step_series_keep_most(&pauses->longest, event->clock_ns, event->pause.duration_ns);
 }
 
 static bool add_up(struct pauses *pauses)
@@ -221,7 +221,7 @@ static bool describe(void *state, json_t *run)
         {"by_cause", describe_causes(pauses)},
         {"worst", describe_worst(pauses)},
         {"worst_windows", json_windows(&pauses->windows, pauses->scope->run)},
-        {"max_ms_series", json_timeline(&pauses->longest, NS_PER_MS)},
+        {"max_ms_series", json_step_series(&pauses->longest, NS_PER_MS)},
     };
     json_t *object = json_merged(describe_totals(pauses), JSON_OBJECT_OF(members));
     return put(run, "pauses", object) &&
