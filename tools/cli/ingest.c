@@ -1,4 +1,5 @@
 /* gclog ingest */
+#include "escape.h"
 #include "inputs.h"
 #include "messages.h"
 

@@ -1,42 +1,11 @@
 #include "messages.h"
 
+#include "escape.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
-
-static size_t render_safe(FILE *out, const char *text)
-{
-    size_t columns = 0;
-    for (size_t left = strlen(text); left > 0;) {
-        wchar_t character = 0;
-        size_t length = mbrtowc(&character, text, left, &(mbstate_t){0});
-        int width = length <= left ? wcwidth(character) : -1;
-        if (width < 0) {
-            length = 1;
-            width = 4;
-            if (out)
-                fprintf(out, "\\x%02x", (unsigned char)*text);
-        } else if (out) {
-            fwrite(text, 1, length, out);
-        }
-        columns += (size_t)width;
-        text += length;
-        left -= length;
-    }
-    return columns;
-}
-
-size_t put_safe(FILE *out, const char *text)
-{
-    return render_safe(out, text);
-}
-
-size_t safe_width(const char *text)
-{
-    return render_safe(NULL, text);
-}
 
 static void say_list(const char *format, va_list arguments)
 {

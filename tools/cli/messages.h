@@ -1,13 +1,8 @@
-/* What gclog says on stderr, and how text from a log is kept from steering a terminal. */
+/* What gclog says on stderr. */
 #ifndef CLI_MESSAGES_H
 #define CLI_MESSAGES_H
 
 #include "command.h"
-
-/* Writes `text` with control characters and invalid UTF-8 shown as \xNN. Returns its columns. */
-size_t put_safe(FILE *out, const char *text);
-/* The columns that put_safe() would take. */
-size_t safe_width(const char *text);
 
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Says what is wrong and where the help is; `command` may be NULL. Returns EXIT_USAGE. */

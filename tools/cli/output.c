@@ -92,19 +92,3 @@ enum exit_status output_close(FILE *out, const char *path)
         return EXIT_DONE;
     return file_failure(path);
 }
-
-void put_csv_text(FILE *out, const char *text)
-{
-    bool formula = text[0] && strchr("=+-@\t\r", text[0]);
-    if (text[0] && !formula && !strpbrk(text, ",\"\r\n")) {
-        fputs(text, out);
-        return;
-    }
-    fputs(formula ? "\"'" : "\"", out);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', out);
-        fputc(*text, out);
-    }
-    fputc('"', out);
-}

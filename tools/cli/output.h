@@ -25,7 +25,4 @@ FILE *output_replace(const struct arguments *arguments, const char *path);
 /* Reports a failed write, such as to a full disk. */
 enum exit_status output_close(FILE *out, const char *path);
 
-/* One CSV cell, quoted as needed. Text that a spreadsheet would run as a formula stays text. */
-void put_csv_text(FILE *out, const char *text);
-
 #endif

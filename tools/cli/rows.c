@@ -1,12 +1,12 @@
 #include "rows.h"
 
+#include "escape.h"
 #include "messages.h"
 #include "output.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
 
 enum {
     /* A table's columns are as wide as its first rows need, so that it need not be held whole. */
@@ -23,29 +23,6 @@ static bool is_number(sqlite3_value *value)
 {
     int type = sqlite3_value_type(value);
     return type == SQLITE_INTEGER || type == SQLITE_FLOAT;
-}
-
-/* Not jansson's: an object for each of millions of rows is slow, and it refuses invalid UTF-8. */
-static void put_json_text(FILE *out, const char *text)
-{
-    putc_unlocked('"', out);
-    for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
-        unsigned char byte = (unsigned char)*text;
-        length = byte < 0x80 ? 1 : mbrlen(text, left, &(mbstate_t){0});
-        if (length > left) {
-            length = 1;
-            fputs("\\ufffd", out);
-        } else if (byte == '"' || byte == '\\') {
-            fprintf(out, "\\%c", byte);
-        } else if (byte < ' ' || byte == 0x7f) {
-            fprintf(out, "\\u%04x", byte);
-        } else if (length == 1) {
-            putc_unlocked(byte, out);
-        } else {
-            fwrite(text, 1, length, out);
-        }
-    }
-    putc_unlocked('"', out);
 }
 
 static void put_json_row(FILE *out, sqlite3_stmt *query)

@@ -1,5 +1,5 @@
 /* The CSV half of table.h. */
-#include "output.h"
+#include "escape.h"
 #include "render/table.h"
 
 void put_csv_value(FILE *out, json_t *value)

@@ -1,6 +1,6 @@
 #include "render/screen.h"
 
-#include "messages.h"
+#include "escape.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

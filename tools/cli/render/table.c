@@ -1,6 +1,6 @@
 #include "render/table.h"
 
-#include "messages.h"
+#include "escape.h"
 #include "render/chart.h"
 
 #include <string.h>

@@ -1,0 +1,76 @@
+#include "escape.h"
+
+#include <stdbool.h>
+#include <string.h>
+#include <wchar.h>
+
+static size_t render_safe(FILE *out, const char *text)
+{
+    size_t columns = 0;
+    for (size_t left = strlen(text); left > 0;) {
+        wchar_t character = 0;
+        size_t length = mbrtowc(&character, text, left, &(mbstate_t){0});
+        int width = length <= left ? wcwidth(character) : -1;
+        if (width < 0) {
+            length = 1;
+            width = 4;
+            if (out)
+                fprintf(out, "\\x%02x", (unsigned char)*text);
+        } else if (out) {
+            fwrite(text, 1, length, out);
+        }
+        columns += (size_t)width;
+        text += length;
+        left -= length;
+    }
+    return columns;
+}
+
+size_t put_safe(FILE *out, const char *text)
+{
+    return render_safe(out, text);
+}
+
+size_t safe_width(const char *text)
+{
+    return render_safe(NULL, text);
+}
+
+void put_csv_text(FILE *out, const char *text)
+{
+    bool formula = text[0] && strchr("=+-@\t\r", text[0]);
+    if (text[0] && !formula && !strpbrk(text, ",\"\r\n")) {
+        fputs(text, out);
+        return;
+    }
+    fputs(formula ? "\"'" : "\"", out);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', out);
+        fputc(*text, out);
+    }
+    fputc('"', out);
+}
+
+/* Not jansson's: an object for each of millions of rows is slow, and it refuses invalid UTF-8. */
+void put_json_text(FILE *out, const char *text)
+{
+    putc_unlocked('"', out);
+    for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
+        unsigned char byte = (unsigned char)*text;
+        length = byte < 0x80 ? 1 : mbrlen(text, left, &(mbstate_t){0});
+        if (length > left) {
+            length = 1;
+            fputs("\\ufffd", out);
+        } else if (byte == '"' || byte == '\\') {
+            fprintf(out, "\\%c", byte);
+        } else if (byte < ' ' || byte == 0x7f) {
+            fprintf(out, "\\u%04x", byte);
+        } else if (length == 1) {
+            putc_unlocked(byte, out);
+        } else {
+            fwrite(text, 1, length, out);
+        }
+    }
+    putc_unlocked('"', out);
+}

@@ -1,0 +1,16 @@
+/* Text from a log stays text: on a terminal, in CSV and in JSON. */
+#ifndef CLI_ESCAPE_H
+#define CLI_ESCAPE_H
+
+#include <stdio.h>
+
+/* Writes `text` with control characters and invalid UTF-8 shown as \xNN. Returns its columns. */
+size_t put_safe(FILE *out, const char *text);
+/* The columns that put_safe() would take. */
+size_t safe_width(const char *text);
+/* One CSV cell, quoted as needed. Text that a spreadsheet would run as a formula stays text. */
+void put_csv_text(FILE *out, const char *text);
+/* A JSON string, with U+FFFD in place of invalid UTF-8. */
+void put_json_text(FILE *out, const char *text);
+
+#endif
