@@ -1,8 +1,8 @@
 /* gclog sql */
+#include "database/rows.h"
 #include "inputs.h"
 #include "messages.h"
 #include "output.h"
-#include "rows.h"
 
 /* A query may read the database, and nothing else. */
 static int authorize(void *context, int action, const char *first, const char *second,

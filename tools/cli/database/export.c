@@ -1,8 +1,8 @@
 /* gclog export */
+#include "database/rows.h"
 #include "inputs.h"
 #include "messages.h"
 #include "output.h"
-#include "rows.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -1,6 +1,6 @@
 /* The result of a SQL query as a table, JSON or CSV, written as it comes. */
-#ifndef CLI_ROWS_H
-#define CLI_ROWS_H
+#ifndef CLI_DATABASE_ROWS_H
+#define CLI_DATABASE_ROWS_H
 
 #include "command.h"
 
