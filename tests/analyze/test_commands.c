@@ -47,10 +47,7 @@ static int enter(void **state)
 /* `part` is in what the command printed: on stderr after wrong usage, else on stdout. */
 static void expect(const char *command, int status, const char *part)
 {
-    struct outcome outcome = shell("%s", command);
-    assert_contains(status == 2 ? outcome.err : outcome.out, part);
-    assert_int_equal(outcome.status, status);
-    outcome_free(&outcome);
+    assert_command(command, status, status == 2 ? "" : part, status == 2 ? part : "");
 }
 
 static void the_verdict_comes_first_on_one_calm_screen(void **state)

@@ -23,7 +23,6 @@ static int row_of(json_t *run, int gc_id)
 
 static void a_short_run_keeps_every_event_with_its_line(void **state)
 {
-    (void)state;
     FILE *log = start_log("gc.log", "G1", 21);
     struct g1_pause pause = {1, 4, NULL, 50, {0, 3}, {10, 12}, {7, 5}};
     log_g1_pause(log, 0, pause);
@@ -56,7 +55,6 @@ static struct g1_pause ordinary_pause(int id)
 
 static void a_long_run_keeps_what_stands_out(void **state)
 {
-    (void)state;
     enum {
         SLOW = 1001, /* The next one is too. */
         LOW = 2002,
@@ -96,7 +94,6 @@ static void a_long_run_keeps_what_stands_out(void **state)
 /* The promise to a reader: wherever a pause was left out, one as long is drawn close by. */
 static void no_pause_is_longer_than_all_that_are_kept_near_it(void **state)
 {
-    (void)state;
     unsigned seed = 7;
     int ms[LONG_RUN];
     FILE *log = start_log("gc.log", "G1", 21);
@@ -120,7 +117,6 @@ static void no_pause_is_longer_than_all_that_are_kept_near_it(void **state)
 
 static void a_gap_runs_from_one_event_to_the_next(void **state)
 {
-    (void)state;
     FILE *log = start_log("gc.log", "G1", 21);
     for (int id = 0; id < 100; id++)
         if (id < 30 || id >= 70)

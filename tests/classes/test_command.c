@@ -5,55 +5,44 @@
 
 #define IN_FIXTURES "cd '" FIXTURE("classes") "' && "
 
-static void expect(const char *command, int status, const char *part)
-{
-    struct outcome outcome = shell("%s", command);
-    assert_contains(status == 0 ? outcome.out : outcome.err, part);
-    assert_int_equal(outcome.status, status);
-    outcome_free(&outcome);
-}
-
 static void saved_files_are_ordered_by_their_numbers_or_as_given(void **state)
 {
-    (void)state;
-    expect(IN_FIXTURES "gclog classes jcmd-10.txt jcmd-8.txt jcmd-9.txt", 0,
-           "3, saved, ordered by the numbers in the names");
-    expect(IN_FIXTURES "gclog classes --format csv jcmd-10.txt jcmd-8.txt jcmd-9.txt", 0,
-           "\n,Leak$Order,true,16896000,,9216000,26112000,96000,272000\n");
-    expect(IN_FIXTURES "gclog classes jmap-start.txt jmap-end.txt", 0, "Leak$Order grows fastest");
-    expect(IN_FIXTURES "gclog classes jmap-end.txt jmap-start.txt", 0, "in the order given");
-    expect(IN_FIXTURES "gclog classes jcmd-8.txt", 0, "One histogram cannot show growth");
+    assert_tells(IN_FIXTURES "gclog classes jcmd-10.txt jcmd-8.txt jcmd-9.txt", 0,
+                 "3, saved, ordered by the numbers in the names");
+    assert_tells(IN_FIXTURES "gclog classes --format csv jcmd-10.txt jcmd-8.txt jcmd-9.txt", 0,
+                 "\n,Leak$Order,true,16896000,,9216000,26112000,96000,272000\n");
+    assert_tells(IN_FIXTURES "gclog classes jmap-start.txt jmap-end.txt", 0,
+                 "Leak$Order grows fastest");
+    assert_tells(IN_FIXTURES "gclog classes jmap-end.txt jmap-start.txt", 0, "in the order given");
+    assert_tells(IN_FIXTURES "gclog classes jcmd-8.txt", 0, "One histogram cannot show growth");
 }
 
 static void files_of_two_processes_get_a_caution(void **state)
 {
-    (void)state;
     write_text("a.txt", "4411:\n num #instances #bytes class name\n 1: 1 16 A\n");
     write_text("b.txt", "5522:\n num #instances #bytes class name\n 1: 2 32 A\n");
-    expect("gclog classes a.txt b.txt", 0, "more than one process");
+    assert_tells("gclog classes a.txt b.txt", 0, "more than one process");
 }
 
 static void oom_names_the_suspects_or_the_way_to_them(void **state)
 {
-    (void)state;
-    expect(IN_FIXTURES "gclog oom jdk17-g1.log.xz", 0, "Leak$Order grows fastest");
-    expect(IN_FIXTURES "gclog oom ../jdk17-g1-leak.log", 0, "gc+classhisto*=trace");
-    expect(IN_FIXTURES "gclog oom ../jdk17-g1-leak.log jcmd-*.txt", 0, "Leak$Order grows fastest");
+    assert_tells(IN_FIXTURES "gclog oom jdk17-g1.log.xz", 0, "Leak$Order grows fastest");
+    assert_tells(IN_FIXTURES "gclog oom ../jdk17-g1-leak.log", 0, "gc+classhisto*=trace");
+    assert_tells(IN_FIXTURES "gclog oom ../jdk17-g1-leak.log jcmd-*.txt", 0,
+                 "Leak$Order grows fastest");
 }
 
 static void a_class_name_stays_text(void **state)
 {
-    (void)state;
     write_text("a.txt", " num #instances #bytes class name\n 1: 1 16 =cmd\x1b[2J\xff\n");
-    expect("gclog classes a.txt", 0, "=cmd\\x1b[2J?");
-    expect("gclog classes --format csv a.txt", 0, "'=cmd");
+    assert_tells("gclog classes a.txt", 0, "=cmd\\x1b[2J?");
+    assert_tells("gclog classes --format csv a.txt", 0, "'=cmd");
 }
 
 static void mistakes_are_explained(void **state)
 {
-    (void)state;
-    expect(IN_FIXTURES "gclog report jcmd-8.txt", 1, "jcmd-8.txt is a class histogram");
-    expect(IN_FIXTURES "gclog classes --top 0 jcmd-8.txt", 2, "--top must be from 1 to 200");
+    assert_tells(IN_FIXTURES "gclog report jcmd-8.txt", 1, "jcmd-8.txt is a class histogram");
+    assert_tells(IN_FIXTURES "gclog classes --top 0 jcmd-8.txt", 2, "--top must be from 1 to 200");
 }
 
 int main(void)

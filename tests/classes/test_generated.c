@@ -17,7 +17,6 @@ static void generate(const char *options)
 
 static void the_leaking_type_is_first_at_its_true_rate(void **state)
 {
-    (void)state;
     static const char *const jvms[] = {"--jdk 17 -XX:+UseSerialGC", "--jdk 25 -XX:+UseG1GC"};
     for (size_t i = 0; i < COUNT_OF(jvms); i++) {
         char options[512];
@@ -106,7 +105,6 @@ static void assert_round_trip(void)
 
 static void gc_info_blocks_survive_the_database_exactly(void **state)
 {
-    (void)state;
     generate(CHUNK_PROGRAM);
     assert_round_trip();
     generate("--freed " CHUNK_PROGRAM);
@@ -115,7 +113,6 @@ static void gc_info_blocks_survive_the_database_exactly(void **state)
 
 static void cumulative_counts_are_never_called_a_leak(void **state)
 {
-    (void)state;
     generate(CHUNK_PROGRAM);
     json_t *run = run_in("gc.log", &(gclog_analysis_options){.in_depth = GCLOG_TOPIC_CLASSES});
     assert_contains(word(run, "classes.summary"), "cumulative");

@@ -10,7 +10,6 @@ static const gclog_analysis_options in_depth = {.in_depth = GCLOG_TOPIC_CLASSES}
 
 static void real_logs_name_the_leak(void **state)
 {
-    (void)state;
     static const char *const logs[] = {FIXTURE("classes/jdk8-serial.log.xz"),
                                        FIXTURE("classes/jdk17-g1.log.xz"),
                                        FIXTURE("classes/jdk25-parallel.log.xz")};
@@ -46,7 +45,6 @@ static void log_histogram(FILE *log, int id, double uptime_s, const struct row *
 
 static void steady_growth_beats_size_spikes_and_warm_up(void **state)
 {
-    (void)state;
     FILE *log = start_log("gc.log", "G1", 21);
     for (int hour = 0; hour < 500; hour++)
         log_histogram(log, hour, 1 + hour * 3600,
@@ -76,7 +74,6 @@ static void steady_growth_beats_size_spikes_and_warm_up(void **state)
 
 static void a_death_hides_nothing(void **state)
 {
-    (void)state;
     FILE *log = start_log("gc.log", "G1", 21);
     int id = 0;
     for (int step = 1; step <= 3; step++)
@@ -96,7 +93,6 @@ static void a_death_hides_nothing(void **state)
 
 static void a_level_heap_has_no_suspect(void **state)
 {
-    (void)state;
     FILE *log = start_log("gc.log", "G1", 21);
     unsigned seed = 1;
     for (int i = 0; i < 20; i++)
@@ -113,7 +109,6 @@ static void a_level_heap_has_no_suspect(void **state)
 
 static void a_type_below_the_cut_is_unknown_not_empty(void **state)
 {
-    (void)state;
     write_text("histo.txt", " num  #instances  #bytes  class name\n"
                             "   1:  9  9000000  [B\n   2:  9  5000000  [C\n"
                             " num  #instances  #bytes  class name\n"
@@ -130,7 +125,6 @@ static void a_type_below_the_cut_is_unknown_not_empty(void **state)
 
 static void a_log_without_histograms_says_how_to_get_them(void **state)
 {
-    (void)state;
     json_t *run = run_in(FIXTURE("jdk8/cms-brief.log"), NULL);
     assert_unknown(run, "classes.basis");
     assert_contains(word(run, "classes.advice"), "-XX:+PrintClassHistogramAfterFullGC");
@@ -142,7 +136,6 @@ static void a_log_without_histograms_says_how_to_get_them(void **state)
 
 static void names_are_written_as_in_java(void **state)
 {
-    (void)state;
     static const char *const names[][2] = {
         {"[[Z", "boolean[][]"}, {"[La.B$C;", "a.B$C[]"}, {"B", "B"}, {"[", "["}, {"[L", "[L"}};
     for (size_t i = 0; i < COUNT_OF(names); i++) {

@@ -5,7 +5,6 @@
 
 static void jdk_8_prints_histograms_within_the_record(void **state)
 {
-    (void)state;
     assert_transcript(
         "1.000: [Full GC (System.gc()) 1.000: [Class Histogram (before full gc): \n"
         " num     #instances         #bytes  class name\n"
@@ -33,7 +32,6 @@ static void jdk_8_prints_histograms_within_the_record(void **state)
 
 static void unified_logging_announces_each_histogram(void **state)
 {
-    (void)state;
     assert_transcript(
         "[1.000s][trace][gc,classhisto,start] Class Histogram (before full gc)\n"
         "[1.002s][trace][gc,classhisto      ] GC(4)  num     #instances         #bytes  class name "
@@ -56,7 +54,6 @@ static void unified_logging_announces_each_histogram(void **state)
 
 static void saved_output_has_a_process_but_no_time(void **state)
 {
-    (void)state;
     assert_transcript("4411:\n"
                       " num     #instances         #bytes  class name\n"
                       "----------------------------------------------\n"
@@ -77,7 +74,6 @@ static void saved_output_has_a_process_but_no_time(void **state)
 
 static void gc_info_keeps_every_figure(void **state)
 {
-    (void)state;
     assert_transcript("==== Last GC before exit ====\n"
                       "--------------------\n"
                       "Number\tTotal\tStore\tName\n"

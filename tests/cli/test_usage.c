@@ -3,30 +3,22 @@
 
 #define LOG "'" FIXTURE("jdk11-g1-steady.log.xz") "'"
 
-static void assert_says(const char *command, int status, const char *message)
-{
-    struct outcome outcome = shell("%s", command);
-    assert_contains(status == 0 ? outcome.out : outcome.err, message);
-    assert_int_equal(outcome.status, status);
-    outcome_free(&outcome);
-}
-
 static void slips_get_advice(void **state)
 {
-    assert_says("gclog reprot gc.log", 2, "Did you mean 'report'?");
-    assert_says("gclog report --fromat json gc.log", 2, "Did you mean '--format'?");
-    assert_says("gclog report -format json gc.log", 2, "Did you mean '--format'?");
-    assert_says("gclog sql --format xml 'SELECT 1' gc.log", 2,
-                "text, json, csv or jsonl, not 'xml'");
-    assert_says("gclog report gc.log --max-heap", 2, "'--max-heap' needs a value");
-    assert_says("gclog ingest gc.log", 2, "-o gc.db");
-    assert_says("gclog", 2, "Commands:");
-    assert_says("gclog --version", 0, "gclog 0.");
+    assert_tells("gclog reprot gc.log", 2, "Did you mean 'report'?");
+    assert_tells("gclog report --fromat json gc.log", 2, "Did you mean '--format'?");
+    assert_tells("gclog report -format json gc.log", 2, "Did you mean '--format'?");
+    assert_tells("gclog sql --format xml 'SELECT 1' gc.log", 2,
+                 "text, json, csv or jsonl, not 'xml'");
+    assert_tells("gclog report gc.log --max-heap", 2, "'--max-heap' needs a value");
+    assert_tells("gclog ingest gc.log", 2, "-o gc.db");
+    assert_tells("gclog", 2, "Commands:");
+    assert_tells("gclog --version", 0, "gclog 0.");
 }
 
 static void every_command_has_help_with_examples(void **state)
 {
-    assert_says(
+    assert_tells(
         "for name in $(gclog --help | sed -n '/^Commands:/,/^$/s/^  \\([a-z]*\\) .*/\\1/p'); do"
         " gclog $name --help | grep -A1 '^Examples:' | grep -q gclog || exit 1; echo $name; done",
         0, "ingest\n");
@@ -38,44 +30,44 @@ static void what_is_no_log_is_named_with_the_cause(void **state)
     write_text("diary.txt", "dear diary\n");
     write_text("j9.xml",
                "<?xml version=\"1.0\" ?>\n<verbosegc xmlns=\"http://www.ibm.com/j9/verbosegc\">\n");
-    assert_says("gclog missing.log", 1, "missing.log: No such file");
-    assert_says("gclog empty.log", 1, "empty.log: the file is empty");
-    assert_says("gclog diary.txt", 1, "diary.txt: not a GC log");
-    assert_says("gclog j9.xml", 1, "j9.xml: this is a verbose GC log of OpenJ9");
-    assert_says("gclog \"$(command -v gclog)\"", 1, "binary data");
-    assert_says("mkdir none; gclog none", 1, "none: no GC log found");
-    assert_says("gclog diary.txt " LOG " 2>&1 >/dev/null", 0, "skipped diary.txt: not a GC log");
+    assert_tells("gclog missing.log", 1, "missing.log: No such file");
+    assert_tells("gclog empty.log", 1, "empty.log: the file is empty");
+    assert_tells("gclog diary.txt", 1, "diary.txt: not a GC log");
+    assert_tells("gclog j9.xml", 1, "j9.xml: this is a verbose GC log of OpenJ9");
+    assert_tells("gclog \"$(command -v gclog)\"", 1, "binary data");
+    assert_tells("mkdir none; gclog none", 1, "none: no GC log found");
+    assert_tells("gclog diary.txt " LOG " 2>&1 >/dev/null", 0, "skipped diary.txt: not a GC log");
 }
 
 static void a_line_past_the_limit_is_refused_unless_it_is_the_applications(void **state)
 {
 #define LONG_LINE(word) "{ xz -dc " LOG "; yes " word " | head -n 300000 | tr -d '\\n'; } | gclog -"
-    assert_says(LONG_LINE("'GC(1) '"), 1, "the line is longer than 1 MiB");
-    assert_says(LONG_LINE("'order '"), 0, "STABLE");
+    assert_tells(LONG_LINE("'GC(1) '"), 1, "the line is longer than 1 MiB");
+    assert_tells(LONG_LINE("'order '"), 0, "STABLE");
 }
 
 static void sql_writes_each_format(void **state)
 {
 #define QUERY " \"SELECT 1.5 AS n, NULL AS none, '=A1,\\\"' || char(27) AS t\" " LOG
-    assert_says("gclog sql" QUERY, 0,
-                "  n  none  t\n---  ----  ---------\n1.5  NULL  =A1,\"\\x1b\n");
-    assert_says("gclog sql --format csv" QUERY, 0, "n,none,t\n1.5,,\"'=A1,\"\"\x1b\"\n");
-    assert_says("gclog sql --format json" QUERY, 0,
-                "[{\"n\":1.5,\"none\":null,\"t\":\"=A1,\\\"\\u001b\"}]\n");
-    assert_says("gclog sql --format json 'SELECT 1 WHERE 0' " LOG, 0, "[]\n");
+    assert_tells("gclog sql" QUERY, 0,
+                 "  n  none  t\n---  ----  ---------\n1.5  NULL  =A1,\"\\x1b\n");
+    assert_tells("gclog sql --format csv" QUERY, 0, "n,none,t\n1.5,,\"'=A1,\"\"\x1b\"\n");
+    assert_tells("gclog sql --format json" QUERY, 0,
+                 "[{\"n\":1.5,\"none\":null,\"t\":\"=A1,\\\"\\u001b\"}]\n");
+    assert_tells("gclog sql --format json 'SELECT 1 WHERE 0' " LOG, 0, "[]\n");
 }
 
 static void sql_only_reads(void **state)
 {
-    assert_says("gclog ingest -o gc.db " LOG, 0, "1 run");
-    assert_says("gclog sql 'DELETE FROM pause_rows' gc.db", 2, "only reads");
-    assert_says("gclog sql 'PRAGMA user_version = 7' gc.db", 2, "only reads");
-    assert_says("gclog sql \"ATTACH 'new.db' AS new\" gc.db", 2, "only reads");
-    assert_says("gclog sql \"VACUUM INTO 'new.db'\" gc.db", 2, "only reads");
-    assert_says("gclog sql 'SELECT 1; SELECT 2' gc.db", 2, "one statement");
-    assert_says("gclog sql 'SELECT nothing_such FROM pauses' gc.db", 2, "no such column");
-    assert_says("gclog sql 'PRAGMA table_info(pauses)' gc.db", 0, "duration_ms");
-    assert_says("echo *", 0, "gc.db\n");
+    assert_tells("gclog ingest -o gc.db " LOG, 0, "1 run");
+    assert_tells("gclog sql 'DELETE FROM pause_rows' gc.db", 2, "only reads");
+    assert_tells("gclog sql 'PRAGMA user_version = 7' gc.db", 2, "only reads");
+    assert_tells("gclog sql \"ATTACH 'new.db' AS new\" gc.db", 2, "only reads");
+    assert_tells("gclog sql \"VACUUM INTO 'new.db'\" gc.db", 2, "only reads");
+    assert_tells("gclog sql 'SELECT 1; SELECT 2' gc.db", 2, "one statement");
+    assert_tells("gclog sql 'SELECT nothing_such FROM pauses' gc.db", 2, "no such column");
+    assert_tells("gclog sql 'PRAGMA table_info(pauses)' gc.db", 0, "duration_ms");
+    assert_tells("echo *", 0, "gc.db\n");
 }
 
 static void percentiles_are_exact(void **state)
@@ -88,8 +80,8 @@ static void percentiles_are_exact(void **state)
                   "SELECT percentile(duration_ms, 100.0 * 21 / 63) ="
                   " (SELECT duration_ms FROM pauses ORDER BY 1 LIMIT 1 OFFSET 21) FROM pauses",
                   "10.0|25.0|37.0|40.0\n-\n-\n1\n");
-    assert_says("gclog sql 'SELECT percentile(cause, 50) FROM pauses' " LOG, 1, "takes numbers");
-    assert_says("gclog sql 'SELECT percentile(1, 101)' " LOG, 1, "from 0 to 100");
+    assert_tells("gclog sql 'SELECT percentile(cause, 50) FROM pauses' " LOG, 1, "takes numbers");
+    assert_tells("gclog sql 'SELECT percentile(1, 101)' " LOG, 1, "from 0 to 100");
 }
 
 int main(void)

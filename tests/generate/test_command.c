@@ -9,11 +9,7 @@
 
 static void expect(int status, const char *out, const char *err, const char *command)
 {
-    struct outcome outcome = shell("%s", command);
-    assert_contains(outcome.err, err);
-    assert_contains(outcome.out, out);
-    assert_int_equal(outcome.status, status);
-    outcome_free(&outcome);
+    assert_command(command, status, out, err);
 }
 
 static void the_seed_alone_decides_the_bytes(void **state)

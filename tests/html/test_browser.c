@@ -59,7 +59,6 @@ static void write_leak(const char *path, double young_ms)
 
 static void a_leak_can_be_explored(void **state)
 {
-    (void)state;
     write_leak("gc.log", 10);
     make_page("report gc.log");
     visit("leak.js", DESKTOP);
@@ -67,7 +66,6 @@ static void a_leak_can_be_explored(void **state)
 
 static void markup_in_a_cause_and_a_file_name_stays_text(void **state)
 {
-    (void)state;
     assert_int_equal(mkdir("a<", 0700), 0);
     FILE *log = start_log("a</script><img src=x onerror=ran=1>.log", "G1", 21);
     const char *title = "Full (</script><script>ran=1</script><!--)";
@@ -79,7 +77,6 @@ static void markup_in_a_cause_and_a_file_name_stays_text(void **state)
 
 static void every_collector_is_drawn_on_a_phone(void **state)
 {
-    (void)state;
     fclose(start_log("empty.log", "G1", 21));
     write_text("untimed.log", "[GC 8704K->834K(31680K), 0.0063 secs]\n"
                               "[GC 9538K->910K(31680K), 0.0022 secs]\n"
@@ -92,7 +89,6 @@ static void every_collector_is_drawn_on_a_phone(void **state)
 
 static void two_runs_are_compared(void **state)
 {
-    (void)state;
     write_leak("a.log", 10);
     write_leak("b.log", 20);
     make_page("compare a.log b.log");
@@ -101,7 +97,6 @@ static void two_runs_are_compared(void **state)
 
 static void a_million_pauses_fit_and_keep_their_spikes(void **state)
 {
-    (void)state;
     FILE *log = start_log("gc.log", "G1", 21);
     for (int id = 0; id < 1000000; id++)
         fprintf(log,
@@ -118,14 +113,12 @@ static void a_million_pauses_fit_and_keep_their_spikes(void **state)
 
 static void saved_histograms_need_no_log(void **state)
 {
-    (void)state;
     make_page("classes '" FIXTURE("classes") "'/jcmd-*.txt");
     visit("histograms.js", DESKTOP);
 }
 
 static void a_command_opens_with_its_subject(void **state)
 {
-    (void)state;
     FILE *log = start_log("gc.log", "G1", 21);
     for (int id = 0; id < 100; id++)
         if (id < 30 || id >= 70)

@@ -5,7 +5,6 @@
 
 static void a_young_pause_leaves_the_rest_to_old(void **state)
 {
-    (void)state;
     assert_transcript("2027-01-02T11:22:23.730+0530: 1.500: #7: [GC (Allocation Failure) "
                       "[PSYoungGen: 900K->100K(1000K)] 2900K->2150K(5000K), 0.0200000 secs] "
                       "[Times: user=0.03 sys=0.01, real=0.02 secs] \n",
@@ -17,7 +16,6 @@ static void a_young_pause_leaves_the_rest_to_old(void **state)
 
 static void reserved_metaspace_is_no_capacity_but_perm_has_one(void **state)
 {
-    (void)state;
     assert_transcript("1.000: [Full GC (System.gc()) 1.000: [Tenured: 2000K->1500K(4000K), 0.1 "
                       "secs] 2900K->1500K(5000K), [Metaspace: 300K->290K(1056768K)], 0.2 secs]\n",
 
@@ -35,7 +33,6 @@ static void reserved_metaspace_is_no_capacity_but_perm_has_one(void **state)
 
 static void a_young_pause_that_escalates_is_one_full_pause(void **state)
 {
-    (void)state;
     assert_transcript(
         "2.000: [GC 2.000: [ParNew (0: promotion failure size = 8)  (promotion failed)\n"
         "Desired survivor size 51200 bytes, new threshold 3 (max 4)\n"
@@ -56,7 +53,6 @@ static void a_young_pause_that_escalates_is_one_full_pause(void **state)
 
 static void parallel_marks_a_failed_promotion_with_dashes(void **state)
 {
-    (void)state;
     assert_transcript("1.000: [GC-- 4900K->4990K(5000K), 0.1 secs]\n"
                       "2.000: [GC (Allocation Failure) AdaptiveSizeStart: 2.1 collection: 2\n"
                       "--[PSYoungGen: 900K->900K(1000K)] 4800K->4890K(5000K), 0.1 secs]\n",
@@ -69,7 +65,6 @@ static void parallel_marks_a_failed_promotion_with_dashes(void **state)
 
 static void cms_pauses_are_told_by_their_brackets(void **state)
 {
-    (void)state;
     assert_transcript(
         "1.000: [GC [1 CMS-initial-mark: 3000K(4000K)] 3200K(5000K), 0.001 secs]\n"
         "1.001: [CMS-concurrent-mark-start]\n"
@@ -90,7 +85,6 @@ static void cms_pauses_are_told_by_their_brackets(void **state)
 
 static void without_details_only_the_heap_is_known(void **state)
 {
-    (void)state;
     assert_transcript(
         "[ParNew 900K->100K(5000K), 0.01 secs]\n"
         "[GC 3200K(5000K), 0.001 secs]\n"
@@ -104,7 +98,6 @@ static void without_details_only_the_heap_is_known(void **state)
 
 static void the_end_of_a_preclean_phase_does_not_close_a_pause(void **state)
 {
-    (void)state;
     assert_transcript(
         "1.000: [CMS-concurrent-preclean-start]\n"
         "1.000: [Preclean PhantomReferences1.001: [Full GC (Allocation Failure) , 0.0001 "
@@ -124,7 +117,6 @@ static void the_end_of_a_preclean_phase_does_not_close_a_pause(void **state)
 
 static void heap_blocks_add_survivors_and_metaspace(void **state)
 {
-    (void)state;
     assert_transcript(
         "{Heap before GC invocations=1 (full 0):\n"
         " def new generation   total 1000K, used 900K [0x1000000, 0x1100000, 0x1100000)\n"
@@ -155,7 +147,6 @@ static void heap_blocks_add_survivors_and_metaspace(void **state)
 
 static void jdk_5_prints_heap_blocks_within_the_record(void **state)
 {
-    (void)state;
     assert_transcript(
         "1.000: [GC {Heap before gc invocations=1:\n"
         " par new generation   total 1000K, used 900K [0x1000000, 0x1100000, 0x1100000)\n"

@@ -46,7 +46,6 @@ static bool end_run(void *context, const gclog_jvm *jvm)
 
 static void every_pause_is_read_once(void **state)
 {
-    (void)state;
     /* Counted apart from gclog, with regular expressions. */
     static const struct {
         const char *path;
@@ -79,7 +78,6 @@ static void every_pause_is_read_once(void **state)
 /* Whatever bytes are changed, the parser stays within its bounds and the pauses stay in order. */
 static void damage_is_survived(void **state)
 {
-    (void)state;
     static const char bytes[] = "[[]]()):,. -0123456789KM\n";
     static const char *const names[] = {"cms", "g1"};
     unsigned seed = 1;

@@ -5,7 +5,6 @@
 
 static void g1_keeps_phases_that_do_not_overlap(void **state)
 {
-    (void)state;
     assert_transcript(
         "1.000: [GC pause (G1 Evacuation Pause) (young), 0.005 secs]\n"
         "   [Parallel Time: 4.0 ms, GC Workers: 2]\n"
@@ -44,7 +43,6 @@ static void g1_keeps_phases_that_do_not_overlap(void **state)
 
 static void g1_names_its_pauses(void **state)
 {
-    (void)state;
     assert_transcript(
         "1.000: [GC pause (G1 Humongous Allocation) (young) (initial-mark) (to-space exhausted), "
         "0.001 secs]\n"
@@ -66,7 +64,6 @@ static void g1_names_its_pauses(void **state)
 
 static void marking_goes_on_within_a_full_collection(void **state)
 {
-    (void)state;
     assert_transcript(
         "1.000: [Full GC (Allocation Failure) 1.000: [GC concurrent-root-region-scan-start]\n"
         "1.002: [GC concurrent-root-region-scan-end, 0.002 secs]\n"
@@ -85,7 +82,6 @@ static void marking_goes_on_within_a_full_collection(void **state)
 
 static void ergonomics_give_the_size_of_humongous_requests(void **state)
 {
-    (void)state;
     assert_transcript(
         "1.000: [GC pause (young) 1.000: [G1Ergonomics (Heap Sizing) attempt heap expansion, "
         "reason: region allocation request failed, allocation request: 4096 bytes]\n"
@@ -103,7 +99,6 @@ static void ergonomics_give_the_size_of_humongous_requests(void **state)
 
 static void shenandoah_has_brackets_of_its_own(void **state)
 {
-    (void)state;
     assert_transcript("1.000: [Pause Init Mark (process weakrefs), 0.4 ms]\n"
                       "1.001: [Concurrent marking, start]\n"
                       "    Using 2 of 2 workers for concurrent marking\n"

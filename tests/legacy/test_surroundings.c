@@ -5,7 +5,6 @@
 
 static void the_header_tells_of_the_jvm(void **state)
 {
-    (void)state;
     assert_transcript("OpenJDK 64-Bit Server VM (25.472-b08) for linux-amd64 JRE (Zulu 8.90) "
                       "(1.8.0_472-b08), built on Oct  4 2025 15:59:40 by \"x\" with gcc 7.3.0\n"
                       "Memory: 4k page, physical 16000000k(800k free), swap 0k(0k free)\n"
@@ -28,7 +27,6 @@ static void the_header_tells_of_the_jvm(void **state)
 
 static void a_header_is_a_restart_unless_the_file_was_rotated(void **state)
 {
-    (void)state;
     assert_transcript(
         "1.000: [GC (Allocation Failure)  900K->100K(5000K), 0.01 secs]\n"
         "2027-01-02 11:22:23 GC log file has reached the maximum size. Saved as gc.log.0\n"
@@ -49,7 +47,6 @@ static void a_header_is_a_restart_unless_the_file_was_rotated(void **state)
 
 static void a_clock_that_starts_again_is_a_restart(void **state)
 {
-    (void)state;
     assert_transcript("100.000: [GC (Allocation Failure)  900K->100K(5000K), 0.01 secs]\n"
                       "101.000: [GC (Allocation Failure) [PSYo0.500: [GC (Allocation Failure)  "
                       "900K->100K(5000K), 0.01 secs]\n",
@@ -62,7 +59,6 @@ static void a_clock_that_starts_again_is_a_restart(void **state)
 
 static void two_threads_shuffle_their_stamps(void **state)
 {
-    (void)state;
     assert_transcript("2027-01-02T11:08:48.925+0000: 2027-01-02T11:08:48.925+00007.837: : "
                       "7.837Total time for which application threads were stopped: 0.0020000 "
                       "seconds, Stopping threads took: 0.0000300 seconds\n"
@@ -76,7 +72,6 @@ static void two_threads_shuffle_their_stamps(void **state)
 
 static void the_application_writes_in_between(void **state)
 {
-    (void)state;
     assert_transcript("1.000: [GC (Allocation Failure) \n"
                       "08:15:02.123 [main] INFO  Pause billing (all) 12M->3M(64M) 4.2ms\n"
                       "[INFO] took 3 secs] (really)\n"
@@ -95,7 +90,6 @@ static void the_application_writes_in_between(void **state)
 
 static void words_that_the_jvm_also_uses_make_no_log(void **state)
 {
-    (void)state;
     assert_transcript("Heap\n"
                       "TLAB sizes\n"
                       "Failed to allocate 3 seats\n"
@@ -111,7 +105,6 @@ static void words_that_the_jvm_also_uses_make_no_log(void **state)
 
 static void a_record_that_breaks_off_is_listed_and_the_next_is_kept(void **state)
 {
-    (void)state;
     assert_transcript("1.000: [Full GC (Ergonomics) [PSYoungGen: 9\n"
                       "2.000: [GC (Allocation Failure)  900K->100K(5000K), 0.01 secs]\n"
                       "3.000: [GC [[[[[[[[[[[[[[[[[[[[ 900K->100K(5000K), 0.01 secs]\n"
@@ -127,7 +120,6 @@ static void a_record_that_breaks_off_is_listed_and_the_next_is_kept(void **state
 
 static void a_log_may_start_within_a_record(void **state)
 {
-    (void)state;
     assert_transcript(": 900K->100K(1000K), 0.01 secs] 2900K->2150K(5000K), 0.02 secs] [Times: "
                       "user=0.03 sys=0.01, real=0.02 secs] \n"
                       "[PSYoungGen: 900K->100K(1000K)] 2900K->2150K(5000K), 0.02 secs] [Times: "

@@ -78,3 +78,18 @@ void outcome_free(struct outcome *outcome)
     free(outcome->out);
     free(outcome->err);
 }
+
+void assert_command(const char *command, int status, const char *out, const char *err)
+{
+    struct outcome outcome = shell("%s", command);
+    assert_contains(outcome.err, err);
+    assert_contains(outcome.out, out);
+    if (outcome.status != status)
+        fail_msg("%s\nended with %d, not %d:\n%s", command, outcome.status, status, outcome.err);
+    outcome_free(&outcome);
+}
+
+void assert_tells(const char *command, int status, const char *message)
+{
+    assert_command(command, status, status == 0 ? message : "", status == 0 ? "" : message);
+}

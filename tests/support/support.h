@@ -36,5 +36,9 @@ struct outcome {
 /* Runs a shell command in which `gclog` is the binary under test. Needs a scratch folder. */
 struct outcome shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void outcome_free(struct outcome *outcome);
+/* The command ends with `status`, and `out` and `err` are in what it wrote to those streams. */
+void assert_command(const char *command, int status, const char *out, const char *err);
+/* The same, with `message` on standard output if the status is 0, and else on standard error. */
+void assert_tells(const char *command, int status, const char *message);
 
 #endif
