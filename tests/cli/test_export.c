@@ -63,6 +63,15 @@ static void wrong_usage_is_told_before_any_log_is_read(void **state)
     outcome_free(&unknown);
 }
 
+static void csv_is_valid_utf8_without_escapes(void **state)
+{
+    write_text("gc.log",
+               "[1.000s][gc] GC(0) Pause Young (\033[2J\xff \"é\") 9M->1M(30M) 1.000ms\n");
+    struct outcome outcome = shell("gclog sql --format csv 'SELECT cause FROM pauses' gc.log");
+    assert_string_equal(outcome.out, "cause\n\"\\x1b[2J\\xff \"\"é\"\"\"\n");
+    outcome_free(&outcome);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -71,6 +80,7 @@ int main(void)
         scratch_test(json_lines_have_numbers_and_nulls),
         scratch_test(a_formula_stays_text),
         scratch_test(wrong_usage_is_told_before_any_log_is_read),
+        scratch_test(csv_is_valid_utf8_without_escapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

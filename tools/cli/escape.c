@@ -4,10 +4,10 @@
 #include <string.h>
 #include <wchar.h>
 
-static size_t render_safe(FILE *out, const char *text)
+static size_t render_safe(FILE *out, const char *text, size_t bytes)
 {
     size_t columns = 0;
-    for (size_t left = strlen(text); left > 0;) {
+    for (size_t left = bytes; left > 0;) {
         wchar_t character = 0;
         size_t length = mbrtowc(&character, text, left, &(mbstate_t){0});
         int width = length <= left ? wcwidth(character) : -1;
@@ -28,26 +28,39 @@ static size_t render_safe(FILE *out, const char *text)
 
 size_t put_safe(FILE *out, const char *text)
 {
-    return render_safe(out, text);
+    return render_safe(out, text, strlen(text));
 }
 
 size_t safe_width(const char *text)
 {
-    return render_safe(NULL, text);
+    return render_safe(NULL, text, strlen(text));
+}
+
+static bool needs_no_quotes(const char *text)
+{
+    for (; *text; text++)
+        if (*text < ' ' || *text > '~' || *text == ',' || *text == '"')
+            return false;
+    return true;
 }
 
 void put_csv_text(FILE *out, const char *text)
 {
     bool formula = text[0] && strchr("=+-@\t\r", text[0]);
-    if (text[0] && !formula && !strpbrk(text, ",\"\r\n")) {
+    if (text[0] && !formula && needs_no_quotes(text)) {
         fputs(text, out);
         return;
     }
     fputs(formula ? "\"'" : "\"", out);
-    for (; *text; text++) {
+    for (;;) {
+        size_t length = strcspn(text, "\"\t\r\n");
+        render_safe(out, text, length);
+        text += length;
+        if (!*text)
+            break;
         if (*text == '"')
             fputc('"', out);
-        fputc(*text, out);
+        fputc(*text++, out);
     }
     fputc('"', out);
 }

@@ -8,7 +8,10 @@
 size_t put_safe(FILE *out, const char *text);
 /* The columns that put_safe() would take. */
 size_t safe_width(const char *text);
-/* One CSV cell, quoted as needed. Text that a spreadsheet would run as a formula stays text. */
+/*
+ * One CSV cell, quoted as needed. Text that a spreadsheet would run as a formula stays text, and
+ * escapes and invalid UTF-8 are spelled out as put_safe() does.
+ */
 void put_csv_text(FILE *out, const char *text);
 /* A JSON string, with U+FFFD in place of invalid UTF-8. */
 void put_json_text(FILE *out, const char *text);
