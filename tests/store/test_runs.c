@@ -169,6 +169,54 @@ static void databases_can_be_inputs_too(void **state)
     outcome_free(&outcome);
 }
 
+static void a_date_with_hyphens_names_a_rotated_file(void **state)
+{
+    write_log("logs/gc.log-2027-01-01", "w", first, 0, 19);
+    write_log("logs/gc.log.2027-01-02", "w", first, 20, 39);
+    write_log("logs/gc.log", "w", first, 40, 59);
+    assert_answer("logs", COUNTS, "60|0|59\n");
+}
+
+static void a_file_with_one_pause_is_not_counted_twice(void **state)
+{
+    write_log("logs/all.txt", "w", first, 0, 20);
+    write_log("logs/gc.log.0", "w", first, 0, 19);
+    write_log("logs/gc.log", "w", first, 20, 20);
+    assert_answer("logs", COUNTS, "21|0|20\n");
+}
+
+static void the_name_of_a_compressed_file_follows_its_rotation(void **state)
+{
+    write_log("logs/gc.log", "w", first, 0, 19);
+    ingest_into("gc.db", "logs");
+    struct outcome outcome =
+        shell("mv logs/gc.log logs/gc.log.1 && gzip logs/gc.log.1 && gclog ingest -o gc.db logs &&"
+              "mv logs/gc.log.1.gz logs/gc.log.2.gz && gclog ingest -o gc.db logs");
+    assert_answer("gc.db", "SELECT file, count(*) FROM pauses GROUP BY 1", "logs/gc.log.2.gz|20\n");
+    outcome_free(&outcome);
+}
+
+static void nuls_that_copytruncate_leaves_are_no_gap(void **state)
+{
+    write_log("logs/gc.log.1", "w", first, 0, 19);
+    struct outcome outcome = shell("truncate -r logs/gc.log.1 logs/gc.log");
+    write_log("logs/gc.log", "a", first, 20, 39);
+    assert_answer("logs", COUNTS "; SELECT count(*) FROM notices", "40|0|39\n0\n");
+    outcome_free(&outcome);
+}
+
+static void an_active_file_without_a_stamp_ends_its_set(void **state)
+{
+    write_text("logs/gc.log.1", "1.000: [GC (Allocation Failure)  90K->10K(300K), 0.001 secs]\n"
+                                "2.000: [GC (Allocation Failure)  90K->11K(300K), 0.002 secs]\n");
+    write_text("logs/gc.log.2", "3.000: [GC (Allocation Failure)  90K->12K(300K), 0.003 secs]\n");
+    write_text("logs/gc.log.0.current",
+               "2027-01-02 13:26:42 GC log file created logs/gc.log.0\n"
+               "CommandLine flags: -XX:+PrintGC -XX:+UseParallelGC\n");
+    assert_answer("logs", "SELECT run_id, file FROM log_files",
+                  "1|logs/gc.log.1\n1|logs/gc.log.2\n1|logs/gc.log.0.current\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +232,11 @@ int main(void)
         logs_test(another_form_of_the_same_log_adds_nothing),
         logs_test(a_run_keeps_its_id_and_key_through_rotation),
         logs_test(databases_can_be_inputs_too),
+        logs_test(a_date_with_hyphens_names_a_rotated_file),
+        logs_test(a_file_with_one_pause_is_not_counted_twice),
+        logs_test(the_name_of_a_compressed_file_follows_its_rotation),
+        logs_test(nuls_that_copytruncate_leaves_are_no_gap),
+        logs_test(an_active_file_without_a_stamp_ends_its_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include "base/common.h"
 #include "store/hash.h"
 
+#include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -37,6 +38,16 @@ static bool cut_number(char *name)
     return found;
 }
 
+/* "-2027-01-02" or ".2027-01-02", from logrotate's dateformat. */
+static bool cut_date(char *name)
+{
+    static const char pattern[] = "?*[-.][0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]";
+    bool found = fnmatch(pattern, name, 0) == 0;
+    if (found)
+        name[strlen(name) - strlen("-2027-01-02")] = '\0';
+    return found;
+}
+
 /* Fills `stem`, which holds PATH_MAX, and returns whether the name was an active one. */
 static bool read_name(char *stem, const char *name)
 {
@@ -46,7 +57,7 @@ static bool read_name(char *stem, const char *name)
     bool numbered = false, current = false;
     for (size_t length = 0; length != strlen(stem);) {
         length = strlen(stem);
-        numbered |= cut_number(stem);
+        numbered |= cut_number(stem) || cut_date(stem);
         current |= cut_suffix(stem, ".current");
         for (size_t i = 0; i < COUNT_OF(suffixes); i++)
             cut_suffix(stem, suffixes[i]);

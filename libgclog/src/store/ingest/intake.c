@@ -157,6 +157,20 @@ static gclog_status drop_file(struct ingest *ingest, int64_t file_id, int64_t he
     return GCLOG_OK;
 }
 
+/* Rotation renames a file; the database follows, so that its lines can still be found. */
+static gclog_status follow_rename(struct ingest *ingest, const struct stored_file *file,
+                                  const char *name, gclog_error *error)
+{
+    if (strcmp(file->name, name) == 0 || file->family != family_of(name) || file->changed)
+        return GCLOG_OK;
+    struct stored_file renamed = *file;
+    renamed.name = name;
+    EACH_PART (part, &ingest->catalog) {
+        part->moved |= part->file_id == file->id;
+    }
+    return catalog_put_file(&ingest->catalog, &renamed, error);
+}
+
 static gclog_status drop_repeated_files(struct ingest *ingest, gclog_error *error)
 {
     const struct fingerprint *fingerprint = &ingest->fingerprint;
@@ -165,8 +179,10 @@ static gclog_status drop_repeated_files(struct ingest *ingest, gclog_error *erro
             catalog_file(&ingest->catalog, fingerprint->prefixes[i].file_id);
         if (!fingerprint->prefixes[i].confirmed || prefix->id == ingest->file.id)
             continue;
-        if (prefix->bytes == ingest->file.bytes)
+        if (prefix->bytes == ingest->file.bytes) {
+            TRY(follow_rename(ingest, prefix, ingest->file.name, error));
             return drop_file(ingest, ingest->file.id, 0, error);
+        }
         TRY(drop_file(ingest, prefix->id, ingest->file.id, error));
     }
     return GCLOG_OK;
@@ -181,20 +197,6 @@ static gclog_status finish_file(struct ingest *ingest, int64_t first_part_id, gc
     TRY(catalog_put_file(&ingest->catalog, &ingest->file, error));
     TRY(keep_edges(ingest, first_part_id, error));
     return drop_repeated_files(ingest, error);
-}
-
-/* Rotation renames a file; the database follows, so that its lines can still be found. */
-static gclog_status follow_rename(struct ingest *ingest, const struct stored_file *file,
-                                  const char *name, gclog_error *error)
-{
-    if (strcmp(file->name, name) == 0 || file->family != family_of(name) || file->changed)
-        return GCLOG_OK;
-    struct stored_file renamed = *file;
-    renamed.name = name;
-    EACH_PART (part, &ingest->catalog) {
-        part->moved |= part->file_id == file->id;
-    }
-    return catalog_put_file(&ingest->catalog, &renamed, error);
 }
 
 gclog_status intake_source(bool *is_log, struct ingest *ingest, struct source *source,

@@ -81,8 +81,23 @@ static bool shows_same_process(const struct stretch *earlier, const struct stret
     return same_origin || same_collection || same_pid;
 }
 
+/* The file that a JVM has just turned to may have no stamp yet, or only the exit summary. */
+static bool is_unstamped_end(const struct catalog *catalog, const struct part *part,
+                             const struct part *other)
+{
+    return !gclog_known(part->stretch.first_ns) && gclog_known(other->stretch.first_ns) &&
+           !part->stretch.jvm.starts_at_launch &&
+           is_active_name(catalog_file(catalog, part->file_id)->name);
+}
+
+/* Further than any two stamps, so that only the ends of runs are left. The newest of them wins. */
+static int64_t distance_to_end(const struct catalog *catalog, const struct part *part)
+{
+    return INT64_MAX - max_i64(catalog_file(catalog, part->file_id)->modified_ns, 0);
+}
+
 /* Fills in `gap` and `distance`. False if `later` does not come after `earlier`. */
-static bool measure(struct link *link)
+static bool measure(const struct catalog *catalog, struct link *link)
 {
     const struct stretch *a = &link->earlier->stretch, *b = &link->later->stretch;
     /* A file with only a header has no id or stamp, but its place is known. */
@@ -104,7 +119,11 @@ static bool measure(struct link *link)
             return false;
     } else if (gclog_known(time_ns)) {
         link->gap = time_ns > 3 * max_i64(a->longest_silence_ns, b->longest_silence_ns) + NS_PER_S;
-    } else if (link->later->id < link->earlier->id) {
+    } else if (is_unstamped_end(catalog, link->later, link->earlier)) {
+        link->distance = distance_to_end(catalog, link->earlier);
+        return true;
+    } else if (link->later->id < link->earlier->id ||
+               is_unstamped_end(catalog, link->earlier, link->later)) {
         return false; /* With nothing else to go by, files are in the order given. */
     }
     link->distance = gclog_known(time_ns) ? llabs(time_ns)
@@ -195,8 +214,8 @@ static void consider(struct shortlist *list, const struct catalog *catalog, stru
         return;
     struct link link = {earlier, later, .same_family = true};
     /* Measuring is cheap, and rules out nearly all. */
-    if (!measure(&link) || !would_be_listed(list, &link) || !is_plausible(catalog, &link) ||
-        !would_be_listed(list, &link))
+    if (!measure(catalog, &link) || !would_be_listed(list, &link) ||
+        !is_plausible(catalog, &link) || !would_be_listed(list, &link))
         return;
     size_t place = list->count < SHORTLIST_LENGTH ? list->count++ : list->count - 1;
     for (; place > 0 && compare_links(&link, &list->links[place - 1]) < 0; place--)

@@ -8,6 +8,7 @@
 
 /* A pause's stamp depends on whether its first line was seen, so stamps only narrow the search. */
 static const int64_t STAMP_SLACK_NS = 2 * NS_PER_S;
+static const int64_t START_SLACK_NS = 50 * NS_PER_MS; /* What that difference mostly is within. */
 
 struct collection {
     int64_t id;
@@ -121,13 +122,20 @@ static struct overlap walk_together(struct reader *earlier, struct reader *later
     return overlap;
 }
 
-/* Two JVMs can have one pause alike by chance, but not at the same date. */
+/*
+ * Two JVMs can have one pause alike by chance, but not at the same date, nor with the same id and
+ * uptime once they are past the first.
+ */
 static bool is_convincing(const struct overlap *overlap)
 {
-    int64_t apart_ms =
-        known_difference(overlap->last_of_earlier.epoch_ms, overlap->last_of_later.epoch_ms);
-    return overlap->count > 1 ||
-           (overlap->count == 1 && gclog_known(apart_ms) && llabs(apart_ms) <= 1);
+    if (overlap->count != 1)
+        return overlap->count > 1;
+    const struct collection *a = &overlap->last_of_earlier, *b = &overlap->last_of_later;
+    int64_t apart_ms = known_difference(a->epoch_ms, b->epoch_ms);
+    if (gclog_known(apart_ms))
+        return llabs(apart_ms) <= 1;
+    return a->gc_id != 0 && gclog_known(a->clock_ns) && gclog_known(b->clock_ns) &&
+           llabs(a->clock_ns - b->clock_ns) <= START_SLACK_NS;
 }
 
 /* Both readers stand on their first collection. A count of 0 is no overlap. */

@@ -60,6 +60,17 @@ static bool meets(const struct part *earlier, const struct part *later)
     return earlier && later && earlier->has_tail && later->has_head && !later->after_gap;
 }
 
+/* After copytruncate, JDK 8 writes on at its old offset: the NULs stand for the file before. */
+static void drop_nuls_at(struct edge *text, size_t start)
+{
+    size_t end = start;
+    while (end < text->length && text->bytes[end] == '\0')
+        end++;
+    if (end > start)
+        memmove(text->bytes + start, text->bytes + end, text->length - end);
+    text->length -= end - start;
+}
+
 /* Adds an edge to the text, and deletes the rows that were made of it. */
 static gclog_status add_piece(struct seam *seam, const struct part *part, int64_t edge_line,
                               gclog_error *error)
@@ -75,6 +86,8 @@ static gclog_status add_piece(struct seam *seam, const struct part *part, int64_
         piece.shift = piece.last_line = seam->pieces[seam->piece_count - 1].last_line;
     size_t start = seam->text.length;
     TRY(load_edge(&seam->text, db, part->id, edge_line, error));
+    if (!is_tail)
+        drop_nuls_at(&seam->text, start);
     for (size_t i = start; i < seam->text.length; i++)
         piece.last_line += seam->text.bytes[i] == '\n';
     seam->pieces[seam->piece_count++] = piece;
