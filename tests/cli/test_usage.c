@@ -12,6 +12,9 @@ static void slips_get_advice(void **state)
                  "text, json, csv or jsonl, not 'xml'");
     assert_tells("gclog report gc.log --max-heap", 2, "'--max-heap' needs a value");
     assert_tells("gclog ingest gc.log", 2, "-o gc.db");
+    assert_tells("gclog ingest -o - gc.log", 2, "-o gc.db");
+    assert_tells("gclog oom --max-heap 8 gc.log", 2, "give its unit");
+    assert_tells("gclog sql " LOG " 'SELECT 1'", 2, "the query first");
     assert_tells("gclog", 2, "Commands:");
     assert_tells("gclog --version", 0, "gclog 0.");
 }
@@ -51,7 +54,7 @@ static void sql_writes_each_format(void **state)
 #define QUERY " \"SELECT 1.5 AS n, NULL AS none, '=A1,\\\"' || char(27) AS t\" " LOG
     assert_tells("gclog sql" QUERY, 0,
                  "  n  none  t\n---  ----  ---------\n1.5  NULL  =A1,\"\\x1b\n");
-    assert_tells("gclog sql --format csv" QUERY, 0, "n,none,t\n1.5,,\"'=A1,\"\"\x1b\"\n");
+    assert_tells("gclog sql --format csv" QUERY, 0, "n,none,t\n1.5,,\"'=A1,\"\"\\x1b\"\n");
     assert_tells("gclog sql --format json" QUERY, 0,
                  "[{\"n\":1.5,\"none\":null,\"t\":\"=A1,\\\"\\u001b\"}]\n");
     assert_tells("gclog sql --format json 'SELECT 1 WHERE 0' " LOG, 0, "[]\n");

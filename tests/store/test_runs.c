@@ -210,11 +210,36 @@ static void an_active_file_without_a_stamp_ends_its_set(void **state)
     write_text("logs/gc.log.1", "1.000: [GC (Allocation Failure)  90K->10K(300K), 0.001 secs]\n"
                                 "2.000: [GC (Allocation Failure)  90K->11K(300K), 0.002 secs]\n");
     write_text("logs/gc.log.2", "3.000: [GC (Allocation Failure)  90K->12K(300K), 0.003 secs]\n");
-    write_text("logs/gc.log.0.current",
-               "2027-01-02 13:26:42 GC log file created logs/gc.log.0\n"
-               "CommandLine flags: -XX:+PrintGC -XX:+UseParallelGC\n");
+    write_text("logs/gc.log.0.current", "2027-01-02 13:26:42 GC log file created logs/gc.log.0\n"
+                                        "CommandLine flags: -XX:+PrintGC -XX:+UseParallelGC\n");
     assert_answer("logs", "SELECT run_id, file FROM log_files",
                   "1|logs/gc.log.1\n1|logs/gc.log.2\n1|logs/gc.log.0.current\n");
+}
+
+static void a_database_or_crash_report_among_logs_is_no_run(void **state)
+{
+    write_log("logs/gc.log", "w", first, 0, 199);
+    ingest_into("logs/gc.db", "logs/gc.log");
+    write_text("logs/hs_err_pid934.log",
+               "#\n# A fatal error has been detected by the Java Runtime Environment:\n"
+               "---------------  T H R E A D  ---------------\n"
+               "Heap\n def new generation   total 4928K, used 4416K [0x01, 0x02, 0x03)\n");
+    struct outcome outcome = shell("gclog sql --format csv 'SELECT name FROM runs' logs");
+    assert_string_equal(outcome.out, "name\nlogs/gc.log\n");
+    assert_contains(outcome.err, "skipped logs/gc.db: a database");
+    assert_contains(outcome.err, "hs_err_pid934.log: not a GC log: it is a JVM's crash report");
+    outcome_free(&outcome);
+}
+
+static void of_one_jvms_two_logs_the_more_detailed_is_kept(void **state)
+{
+    struct outcome outcome =
+        shell("gclog generate --preset steady --duration 20s '-Xlog:gc*:file=logs/gc.log' &&"
+              "grep '\\[gc *\\]' logs/gc.log >console && yes bye | head -50 >>console &&"
+              "cp console logs/a.txt && cp console logs/z.txt");
+    assert_int_equal(outcome.status, 0);
+    assert_answer("logs", "SELECT file FROM log_files", "logs/gc.log\n");
+    outcome_free(&outcome);
 }
 
 int main(void)
@@ -237,6 +262,8 @@ int main(void)
         logs_test(the_name_of_a_compressed_file_follows_its_rotation),
         logs_test(nuls_that_copytruncate_leaves_are_no_gap),
         logs_test(an_active_file_without_a_stamp_ends_its_set),
+        logs_test(a_database_or_crash_report_among_logs_is_no_run),
+        logs_test(of_one_jvms_two_logs_the_more_detailed_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

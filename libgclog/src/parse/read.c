@@ -30,6 +30,30 @@ static const char *name_binary(const char *bytes)
     return "not a GC log: it holds binary data";
 }
 
+static bool opens_with(const char *bytes, size_t length, const char *magic)
+{
+    return length >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
+}
+
+/* The same banner goes to standard output, but without the sections. */
+static bool is_crash_report(const char *bytes, size_t length)
+{
+    static const char section[] = "  T H R E A D  ---";
+    return opens_with(bytes, length, "#") && memmem(bytes, length, section, strlen(section));
+}
+
+/* Files that lie beside logs and quote them, or are not worth reading to their end. Else NULL. */
+static const char *name_other_file(const char *bytes, size_t length)
+{
+    if (opens_with(bytes, length, "SQLite format 3"))
+        return "a database, which is read only as a plain file that is named as an input";
+    if (opens_with(bytes, length, "\x37\x7f\x06"))
+        return "not a GC log: it is a database's write-ahead log";
+    if (is_crash_report(bytes, length))
+        return "not a GC log: it is a JVM's crash report";
+    return is_binary(bytes, length) ? name_binary(bytes) : NULL;
+}
+
 gclog_status parser_read_source(gclog_parser *parser, struct source *source, block_observer observe,
                                 void *context, gclog_error *error)
 {
@@ -41,11 +65,8 @@ gclog_status parser_read_source(gclog_parser *parser, struct source *source, blo
             return parser->status = status;
         if (length == 0)
             break;
-        /* A heap dump often lies beside the logs, and is not worth reading to its end. */
-        if (parser->edges.position == 0 && is_binary(bytes, length)) {
-            parser->not_a_log = name_binary(bytes);
+        if (parser->edges.position == 0 && (parser->not_a_log = name_other_file(bytes, length)))
             break;
-        }
         if (observe)
             observe(context, bytes, length);
         TRY(gclog_parser_feed(parser, bytes, length, error));

@@ -6,6 +6,7 @@
 #include "store/read/replay.h"
 #include "store/runs/runs.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
@@ -79,6 +80,14 @@ static gclog_status use_write_ahead_log(gclog_db *db, gclog_error *error)
     }
 }
 
+/* SQLite falls back to reading what it cannot write, and would then give the wrong cause. */
+static bool may_write(const char *path)
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    return access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(copy), W_OK) == 0);
+}
+
 static gclog_status open_for_writing(gclog_db **out, const char *path, gclog_error *error)
 {
     /* SQLite would take a file of one byte for an empty database. */
@@ -86,6 +95,8 @@ static gclog_status open_for_writing(gclog_db **out, const char *path, gclog_err
     if (stat(path, &status) == 0 &&
         (!S_ISREG(status.st_mode) || (status.st_size > 0 && !is_database_file(path))))
         return FAIL(error, GCLOG_EFORMAT, "%s: not a gclog database; it was left as it is", path);
+    if (!may_write(path))
+        return FAIL(error, GCLOG_EIO, "%s: %s", path, strerror(errno));
     TRY(connect_to_file(out, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
     gclog_db *db = *out;
     int64_t version;

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 static volatile sig_atomic_t interrupted;
@@ -65,7 +66,7 @@ static gclog_status add_inputs(gclog_db *db, const struct arguments *arguments, 
 static enum exit_status run(const struct arguments *arguments)
 {
     const char *path = option_value(arguments, "output");
-    if (!path)
+    if (!path || !path[0] || strcmp(path, "-") == 0)
         return usage_error(arguments->command, "ingest needs a database to write: -o gc.db");
     if (arguments->operand_count == 0)
         return usage_error(arguments->command,

@@ -4,6 +4,8 @@
 #include "messages.h"
 #include "output.h"
 
+#include <unistd.h>
+
 /* A query may read the database, and nothing else. */
 static int authorize(void *context, int action, const char *first, const char *second,
                      const char *database, const char *view)
@@ -58,6 +60,9 @@ static enum exit_status run(const struct arguments *arguments)
         return EXIT_USAGE;
     if (arguments->operand_count < 2)
         return usage_error(arguments->command, "sql needs a query, and then a log or a database.");
+    if (access(arguments->operands[0], F_OK) == 0)
+        return usage_error(arguments->command, "sql takes the query first, and then %s.",
+                           arguments->operands[0]);
     gclog_db *db;
     sqlite3_stmt *query = NULL;
     enum exit_status status =

@@ -40,6 +40,21 @@ static bool read_positive(const struct arguments *arguments, const char *name, i
     return false;
 }
 
+/* A number without a unit is bytes, as it is to the JVM, so "--max-heap 8" is a slip. */
+static bool read_limit(const struct arguments *arguments, const char *name, int64_t *bytes)
+{
+    enum {
+        SMALLEST_BYTES = 1 << 20
+    };
+    if (!read_positive(arguments, name, bytes, option_size))
+        return false;
+    if (*bytes == 0 || *bytes >= SMALLEST_BYTES)
+        return true;
+    usage_error(arguments->command, "--%s %s is under 1 MiB; give its unit, as in 512m or 4g.",
+                name, option_value(arguments, name));
+    return false;
+}
+
 enum exit_status plan_report(struct report_plan *plan, const struct arguments *arguments,
                              const struct report_format *formats)
 {
@@ -57,8 +72,8 @@ enum exit_status plan_report(struct report_plan *plan, const struct arguments *a
     };
     gclog_analysis_options *options = &plan->options;
     if (!valid || !read_positive(arguments, "run", &options->run_id, option_count) ||
-        !read_positive(arguments, "max-heap", &options->max_heap_bytes, option_size) ||
-        !read_positive(arguments, "max-metaspace", &options->max_metaspace_bytes, option_size))
+        !read_limit(arguments, "max-heap", &options->max_heap_bytes) ||
+        !read_limit(arguments, "max-metaspace", &options->max_metaspace_bytes))
         return EXIT_USAGE;
     if (plan->format->needs_file && !option_value(arguments, "output") && isatty(STDOUT_FILENO))
         return usage_error(arguments->command, "--format %s needs a file: add -o report.%s.",

@@ -95,6 +95,26 @@ static bool seek_to_match(struct reader *reader, int64_t line, const struct coll
     return false;
 }
 
+/* As -Xlog:gc* in a file is beside the same JVM's -Xlog:gc on the console. */
+static bool is_more_detailed(const struct stretch *a, const struct stretch *b)
+{
+    int64_t a_ids = known_difference(a->highest_gc_id, a->first_gc_id);
+    int64_t b_ids = known_difference(b->highest_gc_id, b->first_gc_id);
+    return a_ids >= 0 && b_ids >= 0 &&
+           a->collector_lines / (a_ids + 1) > 2 * (b->collector_lines / (b_ids + 1));
+}
+
+/* Of two parts that end with the same collection, whether the later is the one to keep. */
+static bool ends_better(const struct stretch *earlier, const struct stretch *later,
+                        const struct overlap *overlap)
+{
+    if (is_more_detailed(earlier, later))
+        return false;
+    return is_more_detailed(later, earlier) ||
+           later->last_line - line_of_row(overlap->last_of_later.id) >
+               earlier->last_line - line_of_row(overlap->last_of_earlier.id);
+}
+
 /* Both readers stand on the same collection. They must agree until one of them ends. */
 static struct overlap walk_together(struct reader *earlier, struct reader *later)
 {
@@ -116,8 +136,7 @@ static struct overlap walk_together(struct reader *earlier, struct reader *later
         overlap.later_goes_on = earlier_ends;
     } else if (!earlier_goes_on && !overlap.later_goes_on) {
         overlap.later_goes_on =
-            later->part->stretch.last_line - line_of_row(overlap.last_of_later.id) >
-            earlier->part->stretch.last_line - line_of_row(overlap.last_of_earlier.id);
+            ends_better(&earlier->part->stretch, &later->part->stretch, &overlap);
     }
     return overlap;
 }
