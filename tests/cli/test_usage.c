@@ -87,6 +87,14 @@ static void percentiles_are_exact(void **state)
     assert_tells("gclog sql 'SELECT percentile(1, 101)' " LOG, 1, "from 0 to 100");
 }
 
+static void a_log_from_the_launch_is_not_said_to_lack_earlier_files(void **state)
+{
+    write_text("gc.log",
+               "[0.005s][info][gc] Using Serial\n"
+               "[9.000s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->1M(30M) 1.000ms\n");
+    assert_tells("gclog oom gc.log | grep -c rotated || true", 0, "0\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +105,7 @@ int main(void)
         scratch_test(sql_writes_each_format),
         scratch_test(sql_only_reads),
         scratch_test(percentiles_are_exact),
+        scratch_test(a_log_from_the_launch_is_not_said_to_lack_earlier_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -242,6 +242,15 @@ static void of_one_jvms_two_logs_the_more_detailed_is_kept(void **state)
     outcome_free(&outcome);
 }
 
+static void like_pauses_on_both_sides_of_a_rotation_are_two(void **state)
+{
+    write_text("logs/gc.log.0", "[2027-01-02T10:00:01.000+0000] GC(1) Pause Mark Start 0.020ms\n"
+                                "[2027-01-02T10:00:01.005+0000] GC(1) Pause Mark End 0.010ms\n");
+    write_text("logs/gc.log",
+               "[2027-01-02T10:00:01.005+0000] GC(1) Pause Relocate Start 0.010ms\n");
+    assert_answer("logs", COUNTS, "3|1|1\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +273,7 @@ int main(void)
         logs_test(an_active_file_without_a_stamp_ends_its_set),
         logs_test(a_database_or_crash_report_among_logs_is_no_run),
         logs_test(of_one_jvms_two_logs_the_more_detailed_is_kept),
+        logs_test(like_pauses_on_both_sides_of_a_rotation_are_two),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

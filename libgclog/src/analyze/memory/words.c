@@ -259,7 +259,8 @@ struct sentence advice_on(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
     bool forecasts = judgement->verdict == VERDICT_RISING || judgement->verdict == VERDICT_LEAKING;
-    if (judgement->begins_late && judgement->has_floor && !judgement->climbs && is_heap(account))
+    bool lacks_start = judgement->begins_late && !account->run->jvm.starts_at_launch;
+    if (lacks_start && judgement->has_floor && !judgement->climbs && is_heap(account))
         return say("This covers only the last %s of %s of uptime; the earlier, rotated files would "
                    "show a slower trend.",
                    TIME(judgement->stretch.to - judgement->stretch.from),

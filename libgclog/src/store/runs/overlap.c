@@ -18,6 +18,7 @@ struct collection {
     int64_t heap_before;
     int64_t heap_after;
     int64_t epoch_ms;
+    int64_t title;
 };
 
 /* Goes through the collections of one part. */
@@ -49,7 +50,7 @@ static bool advance(struct reader *reader)
     reader->current =
         (struct collection){column_integer(row, 0), column_integer(row, 1), column_integer(row, 2),
                             column_integer(row, 3), column_integer(row, 4), column_integer(row, 5),
-                            column_integer(row, 6)};
+                            column_integer(row, 6), column_integer(row, 7)};
     return true;
 }
 
@@ -150,6 +151,9 @@ static bool is_convincing(const struct overlap *overlap)
     if (overlap->count != 1)
         return overlap->count > 1;
     const struct collection *a = &overlap->last_of_earlier, *b = &overlap->last_of_later;
+    /* The pauses of one ZGC cycle have no sizes, and often the same length. */
+    if (!gclog_known(a->heap_before) && a->title != b->title)
+        return false;
     int64_t apart_ms = known_difference(a->epoch_ms, b->epoch_ms);
     if (gclog_known(apart_ms))
         return llabs(apart_ms) <= 1;
@@ -276,7 +280,8 @@ gclog_status remove_overlaps(struct ingest *ingest, gclog_error *error)
     for (size_t i = 0; i < 4 && status == GCLOG_OK; i++)
         status =
             db_prepare(&comparison.statements[i / 2][i % 2], ingest->db, error,
-                       "SELECT id, clock_ns, gc_id, duration_ns, heap_before, heap_after, epoch_ms"
+                       "SELECT id, clock_ns, gc_id, duration_ns, heap_before, heap_after, epoch_ms,"
+                       " title"
                        " FROM %s WHERE id BETWEEN ? AND ?",
                        row_tables[i % 2 ? GCLOG_EVENT_CYCLE : GCLOG_EVENT_PAUSE].name);
     if (status == GCLOG_OK)
