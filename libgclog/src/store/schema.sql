@@ -78,6 +78,9 @@ CREATE TABLE titles (
     phases TEXT
 );
 
+-- For each table below, a bit for each column that has ever held a value. The others are not read.
+CREATE TABLE used_columns (name TEXT PRIMARY KEY, bits INTEGER NOT NULL) WITHOUT ROWID;
+
 -- Below, an id is part << 40 | line << 4 | the event's place on that line. So rows lie in the order
 -- of the log, need no index, and lead back to their line.
 

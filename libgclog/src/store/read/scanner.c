@@ -8,17 +8,22 @@
 
 #define FUNCTION_NAME "gclog_take"
 
+enum {
+    ROWS_PER_STEP = 128
+};
+
 /* One table's place in the merge. */
 struct cursor {
     sqlite3_stmt *statement;
-    unsigned unwanted_texts; /* A bit for each that the statement gives as NULL. */
     size_t table;
-    /* The current row. A text cell holds a length here. */
-    int64_t cells[MAX_COLUMNS];
-    struct held_text {
-        char *bytes;
-        size_t capacity;
-    } texts[MAX_TEXT_COLUMNS];
+    int64_t used_columns;
+    /* The columns that the statement passes; the others are NULL, or are not wanted. */
+    uint32_t read_columns;
+    unsigned char places[MAX_COLUMNS];
+    struct batch rows; /* Those of the latest step. */
+    size_t row_count;
+    size_t next_cell;
+    bool ended;
 };
 
 struct scanner {
@@ -32,32 +37,37 @@ struct scanner {
     bool out_of_memory;
 };
 
-static bool hold_text(struct held_text *held, int64_t *cell, sqlite3_value *value)
+static bool take_text(struct batch *rows, int64_t *cell, sqlite3_value *value)
 {
     const unsigned char *text = sqlite3_value_text(value);
-    *cell = text ? sqlite3_value_bytes(value) : GCLOG_UNKNOWN;
-    if (!text)
-        return true;
-    if (!RESERVE(held->bytes, held->capacity, (size_t)*cell + 1))
+    size_t length = (size_t)sqlite3_value_bytes(value);
+    if (text && !batch_reserve(rows, length))
         return false;
-    memcpy(held->bytes, text, (size_t)*cell);
+    *cell = text ? batch_add_text(rows, text, length) : GCLOG_UNKNOWN;
     return true;
 }
 
+/* It is the statement's condition, and is true when enough rows have been taken for one step. */
 static void take_row(sqlite3_context *context, int count, sqlite3_value **values)
 {
     struct cursor *cursor = ((struct scanner *)sqlite3_user_data(context))->stepping;
     if (!cursor)
         return;
-    size_t integers = integer_columns(&row_tables[cursor->table]);
-    for (size_t i = 0; i < integers; i++) {
-        /* A column that was NULL mostly stays so, and then one call is enough. */
-        if (gclog_known(cursor->cells[i]) || sqlite3_value_type(values[i]) != SQLITE_NULL)
-            cursor->cells[i] = value_integer(values[i]);
-    }
-    for (size_t i = integers; i < (size_t)count; i++)
-        if (!hold_text(&cursor->texts[i - integers], &cursor->cells[i], values[i]))
+    const struct row_table *table = &row_tables[cursor->table];
+    size_t integers = integer_columns(table), width = row_width(table);
+    int64_t *cells = cursor->rows.cells + cursor->rows.cell_count;
+    for (size_t i = 0; i < width; i++)
+        cells[i] = GCLOG_UNKNOWN;
+    for (int i = 0; i < count; i++) {
+        size_t column = cursor->places[i];
+        if (column < integers)
+            cells[column] = value_integer(values[i]);
+        else if (!take_text(&cursor->rows, &cells[column], values[i]))
             sqlite3_result_error_nomem(context);
+    }
+    cursor->rows.cell_count += width;
+    if (++cursor->row_count == ROWS_PER_STEP)
+        sqlite3_result_int(context, true);
 }
 
 gclog_status scanner_new(struct scanner **out, gclog_db *db, gclog_error *error)
@@ -69,6 +79,11 @@ gclog_status scanner_new(struct scanner **out, gclog_db *db, gclog_error *error)
     if (sqlite3_create_function(db->sqlite, FUNCTION_NAME, -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
                                 scanner, take_row, NULL, NULL) != SQLITE_OK)
         return db_failure(db, error);
+    for (size_t table = 0; table < EVENT_TABLES; table++) {
+        scanner->cursors[table].table = table;
+        TRY(db_integer(&scanner->cursors[table].used_columns, db, error,
+                       "SELECT bits FROM used_columns WHERE name = %Q", row_tables[table].name));
+    }
     return GCLOG_OK;
 }
 
@@ -78,8 +93,7 @@ void scanner_free(struct scanner *scanner)
         return;
     for (size_t i = 0; i < EVENT_TABLES; i++) {
         sqlite3_finalize(scanner->cursors[i].statement);
-        for (size_t text = 0; text < MAX_TEXT_COLUMNS; text++)
-            free(scanner->cursors[i].texts[text].bytes);
+        batch_free(&scanner->cursors[i].rows);
     }
     sqlite3_create_function(scanner->db->sqlite, FUNCTION_NAME, -1, SQLITE_UTF8, NULL, NULL, NULL,
                             NULL);
@@ -91,91 +105,110 @@ static gclog_status prepare_cursor(struct cursor *cursor, gclog_db *db, gclog_er
 {
     const struct row_table *table = &row_tables[cursor->table];
     sqlite3_str *names = sqlite3_str_new(NULL), *values = sqlite3_str_new(NULL);
-    size_t integers = integer_columns(table);
-    for (size_t i = 0; i < row_width(table); i++) {
-        bool unwanted = i >= integers && cursor->unwanted_texts >> (i - integers) & 1;
-        sqlite3_str_appendf(names, "%sc%d", i ? "," : "", (int)i);
-        sqlite3_str_appendf(values, unwanted ? "%sNULL" : "%sc%d", i ? "," : "", (int)i);
+    for (size_t column = 0, count = 0; column < row_width(table); column++) {
+        sqlite3_str_appendf(names, "%sc%d", column ? "," : "", (int)column);
+        if (cursor->read_columns >> column & 1) {
+            sqlite3_str_appendf(values, "%sc%d", count ? "," : "", (int)column);
+            cursor->places[count++] = (unsigned char)column;
+        }
     }
     sqlite3_finalize(cursor->statement);
     return db_prepare(&cursor->statement, db, error,
-                      "WITH r(%z) AS (SELECT * FROM %s) SELECT " FUNCTION_NAME
-                      "(%z) FROM r WHERE c0 BETWEEN ? AND ?",
+                      "WITH r(%z) AS (SELECT * FROM %s)"
+                      " SELECT 1 FROM r WHERE c0 BETWEEN ? AND ? AND " FUNCTION_NAME "(%z)",
                       sqlite3_str_finish(names), table->name, sqlite3_str_finish(values));
 }
 
-static bool advance(struct scanner *scanner, struct cursor *cursor)
+/* Whether the cursor has a row at `next_cell`, after a step if need be. */
+static bool has_row(struct scanner *scanner, struct cursor *cursor)
 {
-    scanner->stepping = cursor;
-    bool found = sqlite3_step(cursor->statement) == SQLITE_ROW;
-    scanner->stepping = NULL;
-    return found;
+    if (cursor->next_cell == cursor->rows.cell_count && !cursor->ended) {
+        cursor->rows.cell_count = cursor->rows.text_length = 0;
+        cursor->row_count = cursor->next_cell = 0;
+        scanner->stepping = cursor;
+        cursor->ended = sqlite3_step(cursor->statement) != SQLITE_ROW;
+        scanner->stepping = NULL;
+    }
+    return cursor->next_cell < cursor->rows.cell_count;
 }
 
-static unsigned unwanted_texts(size_t table, unsigned wanted)
+static uint32_t columns_to_read(const struct cursor *cursor, unsigned wanted)
 {
-    if (table != GCLOG_EVENT_PAUSE)
-        return 0;
-    return (wanted & GCLOG_WANT_PAUSE_PHASES ? 0 : 1u << PHASES_TEXT) |
-           (wanted & GCLOG_WANT_PAUSE_AGES ? 0 : 1u << AGES_TEXT);
+    uint32_t columns = (uint32_t)cursor->used_columns;
+    size_t first_text = integer_columns(&row_tables[cursor->table]);
+    if (cursor->table == GCLOG_EVENT_PAUSE && !(wanted & GCLOG_WANT_PAUSE_PHASES))
+        columns &= ~(1u << (first_text + PHASES_TEXT));
+    if (cursor->table == GCLOG_EVENT_PAUSE && !(wanted & GCLOG_WANT_PAUSE_AGES))
+        columns &= ~(1u << (first_text + AGES_TEXT));
+    return columns;
 }
 
 static gclog_status open_cursors(struct scanner *scanner, int64_t part_id, unsigned wanted,
                                  gclog_error *error)
 {
     scanner->open_count = 0;
-    for (size_t table = 0; table < EVENT_TABLES; table++) {
-        struct cursor *cursor = &scanner->cursors[table];
-        if (!(wanted & GCLOG_WANT(table)))
+    for (struct cursor *cursor = scanner->cursors; cursor < scanner->cursors + EVENT_TABLES;
+         cursor++) {
+        if (!(wanted & GCLOG_WANT(cursor->table)) || !gclog_known(cursor->used_columns))
             continue;
-        if (!cursor->statement || cursor->unwanted_texts != unwanted_texts(table, wanted)) {
-            cursor->table = table;
-            cursor->unwanted_texts = unwanted_texts(table, wanted);
+        if (!cursor->statement || cursor->read_columns != columns_to_read(cursor, wanted)) {
+            cursor->read_columns = columns_to_read(cursor, wanted);
             TRY(prepare_cursor(cursor, scanner->db, error));
         }
+        if (!batch_reserve(&cursor->rows, 0))
+            return FAIL_NO_MEMORY(error);
         sqlite3_bind_int64(cursor->statement, 1, row_id(part_id, HEAD_LINE));
         sqlite3_bind_int64(cursor->statement, 2, row_id(part_id, TAIL_LINE));
-        if (advance(scanner, cursor))
+        cursor->next_cell = cursor->rows.cell_count;
+        cursor->ended = false;
+        if (has_row(scanner, cursor))
             scanner->open[scanner->open_count++] = cursor;
     }
     return GCLOG_OK;
 }
 
-static bool append_row(struct batch *batch, const struct cursor *cursor)
+static const int64_t *row_of(const struct cursor *cursor)
+{
+    return cursor->rows.cells + cursor->next_cell;
+}
+
+static bool move_row(struct batch *batch, struct cursor *cursor)
 {
     const struct row_table *table = &row_tables[cursor->table];
-    size_t integers = integer_columns(table), text_bytes = 0;
-    const int64_t *lengths = cursor->cells + integers;
-    for (size_t i = 0; i < table->text_count; i++)
-        text_bytes += (size_t)known_or(lengths[i], 0);
-    if (!batch_reserve(batch, text_bytes))
-        return false;
+    size_t width = row_width(table);
     int64_t *cells = batch->cells + batch->cell_count;
     *cells++ = (int64_t)cursor->table;
-    cells = mempcpy(cells, cursor->cells, integers * sizeof *cells);
-    for (size_t i = 0; i < table->text_count; i++)
-        *cells++ = gclog_known(lengths[i])
-                       ? batch_add_text(batch, cursor->texts[i].bytes, (size_t)lengths[i])
-                       : GCLOG_UNKNOWN;
-    batch->cell_count = (size_t)(cells - batch->cells);
+    memcpy(cells, row_of(cursor), width * sizeof *cells);
+    for (size_t i = integer_columns(table); i < width; i++) {
+        if (!gclog_known(cells[i]))
+            continue;
+        size_t length = (size_t)length_in_cell(cells[i]);
+        if (!batch_reserve(batch, length))
+            return false;
+        cells[i] = batch_add_text(batch, text_in_cell(&cursor->rows, cells[i]), length);
+    }
+    batch->cell_count += 1 + width;
+    cursor->next_cell += width;
     return true;
 }
 
 static void fill_batch(struct scanner *scanner)
 {
     struct cursor **open = scanner->open;
-    while (scanner->open_count > 0 && !batch_is_full(&scanner->batch)) {
+    bool moved = batch_reserve(&scanner->batch, 0);
+    while (moved && scanner->open_count > 0 && !batch_is_full(&scanner->batch)) {
         size_t next = 0;
         for (size_t i = 1; i < scanner->open_count; i++)
-            if (open[i]->cells[ID_COLUMN] < open[next]->cells[ID_COLUMN])
+            if (row_of(open[i])[ID_COLUMN] < row_of(open[next])[ID_COLUMN])
                 next = i;
-        if (!append_row(&scanner->batch, open[next])) {
-            scanner->out_of_memory = true;
-            scanner->open_count = 0;
-        } else if (!advance(scanner, open[next])) {
+        moved = move_row(&scanner->batch, open[next]);
+        if (!has_row(scanner, open[next]))
             memmove(&open[next], &open[next + 1],
                     (--scanner->open_count - next) * sizeof(struct cursor *));
-        }
+    }
+    if (!moved) {
+        scanner->out_of_memory = true;
+        scanner->open_count = 0;
     }
 }
 

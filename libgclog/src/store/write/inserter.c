@@ -162,6 +162,10 @@ static gclog_status prepare_insert(struct inserter *inserter, const struct batch
     sqlite3_finalize(*statement);
     *statement = NULL;
     inserter->columns[batch->table] = columns;
+    TRY(db_exec(inserter->db, error,
+                "INSERT INTO used_columns VALUES (%Q, %u)"
+                " ON CONFLICT DO UPDATE SET bits = bits | excluded.bits",
+                row_tables[batch->table].name, columns));
     sqlite3_str *list = sqlite3_str_new(NULL);
     for (size_t i = 0; i < row_width(&row_tables[batch->table]); i++)
         sqlite3_str_appendf(list, columns >> i & 1 ? "%sc%d" : "%sNULL", i ? "," : "", (int)i);
