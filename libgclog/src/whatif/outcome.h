@@ -2,7 +2,7 @@
 #ifndef WHATIF_OUTCOME_H
 #define WHATIF_OUTCOME_H
 
-#include "workload/fit/fit.h"
+#include "whatif/fit/fit.h"
 
 /* Each figure is defined as in the report, and NAN where it is unknown. */
 struct outcome {

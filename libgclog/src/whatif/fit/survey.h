@@ -2,12 +2,12 @@
  * What one pass over a run finds, in memory that does not grow with it. Times are seconds from the
  * start of the part that is looked at. Humongous objects are "large", and counted apart.
  */
-#ifndef WORKLOAD_FIT_SURVEY_H
-#define WORKLOAD_FIT_SURVEY_H
+#ifndef WHATIF_FIT_SURVEY_H
+#define WHATIF_FIT_SURVEY_H
 
 #include "analyze/heap/change.h"
 #include "base/common.h"
-#include "workload/fit/curve.h"
+#include "whatif/fit/curve.h"
 
 #include <gclog/store.h>
 

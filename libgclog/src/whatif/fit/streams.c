@@ -1,7 +1,7 @@
 /* From the model of a program to the fewest streams that follow it closely. */
 #include "analyze/json.h"
 #include "base/common.h"
-#include "workload/fit/fit.h"
+#include "whatif/fit/fit.h"
 #include "workload/program.h"
 
 /* How far the streams may stray: of all that is allocated, and of the largest live set. */

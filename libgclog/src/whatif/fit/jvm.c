@@ -1,7 +1,7 @@
 /* The flags that the JVM ran with, as far as its log shows them, and changes to them. */
 #include "analyze/json.h"
 #include "base/common.h"
-#include "workload/fit/fit.h"
+#include "whatif/fit/fit.h"
 
 #include <inttypes.h>
 #include <string.h>

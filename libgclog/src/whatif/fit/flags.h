@@ -1,6 +1,6 @@
 /* A JVM as the flags that would start it, so that what is assumed can be shown as it is used. */
-#ifndef WORKLOAD_FIT_FLAGS_H
-#define WORKLOAD_FIT_FLAGS_H
+#ifndef WHATIF_FIT_FLAGS_H
+#define WHATIF_FIT_FLAGS_H
 
 #include <gclog/whatif.h>
 

@@ -1,6 +1,6 @@
 /* What each collection says about the sizes of the spaces, survival by age and pause costs. */
 #include "base/common.h"
-#include "workload/fit/survey.h"
+#include "whatif/fit/survey.h"
 
 #include <math.h>
 

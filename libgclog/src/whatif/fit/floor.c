@@ -1,4 +1,4 @@
-#include "workload/fit/floor.h"
+#include "whatif/fit/floor.h"
 
 #include <math.h>
 

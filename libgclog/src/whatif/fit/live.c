@@ -2,7 +2,7 @@
 #include "analyze/heap/lows.h"
 #include "analyze/json.h"
 #include "base/common.h"
-#include "workload/fit/fit.h"
+#include "whatif/fit/fit.h"
 
 /* Rates are taken after this share of the log, which the start-up may take. */
 #define START_UP_SHARE 0.125

@@ -1,7 +1,7 @@
 /* How long objects live: those that die young by the age table, and the others by the floor. */
 #include "analyze/json.h"
 #include "base/common.h"
-#include "workload/fit/fit.h"
+#include "whatif/fit/fit.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* G1's humongous objects, of which a log shows only the regions. */
 #include "analyze/json.h"
 #include "base/common.h"
-#include "workload/fit/fit.h"
+#include "whatif/fit/fit.h"
 
 /* An object of unknown size is taken to leave this share of its last region unused. */
 #define UNUSED_OF_REGION 0.25

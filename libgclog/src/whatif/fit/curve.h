@@ -1,6 +1,6 @@
 /* Bytes over time, as straight lines between points. Starts as all zeros. */
-#ifndef WORKLOAD_FIT_CURVE_H
-#define WORKLOAD_FIT_CURVE_H
+#ifndef WHATIF_FIT_CURVE_H
+#define WHATIF_FIT_CURVE_H
 
 #include <stddef.h>
 

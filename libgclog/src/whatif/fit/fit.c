@@ -1,5 +1,5 @@
 /* Chooses the run and the part of it, refuses what cannot be fitted, and takes the steps. */
-#include "workload/fit/fit.h"
+#include "whatif/fit/fit.h"
 
 #include "analyze/json.h"
 #include "base/common.h"

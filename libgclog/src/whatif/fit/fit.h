@@ -2,11 +2,11 @@
  * A fit goes from a survey of the run to a model of its program, then to streams that `generate`
  * could run, and to the flags and pause costs of its JVM. docs/whatif.md has the method.
  */
-#ifndef WORKLOAD_FIT_FIT_H
-#define WORKLOAD_FIT_FIT_H
+#ifndef WHATIF_FIT_FIT_H
+#define WHATIF_FIT_FIT_H
 
-#include "workload/fit/flags.h"
-#include "workload/fit/survey.h"
+#include "whatif/fit/flags.h"
+#include "whatif/fit/survey.h"
 
 #include <gclog/whatif.h>
 

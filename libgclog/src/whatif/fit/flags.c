@@ -1,4 +1,4 @@
-#include "workload/fit/flags.h"
+#include "whatif/fit/flags.h"
 
 #include "base/common.h"
 

@@ -1,7 +1,7 @@
 /* What is found by trying short replays: pause costs, and settings that the log does not show. */
 #include "analyze/json.h"
 #include "collector/heap.h"
-#include "workload/fit/fit.h"
+#include "whatif/fit/fit.h"
 
 /* A line through the durations is used if it explains this share of their variance. */
 #define LEAST_EXPLAINED 0.25

@@ -1,4 +1,4 @@
-#include "workload/fit/curve.h"
+#include "whatif/fit/curve.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* A fitted workload and its JVM as arguments of `gclog generate`. */
 #include "base/common.h"
-#include "workload/fit/fit.h"
+#include "whatif/fit/fit.h"
 
 #include <inttypes.h>
 #include <math.h>

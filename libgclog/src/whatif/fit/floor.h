@@ -1,8 +1,8 @@
 /* The tests of a survey: what each collection of the old generation shows to have been alive. */
-#ifndef WORKLOAD_FIT_FLOOR_H
-#define WORKLOAD_FIT_FLOOR_H
+#ifndef WHATIF_FIT_FLOOR_H
+#define WHATIF_FIT_FLOOR_H
 
-#include "workload/fit/survey.h"
+#include "whatif/fit/survey.h"
 
 /* A concurrent cycle frees only what was dead as it began, and does so bit by bit. */
 struct marking {

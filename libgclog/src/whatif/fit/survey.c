@@ -1,10 +1,10 @@
 /* The pass over a run: what is allocated, and what collections keep of it. */
-#include "workload/fit/survey.h"
+#include "whatif/fit/survey.h"
 
 #include "analyze/cause.h"
 #include "analyze/heap/allocation.h"
 #include "base/common.h"
-#include "workload/fit/floor.h"
+#include "whatif/fit/floor.h"
 
 #include <stdio.h>
 #include <string.h>
