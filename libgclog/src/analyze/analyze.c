@@ -13,8 +13,7 @@
 
 enum {
     DEFAULT_SERIES_POINTS = 32,
-    MAX_SERIES_POINTS = 100000,
-    SIGNIFICANT_DIGITS = 12 /* Milliseconds after years of uptime, and no binary noise. */
+    MAX_SERIES_POINTS = 100000
 };
 
 struct request {
@@ -150,7 +149,7 @@ static gclog_status write_document(char **json, json_t *runs, json_t *saved_hist
         json_known(totals.ignored_lines), "unrecognized_lines",
         json_known(totals.unrecognized_lines), "runs", runs, "saved_histograms", saved_histograms);
     if (document && rank_by_urgency(runs))
-        *json = json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
+        *json = dump_document(document);
     json_decref(document);
     return *json ? GCLOG_OK : FAIL_NO_MEMORY(error);
 }

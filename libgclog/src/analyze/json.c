@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    SIGNIFICANT_DIGITS = 12 /* Milliseconds after years of uptime, and no binary noise. */
+};
+
 json_t *json_known(int64_t value)
 {
     return gclog_known(value) ? json_integer(value) : json_null();
@@ -91,6 +95,11 @@ json_t *json_if(bool complete, json_t *value)
         return value;
     json_decref(value);
     return NULL;
+}
+
+char *dump_document(const json_t *document)
+{
+    return json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
 }
 
 double number_in(const json_t *object, const char *key)

@@ -61,6 +61,9 @@ json_t *json_merged(json_t *object, json_t *more);
 /* `value`, or else NULL and `value` is released: the end of a function that builds one. */
 json_t *json_if(bool complete, json_t *value);
 
+/* A whole document as the library returns it. The caller frees it; NULL without memory. */
+char *dump_document(const json_t *document);
+
 /* NAN or NULL if `object` is no object, or has no such number or text. */
 double number_in(const json_t *object, const char *key);
 const char *text_in(const json_t *object, const char *key);

@@ -29,7 +29,7 @@ int64_t heap_noisy_ns(gclog_heap *heap, double ns)
     return llround(ns * exp(heap->config.costs.noise * normal));
 }
 
-static double speed_of(int64_t workers)
+double speed_of_workers(int64_t workers)
 {
     return workers == 1 ? 1 : pow((double)workers, parallel_efficiency);
 }
@@ -38,7 +38,7 @@ double cost_of_work(const gclog_cost *cost, gclog_tally work, int64_t workers)
 {
     return ((double)work.objects * cost->ns_per_object +
             (double)work.bytes / KIB * cost->ns_per_kib) /
-           speed_of(workers);
+           speed_of_workers(workers);
 }
 
 int64_t pause_duration_ns(const gclog_collection *pause)
@@ -60,7 +60,8 @@ static void add_phase(gclog_heap *heap, gclog_collection *pause, double serial_n
 
 static double cost_of_regions(const gclog_heap *heap, int64_t regions, int64_t workers)
 {
-    return heap->config.costs.young.fixed_ns * region_share * (double)regions / speed_of(workers);
+    return heap->config.costs.young.fixed_ns * region_share * (double)regions /
+           speed_of_workers(workers);
 }
 
 void heap_charge_young(gclog_heap *heap, gclog_collection *pause, gclog_tally copied,

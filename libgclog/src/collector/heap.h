@@ -367,6 +367,7 @@ gclog_costs default_costs(void);
 int64_t heap_noisy_ns(gclog_heap *heap, double ns);
 /* Without the fixed part. */
 double cost_of_work(const gclog_cost *cost, gclog_tally work, int64_t workers);
+double speed_of_workers(int64_t workers); /* That of one is 1. */
 void heap_charge_young(gclog_heap *heap, gclog_collection *pause, gclog_tally copied,
                        int64_t regions);
 void heap_charge_full(gclog_heap *heap, gclog_collection *pause, gclog_tally live,

@@ -1,5 +1,7 @@
 #include "whatif/values.h"
 
+#include "base/ascii.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -73,7 +75,7 @@ static bool read_values(struct sweep *sweep, const char *text)
 gclog_status sweep_read(struct sweep *sweep, const char *text, gclog_error *error)
 {
     *sweep = (struct sweep){0};
-    bool is_short = strncmp(text, "-Xm", strlen("-Xm")) == 0 && strlen(text) > strlen("-Xmx");
+    bool is_short = has_prefix(text, "-Xm") && strlen(text) > strlen("-Xmx");
     size_t length = is_short ? strlen("-Xmx") : strcspn(text, "=");
     snprintf(sweep->flag, sizeof sweep->flag, "%.*s%s", (int)length, text, is_short ? "" : "=");
     if (text[0] != '-' || !read_values(sweep, text + length + (text[length] == '=')))

@@ -8,10 +8,6 @@
 #define GRACE 1.2
 #define DEFAULT_THROUGHPUT_PERCENT 95
 
-enum {
-    SIGNIFICANT_DIGITS = 12
-};
-
 gclog_status gclog_whatif_options_check(const gclog_whatif_options *options, gclog_error *error)
 {
     if (!options)
@@ -118,7 +114,7 @@ gclog_status gclog_whatif(char **json, const gclog_fit *fit, const gclog_whatif_
     if (status == GCLOG_OK)
         status = describe(&document, fit, &options, error);
     if (status == GCLOG_OK && put(document, "sweep", sweep ? json_incref(sweep) : json_null()))
-        *json = json_dumps(document, JSON_COMPACT | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
+        *json = dump_document(document);
     json_decref(sweep);
     json_decref(document);
     return status == GCLOG_OK && !*json ? FAIL_NO_MEMORY(error) : status;

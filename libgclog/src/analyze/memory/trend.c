@@ -6,8 +6,7 @@
 #include "analyze/memory/trend.h"
 
 #include "analyze/memory/gauge.h"
-
-#include <stdlib.h>
+#include "analyze/stats/median.h"
 
 enum {
     MOST_BLOCKS = 12,
@@ -47,18 +46,6 @@ struct fit {
     double scatter; /* Root mean square. */
 };
 
-static int compare_doubles(const void *a, const void *b)
-{
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
-static double median(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
 static struct span last_part(struct span span, double share)
 {
     return span_between(span, span_last(span)->at - share * span_length(span), INFINITY);
@@ -97,10 +84,10 @@ static void draw_line(struct fit *fit)
         for (size_t j = 0; j < i; j++)
             values[count++] =
                 (fit->lows[i]->bytes - fit->lows[j]->bytes) / (fit->lows[i]->at - fit->lows[j]->at);
-    struct line line = {.at = fit->lows[fit->count - 1]->at, .slope = median(values, count)};
+    struct line line = {.at = fit->lows[fit->count - 1]->at, .slope = median_of(values, count)};
     for (size_t i = 0; i < fit->count; i++)
         values[i] = fit->lows[i]->bytes - line_at(line, fit->lows[i]->at);
-    line.bytes = median(values, fit->count);
+    line.bytes = median_of(values, fit->count);
 
     double squares = 0;
     fit->worst_miss = 0;

@@ -48,16 +48,10 @@ static gclog_cost scaled(gclog_cost cost, double factor)
                         cost.ns_per_kib * factor};
 }
 
-static double speed_of(int64_t workers)
-{
-    static const gclog_cost cost = {.ns_per_object = 1};
-    return 1 / cost_of_work(&cost, (gclog_tally){.objects = 1}, workers);
-}
-
 static void speed_up(gclog_cost *cost, int64_t workers)
 {
-    cost->ns_per_object /= speed_of(workers);
-    cost->ns_per_kib /= speed_of(workers);
+    cost->ns_per_object /= speed_of_workers(workers);
+    cost->ns_per_kib /= speed_of_workers(workers);
 }
 
 static bool has_parallel_full(gclog_collector collector)

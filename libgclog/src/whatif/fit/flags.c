@@ -1,15 +1,11 @@
 #include "whatif/fit/flags.h"
 
+#include "base/ascii.h"
 #include "base/common.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 /* What a flag sets: "-Xmx", or the name after -XX:. */
 static struct flag_text subject_of(const char *flag)
@@ -18,7 +14,7 @@ static struct flag_text subject_of(const char *flag)
         {"MaxHeapSize", "-Xmx"}, {"InitialHeapSize", "-Xms"}, {"UseSerialGC", "UseG1GC"}};
     struct flag_text subject;
     size_t length = strlen("-Xmx");
-    if (starts_with(flag, "-XX:")) {
+    if (has_prefix(flag, "-XX:")) {
         flag += strlen("-XX:");
         flag += strspn(flag, "+-");
         length = strcspn(flag, "=");

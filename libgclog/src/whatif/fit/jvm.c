@@ -1,5 +1,6 @@
 /* The flags that the JVM ran with, as far as its log shows them, and changes to them. */
 #include "analyze/json.h"
+#include "base/ascii.h"
 #include "base/common.h"
 #include "whatif/fit/fit.h"
 
@@ -187,7 +188,7 @@ static void read_command_line(gclog_fit *fit)
         const char *name = flag + strspn(flag, "-X:+");
         for (size_t i = 0; i < COUNT_OF(groups); i++)
             for (const char *const *start = groups[i]; *start; start++)
-                if (strncmp(name, *start, strlen(*start)) == 0)
+                if (has_prefix(name, *start))
                     flags_try(&fit->flags, flag, fit->jdk);
     }
 }

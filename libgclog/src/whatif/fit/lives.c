@@ -1,9 +1,8 @@
 /* How long objects live: those that die young by the age table, and the others by the floor. */
 #include "analyze/json.h"
+#include "analyze/stats/median.h"
 #include "base/common.h"
 #include "whatif/fit/fit.h"
-
-#include <stdlib.h>
 
 /* What dies before its second collection is taken to live this share of the time between two. */
 #define IN_FLIGHT_LIFE 0.125
@@ -74,12 +73,6 @@ static double lives_from_survivors(struct model *model, const struct survey *sur
     return ages;
 }
 
-static int by_value(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* The live set, less its growth, at the first few tests that found something dead. */
 static double first_floor(const struct model *model, const struct curve *tests)
 {
@@ -91,7 +84,7 @@ static double first_floor(const struct model *model, const struct curve *tests)
         if (found_dead || count > 0 || i + 1 == tests->count)
             levels[count++] = test.bytes - model->growth_per_s * test.at;
     }
-    qsort(levels, count, sizeof *levels, by_value);
+    sort_doubles(levels, count);
     return levels[count / 2];
 }
 
