@@ -3,6 +3,7 @@
 #include "analyze/stats/step_series.h"
 #include "analyze/subjects.h"
 #include "base/common.h"
+#include "base/jvm.h"
 
 #include <stdlib.h>
 
@@ -37,7 +38,7 @@ static json_t *describe_jvm(const gclog_jvm *jvm)
         {"heap_initial_bytes", json_known(jvm->heap_initial_bytes)},
         {"heap_max_bytes", json_known(jvm->heap_max_bytes)},
         {"metaspace_max_bytes", json_known(jvm->metaspace_max_bytes)},
-        {"region_bytes", json_known(known_or(jvm->region_bytes, jvm->inferred_region_bytes))},
+        {"region_bytes", json_known(region_size(jvm))},
         {"region_inferred",
          json_boolean(!gclog_known(jvm->region_bytes) && gclog_known(jvm->inferred_region_bytes))},
         {"generational_mode", json_boolean(jvm->generational)},

@@ -74,8 +74,3 @@ const char *log_flag(const struct facts *facts, const char *unified, const char 
 {
     return facts->jvm->unified ? unified : legacy;
 }
-
-bool has_permanent_generation(const gclog_jvm *jvm)
-{
-    return gclog_known(jvm->jdk) && jvm->jdk < 8;
-}

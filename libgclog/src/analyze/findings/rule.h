@@ -3,6 +3,7 @@
 #define ANALYZE_FINDINGS_RULE_H
 
 #include "analyze/json.h"
+#include "base/jvm.h"
 
 #define LONG_PAUSE_MS 1000
 #define FOLLOWS_FROM_THE_HEAP "This follows from the full heap: mend that first."
@@ -72,7 +73,6 @@ bool leaks(const json_t *area);
 /* Whether the heap ran out or a leak has nearly filled it, in which case tuning the collector would
  * be no help. */
 bool heap_is_the_cause(const struct facts *facts);
-bool has_permanent_generation(const gclog_jvm *jvm);
 /* One of two ways to ask for the same logging. */
 const char *log_flag(const struct facts *facts, const char *unified, const char *legacy);
 

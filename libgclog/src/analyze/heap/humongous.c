@@ -6,6 +6,7 @@
 #include "analyze/stats/tally.h"
 #include "analyze/subjects.h"
 #include "base/common.h"
+#include "base/jvm.h"
 
 #include <stdlib.h>
 
@@ -112,7 +113,7 @@ static void observe(void *state, const gclog_event *event)
 static json_t *describe_region_sizes(const struct distribution *sizes, const gclog_jvm *jvm)
 {
     int64_t largest = jvm->jdk >= 21 ? 512 * MIB : 32 * MIB, ordinary = 0;
-    int64_t region = max_i64(known_or(jvm->region_bytes, jvm->inferred_region_bytes), MIB);
+    int64_t region = max_i64(region_size(jvm), MIB);
     json_t *rows = json_array();
     bool complete = rows;
     for (region *= 2; complete && region <= largest && ordinary < sizes->count; region *= 2) {

@@ -1,6 +1,7 @@
 #include "analyze/memory/meter.h"
 
 #include "base/common.h"
+#include "base/jvm.h"
 
 #include <string.h>
 
@@ -8,9 +9,6 @@
 #define SHORT_STRETCH 0.25
 /* A few dropped lines hide less than thinning does: a gap under this share of the stretch. */
 #define SLIGHT_GAP 0.005
-/* Up to JDK 11 the bracket after metaspace may hold what is reserved, over 1 GiB for classes. */
-#define RESERVED_CLASS_SPACE GIB
-#define FIRST_JDK_WITH_METASPACE 8
 
 void meter_init(struct meter *meter, const gclog_jvm *jvm)
 {
@@ -81,7 +79,7 @@ static void take(struct meter *meter, struct gauge *gauge, int64_t bytes, bool t
 
 static void note_committed(struct meter *meter, int64_t used, int64_t committed)
 {
-    if (used <= 0 || committed < used || committed - used >= RESERVED_CLASS_SPACE / 2)
+    if (!is_committed_metaspace(used, committed))
         return;
     meter->metaspace_now = (struct metaspace_use){(double)used, (double)committed};
     if (meter->first_metaspace.used_bytes == 0)
@@ -125,9 +123,9 @@ static void read_pause(struct meter *meter, const gclog_event *event)
     if (whole_heap || (evacuates && has_collected(pause)))
         take(meter, &meter->heap, pause->heap.after, whole_heap);
     /* The permanent generation commits ahead of need, so its capacity is no sign of waste. */
-    bool is_metaspace = meter->jvm->unified || meter->jvm->jdk >= FIRST_JDK_WITH_METASPACE;
     take_metaspace(meter, pause->metaspace.after,
-                   is_metaspace ? pause->metaspace.capacity : GCLOG_UNKNOWN, whole_heap);
+                   has_metaspace(meter->jvm) ? pause->metaspace.capacity : GCLOG_UNKNOWN,
+                   whole_heap);
     if (ends_old_marking(meter, pause)) {
         gauge_begin_test(&meter->heap);
         gauge_begin_test(&meter->metaspace);

@@ -119,9 +119,7 @@ void header_read_flags(struct legacy *legacy, struct text *text)
     read_size_flag(flags, "-XX:MaxHeapSize=", &jvm->heap_max_bytes);
     /* JDK 8 accepts MaxPermSize, and ignores it. */
     read_size_flag(flags,
-                   known_or(jvm->jdk, FIRST_JDK_WITH_METASPACE) < FIRST_JDK_WITH_METASPACE
-                       ? "-XX:MaxPermSize="
-                       : "-XX:MaxMetaspaceSize=",
+                   has_permanent_generation(jvm) ? "-XX:MaxPermSize=" : "-XX:MaxMetaspaceSize=",
                    &jvm->metaspace_max_bytes);
     read_collector(jvm, flags);
     if (jvm->collector == GCLOG_G1)

@@ -9,14 +9,14 @@
 #ifndef PARSE_LEGACY_H
 #define PARSE_LEGACY_H
 
+#include "base/jvm.h"
 #include "parse/context.h"
 #include "parse/text.h"
 
 enum {
     MAX_NESTING = 16, /* HotSpot reaches 5. */
     NAME_SIZE = 64,
-    MAX_DETAIL_LINES = 64,
-    FIRST_JDK_WITH_METASPACE = 8
+    MAX_DETAIL_LINES = 64
 };
 
 enum bracket_role {

@@ -1,5 +1,6 @@
 #include "store/read/replay.h"
 
+#include "base/jvm.h"
 #include "parse/scan.h"
 #include "store/read/scanner.h"
 #include "store/rows/titles.h"
@@ -106,8 +107,7 @@ static bool read_event(gclog_event *event, struct pause_detail *detail, const st
     if (is_pause)
         read_pause_detail(&event->pause, detail, batch, cells);
     if (is_pause && replay->jvm)
-        gclog_pause_regions_to_bytes(
-            &event->pause, known_or(replay->jvm->region_bytes, replay->jvm->inferred_region_bytes));
+        gclog_pause_regions_to_bytes(&event->pause, region_size(replay->jvm));
     return true;
 }
 

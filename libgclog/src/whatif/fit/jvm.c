@@ -1,4 +1,5 @@
 /* The flags that the JVM ran with, as far as its log shows them, and changes to them. */
+#include "base/jvm.h"
 #include "analyze/json.h"
 #include "base/ascii.h"
 #include "base/common.h"
@@ -142,7 +143,7 @@ static void infer_sizes(gclog_fit *fit, const gclog_heap_config *usual)
 
 static void infer_region(gclog_fit *fit)
 {
-    int64_t region = known_or(fit->jvm.region_bytes, fit->jvm.inferred_region_bytes);
+    int64_t region = region_size(&fit->jvm);
     gclog_heap_config chosen;
     if (gclog_known(region) && flags_apply(&chosen, &fit->flags, fit->jdk, NULL) == GCLOG_OK &&
         gclog_heap_config_resolve(&chosen, NULL) == GCLOG_OK && chosen.region_bytes != region)

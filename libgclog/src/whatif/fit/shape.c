@@ -1,14 +1,12 @@
 /* What each collection says about the sizes of the spaces, survival by age and pause costs. */
 #include "base/common.h"
+#include "base/jvm.h"
 #include "whatif/fit/survey.h"
 
 #include <math.h>
 
-#define RESERVED_CLASS_SPACE GIB
-
 enum {
-    FEWEST_TO_TRIM = 5,
-    FIRST_JDK_WITH_METASPACE = 8
+    FEWEST_TO_TRIM = 5
 };
 
 void trimmed_add(struct trimmed *trimmed, double value)
@@ -60,11 +58,9 @@ static void note_geometry(struct geometry *geometry, const gclog_pause *pause)
         note_young_capacity(geometry, pause->young.capacity, capacity);
 }
 
-/* Up to JDK 11 the bracket after metaspace may hold what is reserved, which is far more. */
 static void note_metaspace(struct geometry *geometry, const gclog_pool *metaspace)
 {
-    bool is_committed = metaspace->capacity >= metaspace->after &&
-                        metaspace->capacity < metaspace->after + RESERVED_CLASS_SPACE / 2;
+    bool is_committed = is_committed_metaspace(metaspace->after, metaspace->capacity);
     int64_t committed = is_committed ? metaspace->capacity : metaspace->after;
     if (metaspace->after > 0 && committed >= geometry->metaspace_committed) {
         geometry->metaspace_used = metaspace->after;
@@ -152,7 +148,7 @@ void survey_shape(struct survey *survey, const gclog_pause *pause, const struct 
                   struct lapse lapse)
 {
     note_geometry(&survey->geometry, pause);
-    if (survey->run->jvm.unified || survey->run->jvm.jdk >= FIRST_JDK_WITH_METASPACE)
+    if (has_metaspace(&survey->run->jvm))
         note_metaspace(&survey->geometry, &pause->metaspace);
     if (is_plain_young(pause, change))
         note_young(survey, pause, change, lapse);

@@ -7,6 +7,7 @@
 
 #include "analyze/heap/change.h"
 #include "base/common.h"
+#include "base/jvm.h"
 #include "whatif/fit/curve.h"
 
 #include <gclog/store.h>
@@ -115,9 +116,7 @@ static inline double survey_span_s(const struct survey *survey)
 /* 0 for a collector without regions. */
 static inline int64_t region_of(const gclog_jvm *jvm)
 {
-    return jvm->collector == GCLOG_G1
-               ? known_or(jvm->region_bytes, known_or(jvm->inferred_region_bytes, MIB))
-               : 0;
+    return jvm->collector == GCLOG_G1 ? known_or(region_size(jvm), MIB) : 0;
 }
 
 /* Not mixed, failed, or given up before it began. */
