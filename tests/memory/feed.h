@@ -3,7 +3,7 @@
 #define TESTS_MEMORY_FEED_H
 
 #include "analyze/json.h"
-#include "analyze/memory/oom.h"
+#include "analyze/subjects.h"
 #include "base/common.h"
 #include "support/reports.h"
 

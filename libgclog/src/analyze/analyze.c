@@ -1,5 +1,5 @@
 /* Chooses the runs and the part of each, and puts their descriptions into one document. */
-#include "analyze/classes/classes.h"
+#include "analyze/classes/saved.h"
 #include "analyze/json.h"
 #include "analyze/replay.h"
 #include "analyze/urgency.h"

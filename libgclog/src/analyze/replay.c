@@ -1,8 +1,6 @@
 #include "analyze/replay.h"
 
-#include "analyze/classes/classes.h"
 #include "analyze/json.h"
-#include "analyze/memory/oom.h"
 #include "analyze/subjects.h"
 #include "base/common.h"
 

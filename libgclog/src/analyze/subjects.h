@@ -5,6 +5,8 @@
 #include "analyze/subject.h"
 
 extern const struct subject run_subject;       /* id, name, collector, jvm, start_s, series... */
+extern const struct subject oom_subject;       /* oom */
+extern const struct subject classes_subject;   /* classes */
 extern const struct subject pauses_subject;    /* pauses */
 extern const struct subject phases_subject;    /* pauses.phases, concurrent_phases */
 extern const struct subject waits_subject;     /* safepoints, stalls */

@@ -1,5 +1,5 @@
-/* Files of jcmd or jmap output have no clock. This puts them in order, and compares them. */
-#include "analyze/classes/classes.h"
+#include "analyze/classes/saved.h"
+
 #include "analyze/classes/comparison.h"
 #include "base/common.h"
 

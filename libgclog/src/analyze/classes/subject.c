@@ -1,6 +1,6 @@
 /* Sorts a run's histograms by kind, and compares those that say most about what is live. */
-#include "analyze/classes/classes.h"
 #include "analyze/classes/comparison.h"
+#include "analyze/subjects.h"
 #include "base/common.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "analyze/memory/oom.h"
-
+/* Whether the heap or metaspace leaks, and how long is left: a run's "oom" object. docs/oom.md. */
 #include "analyze/memory/describe.h"
+#include "analyze/subjects.h"
 #include "base/common.h"
 
 #include <stdlib.h>

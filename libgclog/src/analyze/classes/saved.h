@@ -1,13 +1,10 @@
-/* Which types are growing, from class histograms. docs/classes.md. */
-#ifndef ANALYZE_CLASSES_H
-#define ANALYZE_CLASSES_H
+/* Files of jcmd or jmap output have no clock. This puts them in order, and compares them. */
+#ifndef ANALYZE_CLASSES_SAVED_H
+#define ANALYZE_CLASSES_SAVED_H
 
 #include "analyze/subject.h"
 
 #include <gclog/analyze.h>
-
-/* Adds "classes" to a run. Reads "oom". */
-extern const struct subject classes_subject;
 
 /* It has no pause, no clock and no JVM's header. */
 bool may_be_saved_histogram(const gclog_run *run);
