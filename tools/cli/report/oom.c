@@ -155,7 +155,7 @@ static void write_run(const struct screen *screen, json_t *run)
     json_t *worse = value_at(run, heap_first ? "oom.heap" : "oom.metaspace");
     json_t *other = value_at(run, heap_first ? "oom.metaspace" : "oom.heap");
     const char *verdict = text_at(worse, "verdict");
-    size_t column = put_ink(screen, ink_of(verdict), verdict);
+    size_t column = put_verdict_word(screen, ink_of(verdict), verdict);
     put_wrapped(screen, column, column + 2, INK_BOLD, "%s", text_at(worse, "summary"));
     put_run_line(screen, run);
     fputc('\n', screen->out);

@@ -1,5 +1,6 @@
 #include "report/runs.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -78,6 +79,15 @@ void put_run_line(const struct screen *screen, json_t *run)
     bool fits = column + 1 + strlen(facts.text) <= screen->width;
     fputc(fits ? ' ' : '\n', screen->out);
     put_wrapped(screen, fits ? column + 1 : 0, 0, INK_DIM, "%s", facts.text);
+}
+
+size_t put_verdict_word(const struct screen *screen, enum ink ink, const char *verdict)
+{
+    struct shown word;
+    snprintf(word.text, sizeof word.text, "%s", verdict);
+    for (char *at = word.text; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    return put_ink(screen, ink, word.text);
 }
 
 void put_finding(const struct screen *screen, json_t *finding, enum detail detail)

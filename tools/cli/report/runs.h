@@ -16,6 +16,9 @@ void put_rule(const struct screen *screen);
 /* Which log, which JVM, and what stretch of time. */
 void put_run_line(const struct screen *screen, json_t *run);
 
+/* The word that opens a report, in capitals. Returns its columns. */
+size_t put_verdict_word(const struct screen *screen, enum ink ink, const char *verdict);
+
 enum detail {
     TITLE_ONLY,
     WITH_EVIDENCE,

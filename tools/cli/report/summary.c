@@ -4,7 +4,6 @@
 #include "render/table.h"
 #include "report/runs.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* What fits one screen. --all lifts these. */
@@ -41,9 +40,7 @@ static void put_verdict(const struct screen *screen, json_t *run)
     } else if (ink == INK_GOOD) {
         snprintf(more, sizeof more, " Nothing needs attention.");
     }
-    for (char *at = word.text; *at; at++)
-        *at = (char)toupper((unsigned char)*at);
-    size_t column = put_ink(screen, ink, word.text);
+    size_t column = put_verdict_word(screen, ink, word.text);
     put_wrapped(screen, column, column + 2, INK_BOLD, "%s%s", text_at(run, "oom.summary"), more);
     if (text_at_is(run, "oom.verdict", "unknown") && value_at(run, "oom.advice"))
         put_wrapped(screen, 0, column + 2, INK_PLAIN, "%s", text_at(run, "oom.advice"));
