@@ -176,3 +176,27 @@ bool option_choice(const struct arguments *arguments, const char *name, const ch
     usage_error(arguments->command, "--%s takes %s, not '%s'.", name, listed, value);
     return false;
 }
+
+bool option_positive(const struct arguments *arguments, const char *name, int64_t *out,
+                     bool (*read)(const struct arguments *, const char *, int64_t *))
+{
+    if (!read(arguments, name, out))
+        return false;
+    if (*out > 0 || !option_value(arguments, name))
+        return true;
+    usage_error(arguments->command, "--%s must be more than 0.", name);
+    return false;
+}
+
+const char *read_percent(double *percent, const char *text)
+{
+    char *end;
+    *percent = strtod(text, &end);
+    return end != text && *percent >= 0 && *percent <= 100 ? end : NULL;
+}
+
+bool parse_percent(double *percent, const char *text)
+{
+    const char *rest = read_percent(percent, text);
+    return rest && (!*rest || strcmp(rest, "%") == 0);
+}

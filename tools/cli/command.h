@@ -79,6 +79,14 @@ bool option_count(const struct arguments *arguments, const char *name, int64_t *
 bool option_choice(const struct arguments *arguments, const char *name, const char *const *choices,
                    int *out);
 
+/* One of the first three, where the library would take 0 for an option that was not given. */
+bool option_positive(const struct arguments *arguments, const char *name, int64_t *out,
+                     bool (*read)(const struct arguments *, const char *, int64_t *));
+
+/* A number from 0 to 100. The first returns what follows it, or NULL; the second allows a %. */
+const char *read_percent(double *percent, const char *text);
+bool parse_percent(double *percent, const char *text);
+
 extern const char general_help[]; /* What holds for every command. */
 void print_overview(FILE *out);
 void print_help(FILE *out, const struct command *command);

@@ -85,7 +85,6 @@ static bool parse_start(gclog_writer_options *options, const char *text)
 
 static enum exit_status open_writer(gclog_writer **writer, const struct arguments *arguments)
 {
-    int64_t seed = 1;
     gclog_writer_options options = {
         .out = stdout,
         .err = stderr,
@@ -99,9 +98,8 @@ static enum exit_status open_writer(gclog_writer **writer, const struct argument
         return usage_error(arguments->command,
                            "--start takes a date since 1970 such as 2027-01-02T16:30, not '%s'.",
                            start);
-    if (!option_count(arguments, "seed", &seed))
+    if (!option_seed(arguments, &options.seed))
         return EXIT_USAGE;
-    options.seed = (uint64_t)seed;
     gclog_error error;
     return exit_for(gclog_writer_new(writer, &options, &error), &error);
 }

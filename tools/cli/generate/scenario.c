@@ -32,6 +32,14 @@ bool option_jdk(const struct arguments *arguments, int64_t *jdk)
     return valid;
 }
 
+bool option_seed(const struct arguments *arguments, uint64_t *seed)
+{
+    int64_t given = DEFAULT_SEED;
+    bool valid = option_count(arguments, "seed", &given);
+    *seed = (uint64_t)given;
+    return valid;
+}
+
 enum exit_status apply_jvm_flags(gclog_heap_config *config, gclog_writer *writer,
                                  const struct arguments *arguments)
 {
@@ -92,12 +100,13 @@ static enum exit_status read_config(gclog_heap_config *config, gclog_writer *wri
     static const char *const collector_names[] = {"serial", "g1", "chunk", NULL};
     static const gclog_collector collectors[] = {GCLOG_SERIAL, GCLOG_G1, GCLOG_CHUNK};
     int collector = -1;
-    int64_t jdk = DEFAULT_JDK, seed = DEFAULT_SEED;
-    if (!option_jdk(arguments, &jdk) || !option_count(arguments, "seed", &seed) ||
+    int64_t jdk = DEFAULT_JDK;
+    uint64_t seed;
+    if (!option_jdk(arguments, &jdk) || !option_seed(arguments, &seed) ||
         !option_choice(arguments, "collector", collector_names, &collector))
         return EXIT_USAGE;
     gclog_heap_config_init(config, jdk);
-    config->seed = (uint64_t)seed;
+    config->seed = seed;
     enum exit_status status = read_flags(config, writer, preset, arguments);
     if (status != EXIT_DONE)
         return status;
@@ -117,9 +126,8 @@ static enum exit_status read_like(struct scenario *scenario, gclog_writer *write
         return usage_error(arguments->command,
                            "--like goes with neither --preset nor --collector.");
     struct report_plan plan;
-    int64_t seed = DEFAULT_SEED;
-    if (!option_count(arguments, "seed", &seed) ||
-        plan_report(&plan, arguments, no_formats) != EXIT_DONE ||
+    uint64_t seed;
+    if (!option_seed(arguments, &seed) || plan_report(&plan, arguments, no_formats) != EXIT_DONE ||
         read_change(&scenario->change, arguments) != EXIT_DONE)
         return EXIT_USAGE;
     enum exit_status status = fit_inputs(&scenario->fit, arguments, &plan.options);
@@ -128,7 +136,7 @@ static enum exit_status read_like(struct scenario *scenario, gclog_writer *write
     scenario->workload = *gclog_fit_workload(scenario->fit);
     scenario->workload.coarse = false;
     status = change_jvm(&scenario->config, writer, scenario->fit, &scenario->change, arguments);
-    scenario->config.seed = (uint64_t)seed;
+    scenario->config.seed = seed;
     scenario->config.class_histograms = gclog_writer_wants_histograms(writer);
     return status;
 }

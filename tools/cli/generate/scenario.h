@@ -16,6 +16,8 @@ struct scenario {
 
 /* Reads --jdk as the other option_ functions do theirs. */
 bool option_jdk(const struct arguments *arguments, int64_t *jdk);
+/* --seed, or its default. */
+bool option_seed(const struct arguments *arguments, uint64_t *seed);
 
 /*
  * Applies the flags that were given, and warns of those without effect. Logging flags go to the

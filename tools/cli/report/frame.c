@@ -28,25 +28,13 @@ const struct option_spec report_options[] = {
     {0},
 };
 
-/* To the library, 0 means that the option was not given. */
-static bool read_positive(const struct arguments *arguments, const char *name, int64_t *out,
-                          bool (*read)(const struct arguments *, const char *, int64_t *))
-{
-    if (!read(arguments, name, out))
-        return false;
-    if (*out > 0 || !option_value(arguments, name))
-        return true;
-    usage_error(arguments->command, "--%s must be more than 0.", name);
-    return false;
-}
-
 /* A number without a unit is bytes, as it is to the JVM, so "--max-heap 8" is a slip. */
 static bool read_limit(const struct arguments *arguments, const char *name, int64_t *bytes)
 {
     enum {
         SMALLEST_BYTES = 1 << 20
     };
-    if (!read_positive(arguments, name, bytes, option_size))
+    if (!option_positive(arguments, name, bytes, option_size))
         return false;
     if (*bytes == 0 || *bytes >= SMALLEST_BYTES)
         return true;
@@ -71,7 +59,7 @@ enum exit_status plan_report(struct report_plan *plan, const struct arguments *a
         .series_points = plan->format->series_points,
     };
     gclog_analysis_options *options = &plan->options;
-    if (!valid || !read_positive(arguments, "run", &options->run_id, option_count) ||
+    if (!valid || !option_positive(arguments, "run", &options->run_id, option_count) ||
         !read_limit(arguments, "max-heap", &options->max_heap_bytes) ||
         !read_limit(arguments, "max-metaspace", &options->max_metaspace_bytes))
         return EXIT_USAGE;

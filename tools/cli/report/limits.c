@@ -115,14 +115,6 @@ const struct option_spec limit_options[] = {
     {0},
 };
 
-/* What follows a number from 0 to 100, or NULL. */
-static const char *read_percent(double *percent, const char *text)
-{
-    char *end;
-    *percent = strtod(text, &end);
-    return end != text && *percent >= 0 && *percent <= 100 ? end : NULL;
-}
-
 static bool read_bound(struct limit *limit, struct limits *limits)
 {
     const char *text = limit->typed;
@@ -135,8 +127,7 @@ static bool read_bound(struct limit *limit, struct limits *limits)
     int64_t ns;
     switch (limit->kind->unit) {
     case UNIT_PERCENT:
-        text = read_percent(&limit->bound, text);
-        return text && (!*text || strcmp(text, "%") == 0);
+        return parse_percent(&limit->bound, text);
     case UNIT_COUNT:
         limit->bound = strtod(text, NULL);
         return *text && !text[strspn(text, "0123456789")];

@@ -189,7 +189,7 @@ static void write_csv(const struct screen *screen, json_t *document)
             const char *area = areas[series / 2], *kind = kinds[series % 2];
             json_array_foreach (value_at(value_at(value_at(run, "oom"), area), kind), j, point) {
                 fprintf(screen->out, "%.0f,%s,%s", number_at(run, "id"), area, kind);
-                for (size_t key = 0; key < sizeof keys / sizeof *keys; key++) {
+                for (size_t key = 0; key < COUNT_OF(keys); key++) {
                     fputc(',', screen->out);
                     put_csv_value(screen->out, value_at(point, keys[key]));
                 }

@@ -101,7 +101,7 @@ static void put_columns(const struct screen *screen, json_t *document)
         {"check", "3", UNIT_STATUS}, {"predicted", "4", UNIT_COUNT}, {0},
     };
     json_t *table = json_array(), *matches = value_at(document, "check.matches");
-    for (const struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++) {
+    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++) {
         json_t *match = value_at(matches, row->key);
         json_array_append_new(
             table,
@@ -164,7 +164,7 @@ static void put_workload(const struct screen *screen, json_t *workload)
               show(workload, "allocation_bytes_per_s", UNIT_BYTES_PER_S).text);
     put_field(screen, "Live set", "%s at the end of the log",
               show(workload, "live_bytes", UNIT_BYTES).text);
-    for (const struct row *row = extras; row < extras + sizeof extras / sizeof *extras; row++)
+    for (const struct row *row = extras; row < extras + COUNT_OF(extras); row++)
         if (number_at(workload, row->key) > 0)
             put_field(screen, row->label, "%s", show(workload, row->key, row->unit).text);
 }

@@ -5,7 +5,6 @@
 #include "whatif/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const struct option_spec options[] = {
     {"duration", 0, "TIME",
@@ -14,7 +13,7 @@ static const struct option_spec options[] = {
      "Try a range (-Xmx=1g..8g) or a list\n(-XX:MaxGCPauseMillis=20,50,200)"},
     {"throughput", 0, "PERCENT", "What a sweep's outcome must reach (default: 95)"},
     {"jdk", 0, "17|21|25", "Predict for this JDK (default: nearest to the log's)"},
-    {"format", 0, "text|json", "The default is text"},
+    FORMAT_OPTION("text", "json"),
     {0},
 };
 
@@ -23,9 +22,7 @@ static bool read_throughput(const struct arguments *arguments, double *percent)
     const char *text = option_value(arguments, "throughput");
     if (!text)
         return true;
-    char *end;
-    *percent = strtod(text, &end);
-    if (!(*percent > 0 && *percent < 100) || (*end && strcmp(end, "%") != 0))
+    if (!parse_percent(percent, text) || *percent == 0 || *percent == 100)
         usage_error(arguments->command,
                     "--throughput takes a percentage between 0 and 100, not '%s'.", text);
     else if (!option_value(arguments, "sweep"))
@@ -39,12 +36,10 @@ static enum exit_status read_question(gclog_whatif_options *question,
                                       const struct arguments *arguments)
 {
     *question = (gclog_whatif_options){.sweep = option_value(arguments, "sweep")};
-    if (!option_time(arguments, "duration", &question->duration_ns) ||
+    if (!option_positive(arguments, "duration", &question->duration_ns, option_time) ||
         !read_throughput(arguments, &question->throughput_percent) ||
         read_change(&question->change, arguments) != EXIT_DONE)
         return EXIT_USAGE;
-    if (question->duration_ns == 0 && option_value(arguments, "duration"))
-        return usage_error(arguments->command, "--duration must be more than 0.");
     gclog_error error;
     return exit_for(gclog_whatif_options_check(question, &error), &error);
 }
