@@ -19,7 +19,7 @@ static void percentiles_match_a_plain_sort(void **state)
     static int64_t values[COUNT];
     const int64_t ranges[] = {1, 7, 5000, INT64_C(1) << 40};
     unsigned short seed[3] = {1, 2, 3};
-    for (size_t r = 0; r < sizeof ranges / sizeof *ranges; r++) {
+    for (size_t r = 0; r < COUNT_OF(ranges); r++) {
         struct distribution halves[2] = {0}, whole = {0};
         for (size_t i = 0; i < COUNT; i++) {
             values[i] = (int64_t)(erand48(seed) * (double)ranges[r]);

@@ -203,7 +203,7 @@ static void real_logs_agree_with_the_jvm(void **state)
         {FIXTURE("jdk21-parallel-premature.log.xz"), 2129661216, 0.01, 862661160},
         {FIXTURE("jdk21-genzgc-sawtooth.log.xz"), 7606858416, 0.1, 0},
     };
-    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
         json_t *run = run_in(runs[i].path, NULL);
         assert_near(figure(run, "allocation.bytes") / runs[i].allocated, 1,
                     runs[i].allocation_error);

@@ -84,7 +84,7 @@ static void a_long_run_keeps_what_stands_out(void **state)
     assert_figure(run, "timeline.event_count", LONG_RUN);
     assert_in_range(json_array_size(member(run, "timeline.events.number")), POINTS, 16 * POINTS);
     const int wanted[] = {SLOW, SLOW + 1, LOW, HIGH, HUMONGOUS};
-    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
         assert_int_not_equal(row_of(run, wanted[i]), -1);
     assert_int_equal(row_of(run, STORM + STORM_LENGTH - 1) - row_of(run, STORM), STORM_LENGTH - 1);
     assert_int_equal(row_of(run, LONG_RUN - 1) - row_of(run, LONG_RUN - 1 - POINTS), POINTS);

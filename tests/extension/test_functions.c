@@ -109,7 +109,7 @@ static void lookups_by_id_find_the_rows_that_a_scan_does(void **state)
     sqlite3 *host = open_host(":memory:");
     struct outcome outcome = shell("gclog ingest -o gc.db %s", LEAK);
     outcome_free(&outcome);
-    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
+    for (size_t i = 0; i < COUNT_OF(queries); i++) {
         char *scan = sqlite3_mprintf(queries[i], "+", "+");
         char *lookup = sqlite3_mprintf(queries[i], "", "");
         char *expected = answer(host, scan);

@@ -62,7 +62,6 @@ static void check_area(json_t *area)
 
 static void the_answer_is_consistent(void **state)
 {
-    (void)state;
     int forecasts = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         uint64_t random = seed;

@@ -46,7 +46,6 @@ static void assert_stages(const json_t *oom, const char *const *names, size_t co
 
 static void a_death_in_the_middle_of_a_log_is_told_stage_by_stage(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_SERIAL, HEAP);
     double now = collect(&feed, 0, 89, GCLOG_PAUSE_FULL, 100, 10);
@@ -76,7 +75,6 @@ static void a_death_in_the_middle_of_a_log_is_told_stage_by_stage(void **state)
 
 static void a_spike_is_not_a_leak(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_SERIAL, HEAP);
     double now = collect(&feed, 0, 500, GCLOG_PAUSE_YOUNG, 100, 0);
@@ -90,7 +88,6 @@ static void a_spike_is_not_a_leak(void **state)
 
 static void a_heap_that_was_always_full_is_too_small(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_SERIAL, HEAP);
     double now = collect(&feed, 0, 200, GCLOG_PAUSE_FULL, 940, 0);
@@ -106,7 +103,6 @@ static void a_heap_that_was_always_full_is_too_small(void **state)
 
 static void a_log_that_begins_with_a_full_heap_cannot_tell_why(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_SERIAL, HEAP);
     double now = collect(&feed, 86400, 200, GCLOG_PAUSE_FULL, 940, 0);
@@ -122,7 +118,6 @@ static void a_log_that_begins_with_a_full_heap_cannot_tell_why(void **state)
 
 static void a_failure_with_room_to_spare_is_fragmentation_or_one_request(void **state)
 {
-    (void)state;
     static const struct {
         int64_t humongous_bytes;
         const char *pattern;
@@ -141,7 +136,6 @@ static void a_failure_with_room_to_spare_is_fragmentation_or_one_request(void **
 
 static void a_retry_is_known_by_its_cause_however_late_it_comes(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_SERIAL, HEAP);
     double now = collect(&feed, 0, 50, GCLOG_PAUSE_YOUNG, 300, 0);
@@ -153,7 +147,6 @@ static void a_retry_is_known_by_its_cause_however_late_it_comes(void **state)
 
 static void shenandoah_fails_a_request_larger_than_what_is_free(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_SHENANDOAH, HEAP);
     for (int64_t request = 600; request <= 800; request += 200) {
@@ -170,7 +163,6 @@ static void shenandoah_fails_a_request_larger_than_what_is_free(void **state)
 
 static void a_last_resort_that_works_is_no_death(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_G1, HEAP);
     feed.run.jvm.jdk = 21;
@@ -188,7 +180,6 @@ static void a_last_resort_that_works_is_no_death(void **state)
 
 static void a_squeezed_heap_that_still_serves_requests_has_not_run_out(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_G1, HEAP);
     double now = collect(&feed, 0, 89, GCLOG_PAUSE_FULL, 100, 10);
@@ -200,7 +191,6 @@ static void a_squeezed_heap_that_still_serves_requests_has_not_run_out(void **st
 
 static void collections_on_request_are_no_pressure(void **state)
 {
-    (void)state;
     static const char *const causes[] = {"System.gc()", "Heap Dump Initiated GC", NULL};
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
         struct feed feed;
@@ -214,7 +204,6 @@ static void collections_on_request_are_no_pressure(void **state)
 
 static void an_untested_climb_is_rising_and_one_test_settles_nothing(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_G1, HEAP);
     double now = collect(&feed, 0, 51, GCLOG_PAUSE_YOUNG, 100, 10);
@@ -237,7 +226,6 @@ static void an_untested_climb_is_rising_and_one_test_settles_nothing(void **stat
 
 static void a_ragged_rise_is_not_called_stable(void **state)
 {
-    (void)state;
     static const int64_t sizes[] = {180, 210, 320, 290, 340, 400, 510, 650, 490};
     struct feed feed;
     feed_begin(&feed, GCLOG_SHENANDOAH, HEAP);
@@ -249,7 +237,6 @@ static void a_ragged_rise_is_not_called_stable(void **state)
 
 static void a_log_without_sizes_is_unknown(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_G1, GCLOG_UNKNOWN);
     json_t *oom = feed_answer(&feed);
@@ -262,7 +249,6 @@ static void a_log_without_sizes_is_unknown(void **state)
 
 static void metaspace_is_forecast_by_what_it_commits(void **state)
 {
-    (void)state;
     struct feed feed;
     feed_begin(&feed, GCLOG_SERIAL, HEAP);
     for (int i = 1; i <= 60; i++) {

@@ -21,7 +21,6 @@ static void assert_forecast_holds(json_t *run, double full_s, double margin_s)
 
 static void real_leaks_are_forecast_from_their_first_sixty_percent(void **state)
 {
-    (void)state;
     /* The rate is the workload's own; `full_s` is when it had retained all that it ever did. */
     static const struct {
         const char *log;
@@ -34,7 +33,7 @@ static void real_leaks_are_forecast_from_their_first_sixty_percent(void **state)
         {FIXTURE("jdk17-zgc-leak.log.xz"), "8.3s", 12.4, 13.8},
         {FIXTURE("jdk21-shenandoah-leak.log.xz"), "10.4s", 8.2, 17.3},
     };
-    for (size_t i = 0; i < sizeof leaks / sizeof *leaks; i++) {
+    for (size_t i = 0; i < COUNT_OF(leaks); i++) {
         json_t *run = run_between(leaks[i].log, NULL, leaks[i].to);
         assert_forecast_holds(run, leaks[i].full_s, 0.1 * leaks[i].full_s);
         json_decref(run);
@@ -50,7 +49,6 @@ static void real_leaks_are_forecast_from_their_first_sixty_percent(void **state)
 
 static void real_logs_of_every_kind_get_their_verdict(void **state)
 {
-    (void)state;
     static const struct {
         const char *log;
         const char *verdict;
@@ -66,7 +64,7 @@ static void real_logs_of_every_kind_get_their_verdict(void **state)
         {FIXTURE("jdk8/g1.log.xz"), "exhausted", "leak"},
         {FIXTURE("jdk8/cms-brief.log"), "exhausted", "leak"},
     };
-    for (size_t i = 0; i < sizeof logs / sizeof *logs; i++) {
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
         json_t *run = run_in(logs[i].log, NULL);
         assert_string_equal(word(run, "oom.verdict"), logs[i].verdict);
         assert_string_equal(word(run, "oom.pattern"), logs[i].pattern);
@@ -92,10 +90,9 @@ static void assert_generated(const char *verdict, const char *pattern)
 /* 4 GiB is live, and an hour's worth of 512 KiB/s. At 14 KiB/s the rest lasts 22.7 days. */
 static void a_leak_over_three_weeks_is_forecast_also_from_the_middle(void **state)
 {
-    (void)state;
     generate(LARGE_JVM " --alloc rate=512k,life=1h --alloc rate=14k,life=forever --duration 15d");
     static const char *const starts[] = {NULL, "7d"};
-    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
         json_t *run = run_between("gc.log", starts[i], NULL);
         assert_string_equal(word(run, "oom.verdict"), "leaking");
         assert_int_equal(json_is_true(member(run, "oom.began_earlier")), starts[i] != NULL);
@@ -107,14 +104,12 @@ static void a_leak_over_three_weeks_is_forecast_also_from_the_middle(void **stat
 
 static void a_daily_load_is_stable(void **state)
 {
-    (void)state;
     generate(LARGE_JVM " --alloc rate=1m,life=2h,period=24h,swing=60% --duration 178h");
     assert_generated("stable", "sawtooth");
 }
 
 static void a_late_leak_has_its_beginning(void **state)
 {
-    (void)state;
     generate(LARGE_JVM " -XX:+UseSerialGC --alloc rate=1m,life=1h"
                        " --alloc rate=60k,life=forever,from=8d --duration 10d");
     json_t *run = run_in("gc.log", NULL);
@@ -127,7 +122,6 @@ static void a_late_leak_has_its_beginning(void **state)
 
 static void sudden_deaths_are_told_apart(void **state)
 {
-    (void)state;
     generate("--preset spike");
     assert_generated("exhausted", "spike");
     generate("--preset fragmentation --jdk 17");
@@ -138,7 +132,6 @@ static void sudden_deaths_are_told_apart(void **state)
 
 static void the_text_tells_the_story_with_log_lines(void **state)
 {
-    (void)state;
     struct outcome outcome = shell("gclog oom '%s'", FIXTURE("jdk11-serial-leak.log.xz"));
     assert_int_equal(outcome.status, 0);
     const char *at = outcome.out;
@@ -146,7 +139,7 @@ static void the_text_tells_the_story_with_log_lines(void **state)
         "The heap ran out",      "What survives collection",      "The floor starts to rise",
         "jdk11-serial-leak.log", "The JVM tries its last resort", "The JVM refuses an allocation",
         "Metaspace is level"};
-    for (size_t i = 0; i < sizeof story / sizeof *story; i++) {
+    for (size_t i = 0; i < COUNT_OF(story); i++) {
         assert_contains(at, story[i]);
         at = strstr(at, story[i]);
     }
@@ -155,7 +148,6 @@ static void the_text_tells_the_story_with_log_lines(void **state)
 
 static void a_forecast_has_a_date_and_series(void **state)
 {
-    (void)state;
     struct outcome outcome = shell("gclog oom --to 8s '%s'", FIXTURE("jdk17-zgc-leak.log.xz"));
     assert_contains(outcome.out, "Time left");
     assert_contains(outcome.out, "Full at        2027-01-02 ");

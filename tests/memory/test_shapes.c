@@ -180,7 +180,6 @@ static double released(double x)
 
 static void healthy_shapes_are_stable(void **state)
 {
-    (void)state;
     static const shape_fn shapes[] = {level, warm_up, slowing_warm_up, step, daily, released};
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         expect(shapes[i], "stable");
@@ -188,19 +187,16 @@ static void healthy_shapes_are_stable(void **state)
 
 static void a_leak_has_its_rate_and_onset(void **state)
 {
-    (void)state;
     expect_leak(leak, 0.5, 0, 0.1);
 }
 
 static void a_leak_shows_through_a_daily_cycle(void **state)
 {
-    (void)state;
     expect_leak(daily_leak, 0.35, 0, 0.3);
 }
 
 static void a_daily_peak_brings_the_end_nearer(void **state)
 {
-    (void)state;
     struct model model = {.scale = scales[1]};
     feed_begin(&model.feed, GCLOG_ZGC, model.scale.heap_bytes);
     play(&model, daily_leak, 0, 1);
@@ -214,19 +210,16 @@ static void a_daily_peak_brings_the_end_nearer(void **state)
 
 static void a_leak_may_start_late(void **state)
 {
-    (void)state;
     expect_leak(late_leak, 1.5, 0.7, 0.15);
 }
 
 static void a_warm_up_does_not_count_towards_the_rate(void **state)
 {
-    (void)state;
     expect_leak(leak_after_warm_up, 0.3, 0.05, 0.2);
 }
 
 static void a_daily_cycle_is_no_leak_at_any_hour(void **state)
 {
-    (void)state;
     for (size_t variant = 0; variant < VARIANTS; variant++) {
         struct model model;
         begin(&model, variant);
@@ -241,7 +234,6 @@ static void a_daily_cycle_is_no_leak_at_any_hour(void **state)
 
 static void the_interval_holds_the_true_time_in_a_log_that_starts_mid_run(void **state)
 {
-    (void)state;
     for (size_t variant = 0; variant < VARIANTS; variant++) {
         struct model model;
         begin(&model, variant);
@@ -259,7 +251,6 @@ static void the_interval_holds_the_true_time_in_a_log_that_starts_mid_run(void *
 
 static void a_log_with_no_clock_has_a_verdict_but_no_rate(void **state)
 {
-    (void)state;
     for (size_t variant = 0; variant < VARIANTS; variant++) {
         struct model model;
         begin(&model, variant);
@@ -276,7 +267,6 @@ static void a_log_with_no_clock_has_a_verdict_but_no_rate(void **state)
 
 static void no_trend_crosses_a_gap(void **state)
 {
-    (void)state;
     for (size_t variant = 0; variant < VARIANTS; variant++) {
         struct model model;
         begin(&model, variant);
@@ -297,7 +287,6 @@ static double last_hours(double x)
 
 static void the_last_hours_of_three_weeks_are_seen_in_detail(void **state)
 {
-    (void)state;
     struct model model = {.scale = {21 * 86400, 32 * GIB, 200000}};
     feed_begin(&model.feed, GCLOG_ZGC, model.scale.heap_bytes);
     play(&model, last_hours, 0, 1);

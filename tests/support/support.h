@@ -2,6 +2,8 @@
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
+#include "base/common.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

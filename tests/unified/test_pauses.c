@@ -209,7 +209,7 @@ static void real_logs_give_every_pause_and_no_unrecognized_line(void **state)
         {FIXTURE("jdk21-shenandoah-leak.log.xz"), "shenandoah|327|3136.937|2|0\n"},
         {FIXTURE("jdk25-epsilon-leak.log.xz"), "epsilon|0|0.0|0|0\n"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_answer(cases[i][0],
                       "SELECT (SELECT group_concat(collector) FROM runs), count(*), "
                       "round(total(duration_ms), 3),"

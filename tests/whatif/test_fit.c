@@ -66,7 +66,6 @@ static double rate_at(const gclog_workload *workload, double seconds)
 
 static void separates_sessions_from_a_leak(void **state)
 {
-    (void)state;
     generate(SERVER WITH_AGES
              "-XX:+UseSerialGC --alloc rate=5m,life=90s --alloc rate=200k,life=forever");
     json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx1400m");
@@ -81,7 +80,6 @@ static void separates_sessions_from_a_leak(void **state)
 
 static void follows_a_load_that_changes(void **state)
 {
-    (void)state;
     generate(SERVER "--alloc rate=600m,from=20m,until=30m");
     gclog_fit *fit = fit_to("gc.log", NULL);
     assert_near(rate_at(gclog_fit_workload(fit), 600), 200 * MB, 10 * MB);
@@ -92,7 +90,6 @@ static void follows_a_load_that_changes(void **state)
 
 static void remembers_a_peak_that_has_passed(void **state)
 {
-    (void)state;
     generate(SERVER
              "-XX:+UseSerialGC --system-gc-every 1m --alloc rate=10m,from=20m,until=22m,life=10m");
     json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx1200m");
@@ -103,7 +100,6 @@ static void remembers_a_peak_that_has_passed(void **state)
 
 static void fits_survival_by_age(void **state)
 {
-    (void)state;
     generate(SERVER WITH_AGES
              "-XX:+UseSerialGC -Xmn400m -XX:MaxTenuringThreshold=3 --alloc rate=3m,life=2500ms");
     json_t *answer = ask(fit_to("gc.log", NULL), "-XX:MaxTenuringThreshold=1");
@@ -115,7 +111,6 @@ static void fits_survival_by_age(void **state)
 
 static void starts_in_the_middle_of_a_run(void **state)
 {
-    (void)state;
     generate(SERVER "--alloc rate=400k,life=forever --system-gc-every 5m");
     json_t *answer =
         ask(fit_to("gc.log", &(gclog_fit_options){.selection.from = "30m"}), "-Xmx1600m");
@@ -128,7 +123,6 @@ static void starts_in_the_middle_of_a_run(void **state)
 
 static void answers_from_the_rest_of_a_rotated_log(void **state)
 {
-    (void)state;
     const char *const jdks[] = {"17", "21"};
     for (size_t i = 0; i < 2; i++) {
         struct outcome outcome =
@@ -147,7 +141,6 @@ static void answers_from_the_rest_of_a_rotated_log(void **state)
 
 static void fits_humongous_objects(void **state)
 {
-    (void)state;
     generate(SERVER "--alloc every=20s,size=7500k,life=forever");
     json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx1500m");
     assert_near(figure(answer, "workload.humongous_bytes_per_s"), 8 * MB / 20, 0.04 * MB);
@@ -157,7 +150,6 @@ static void fits_humongous_objects(void **state)
 
 static void fits_metaspace(void **state)
 {
-    (void)state;
     generate(SERVER "--metaspace 50m --metaspace-leak 100k");
     json_t *answer = ask(fit_to("gc.log", NULL), "-XX:MaxMetaspaceSize=256m");
     assert_string_equal(word(answer, "predicted.oom_area"), "metaspace");
@@ -167,7 +159,6 @@ static void fits_metaspace(void **state)
 
 static void reads_the_flags_off_the_log(void **state)
 {
-    (void)state;
     gclog_heap_config config = config_of(
         SERVER WITH_AGES
         "--jdk 25 -XX:+UseSerialGC -Xmn600m -XX:SurvivorRatio=4 -XX:MaxTenuringThreshold=6");
@@ -192,7 +183,6 @@ static void reads_the_flags_off_the_log(void **state)
 
 static void calibrates_pauses_on_the_log(void **state)
 {
-    (void)state;
     FILE *log = start_log("gc.log", "G1", 21);
     for (int i = 0; i < 40; i++)
         log_g1_pause(

@@ -20,9 +20,7 @@ static json_t *whatif(const char *arguments)
 
 static void run(const char *command)
 {
-    struct outcome outcome = shell("%s", command);
-    assert_int_equal(outcome.status, 0);
-    outcome_free(&outcome);
+    assert_command(command, 0, "", "");
 }
 
 static bool has_flag(json_t *answer, const char *path, const char *flag)
@@ -45,7 +43,6 @@ static bool has_note(json_t *answer, const char *id)
 
 static void predicts_another_collector(void **state)
 {
-    (void)state;
     json_t *answer = whatif(STEADY " -XX:+UseSerialGC");
     assert_figure(answer, "log.young_count", 34);
     assert_near(figure(answer, "replay.young_count"), 34, 3);
@@ -61,7 +58,6 @@ static void predicts_another_collector(void **state)
 
 static void predicts_a_later_death(void **state)
 {
-    (void)state;
     json_t *answer = whatif(LEAK " -Xmx240m --duration 1m");
     assert_near(figure(answer, "workload.growth_bytes_per_s"), 8.2 * MB, 0.3 * MB);
     assert_near(figure(answer, "replay.oom_uptime_s"), 16.7, 1);
@@ -79,7 +75,6 @@ static void predicts_a_later_death(void **state)
 
 static void tells_a_cache_from_a_leak(void **state)
 {
-    (void)state;
     json_t *answer = whatif(SAWTOOTH " -Xmx384m");
     assert_figure(answer, "workload.growth_bytes_per_s", 0);
     assert_near(figure(answer, "workload.medium_bytes_per_s"), 20.8 * MB, 2 * MB);
@@ -92,7 +87,6 @@ static void tells_a_cache_from_a_leak(void **state)
 
 static void distrusts_a_replay_that_misses(void **state)
 {
-    (void)state;
     json_t *answer = whatif(SAWTOOTH " --was -Xmn12m -Xmx384m");
     assert_true(json_is_false(member(answer, "check.trusted")));
     assert_true(json_is_false(member(answer, "check.matches.young_count")));
@@ -105,7 +99,6 @@ static void distrusts_a_replay_that_misses(void **state)
 
 static void stands_in_for_parallel_and_cms(void **state)
 {
-    (void)state;
     json_t *answer = whatif(FIXTURE("jdk11-cms-sawtooth.log.xz") " -XX:+UseG1GC");
     assert_true(has_note(answer, "stand-in"));
     assert_true(json_is_true(member(answer, "check.matches.young_count")));
@@ -125,7 +118,6 @@ static void stands_in_for_parallel_and_cms(void **state)
 
 static void finds_the_smallest_heap(void **state)
 {
-    (void)state;
     json_t *answer = whatif(SAWTOOTH " --sweep -Xmx=16m..128m --throughput 90");
     assert_int_equal(json_array_size(member(answer, "sweep.rows")), 8);
     assert_string_equal(word(answer, "sweep.rows.1.flag"), "-Xmx32m");
@@ -148,7 +140,6 @@ static void finds_the_smallest_heap(void **state)
 
 static void sweeps_other_flags(void **state)
 {
-    (void)state;
     json_t *answer = whatif(SAWTOOTH " --sweep -XX:NewRatio=1,3");
     assert_string_equal(word(answer, "sweep.rows.1.flag"), "-XX:NewRatio=3");
     assert_near(figure(answer, "sweep.rows.1.young_count") /
@@ -160,7 +151,6 @@ static void sweeps_other_flags(void **state)
 
 static void writes_a_twin_without_private_text(void **state)
 {
-    (void)state;
     run("gclog generate --duration 30s -Xmx128m --live 20m --alloc rate=100m,type=com.secret.Order "
         "--system-gc-every 7s '-Xlog:gc*,gc+classhisto*=trace' > secret.log && grep -q secret "
         "secret.log");
@@ -173,7 +163,6 @@ static void writes_a_twin_without_private_text(void **state)
 
 static void prints_options_that_give_the_same_twin(void **state)
 {
-    (void)state;
     run("gclog generate --like " SAWTOOTH " > twin.log");
     run("gclog generate --like " SAWTOOTH " --print-options | xargs gclog generate > again.log");
     const char *const logs[] = {"twin.log", "again.log"};
@@ -189,7 +178,6 @@ static void prints_options_that_give_the_same_twin(void **state)
 
 static void refuses_with_the_reason(void **state)
 {
-    (void)state;
     static const struct {
         const char *arguments;
         int status;
@@ -214,7 +202,7 @@ static void refuses_with_the_reason(void **state)
     };
     run("gclog generate --preset steady --duration 2m -Xlog:gc::none > bare.log");
     run("gclog generate --preset steady --duration 2m > timed.log");
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = shell("gclog %s", cases[i].arguments);
         assert_contains(outcome.err, cases[i].message);
         assert_int_equal(outcome.status, cases[i].status);
