@@ -90,11 +90,10 @@ static gclog_status nothing_chosen(const gclog_run *run, gclog_error *error)
     if (!gclog_known(run->origin_epoch_ms))
         return FAIL(error, GCLOG_EARGUMENT, "no log lies in that window: %s runs from %s to %s",
                     run->name, first.text, last.text);
-    int64_t origin = run->origin_epoch_ms, offset = run->jvm.utc_offset_s;
     return FAIL(error, GCLOG_EARGUMENT,
                 "no log lies in that window: %s runs from %s (%s) to %s (%s)", run->name,
-                first.text, gclog_format_date(origin + start_of(run) / NS_PER_MS, offset).text,
-                last.text, gclog_format_date(origin + run->last_ns / NS_PER_MS, offset).text);
+                first.text, date_at(run, start_of(run)).text, last.text,
+                date_at(run, run->last_ns).text);
 }
 
 static gclog_status describe_runs(json_t *described, gclog_db *db, const struct request *request,

@@ -34,12 +34,16 @@ json_t *json_seconds(int64_t ns)
     return json_figure(known_or_nan(ns) / NS_PER_S);
 }
 
+gclog_figure date_at(const gclog_run *run, int64_t clock_ns)
+{
+    return gclog_format_date(run->origin_epoch_ms + clock_ns / NS_PER_MS, run->jvm.utc_offset_s);
+}
+
 json_t *json_date(const gclog_run *run, int64_t clock_ns)
 {
     if (!gclog_known(run->origin_epoch_ms) || !gclog_known(clock_ns))
         return json_null();
-    int64_t epoch_ms = run->origin_epoch_ms + clock_ns / NS_PER_MS;
-    return json_text(gclog_format_date(epoch_ms, run->jvm.utc_offset_s).text);
+    return json_text(date_at(run, clock_ns).text);
 }
 
 json_t *json_text(const char *text)

@@ -20,6 +20,9 @@ static inline double ratio(double part, double whole)
     return whole > 0 ? part / whole : NAN;
 }
 
+/* The date at a time on the run's clock, in the zone of its log. Both must be known. */
+gclog_figure date_at(const gclog_run *run, int64_t clock_ns);
+
 json_t *json_known(int64_t value);
 json_t *json_figure(double value);
 json_t *json_whole(double value); /* Rounded, as for bytes. */

@@ -49,12 +49,6 @@ static enum severity fell_behind(struct finding *finding, const struct facts *fa
     return WARNING;
 }
 
-static bool collects_concurrently(const gclog_jvm *jvm)
-{
-    return jvm->collector == GCLOG_G1 || jvm->collector == GCLOG_CMS ||
-           jvm->collector == GCLOG_SHENANDOAH;
-}
-
 static enum severity full_gc(struct finding *finding, const struct facts *facts)
 {
     const json_t *tally = symptom(facts, "full_gc");
@@ -62,7 +56,7 @@ static enum severity full_gc(struct finding *finding, const struct facts *facts)
     if (!tally || number_in(unexplained, "total_ms") > number_in(tally, "total_ms"))
         tally = unexplained;
     bool costly = time_share(facts, tally) >= COSTLY_TIME_SHARE;
-    if (!tally || !(costly || collects_concurrently(facts->jvm)))
+    if (!tally || !(costly || avoids_full_collections(facts->jvm)))
         return NO_FINDING;
     if (costly)
         tell(&finding->title, "Full collections take %.0f%% of the time",

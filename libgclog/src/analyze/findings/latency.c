@@ -37,13 +37,12 @@ static bool blame_the_machine(struct finding *finding, const json_t *worst)
 
 static const char *advice_on_full_pause(const struct facts *facts, const json_t *worst)
 {
-    gclog_collector collector = facts->jvm->collector;
     enum cause_class class = cause_class_of(&(struct cause_cache){0}, text_in(worst, "cause"));
     if (class == CAUSE_EXPLICIT || class == CAUSE_DIAGNOSTIC)
         return "It was asked for, so no tuning of the heap will prevent it.";
     if (heap_is_the_cause(facts))
         return FOLLOWS_FROM_THE_HEAP;
-    if (collector == GCLOG_G1 || collector == GCLOG_CMS || collector == GCLOG_SHENANDOAH)
+    if (avoids_full_collections(facts->jvm))
         return "Such pauses cannot be made short, only prevented.";
     return "A full collection takes as long as the live set is large; -XX:+UseG1GC does most of "
            "that work without a pause.";

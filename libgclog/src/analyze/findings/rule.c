@@ -74,3 +74,9 @@ const char *log_flag(const struct facts *facts, const char *unified, const char 
 {
     return facts->jvm->unified ? unified : legacy;
 }
+
+bool avoids_full_collections(const gclog_jvm *jvm)
+{
+    return jvm->collector == GCLOG_G1 || jvm->collector == GCLOG_CMS ||
+           jvm->collector == GCLOG_SHENANDOAH;
+}

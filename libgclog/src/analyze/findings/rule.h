@@ -73,6 +73,8 @@ bool leaks(const json_t *area);
 /* Whether the heap ran out or a leak has nearly filled it, in which case tuning the collector would
  * be no help. */
 bool heap_is_the_cause(const struct facts *facts);
+/* Whether a full collection means that its concurrent work came too late. */
+bool avoids_full_collections(const gclog_jvm *jvm);
 /* One of two ways to ask for the same logging. */
 const char *log_flag(const struct facts *facts, const char *unified, const char *legacy);
 

@@ -178,8 +178,7 @@ static struct sentence when(const struct account *account, struct moment moment)
     if (!gclog_known(moment.clock_ns))
         return nothing;
     if (gclog_known(run->origin_epoch_ms)) {
-        gclog_figure date = gclog_format_date(run->origin_epoch_ms + moment.clock_ns / NS_PER_MS,
-                                              known_or(run->jvm.utc_offset_s, 0));
+        gclog_figure date = date_at(run, moment.clock_ns);
         return say(" on %.10s at %.8s", date.text, date.text + sizeof "2027-01-02");
     }
     return say(run->jvm.clock == GCLOG_CLOCK_UPTIME ? " at uptime %s" : " %s into the log",
