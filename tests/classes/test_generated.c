@@ -8,13 +8,6 @@
 
 #define RULE "--------------------\n"
 
-static void generate(const char *options)
-{
-    struct outcome outcome = shell("gclog generate %s > gc.log", options);
-    assert_int_equal(outcome.status, 0);
-    outcome_free(&outcome);
-}
-
 static void the_leaking_type_is_first_at_its_true_rate(void **state)
 {
     static const char *const jvms[] = {"--jdk 17 -XX:+UseSerialGC", "--jdk 25 -XX:+UseG1GC"};
@@ -26,7 +19,7 @@ static void the_leaking_type_is_first_at_its_true_rate(void **state)
                  "--alloc rate=1m,size=200,life=10s,type=shop.Session "
                  "--alloc rate=100k,size=64,life=forever,type=shop.Order",
                  jvms[i]);
-        generate(options);
+        generate_log(options);
         json_t *run = run_in("gc.log", NULL);
         assert_int_equal(json_array_size(member(run, "classes.suspects")), 1);
         assert_string_equal(word(run, "classes.suspects.0.name"), "shop.Order");
@@ -105,15 +98,15 @@ static void assert_round_trip(void)
 
 static void gc_info_blocks_survive_the_database_exactly(void **state)
 {
-    generate(CHUNK_PROGRAM);
+    generate_log(CHUNK_PROGRAM);
     assert_round_trip();
-    generate("--freed " CHUNK_PROGRAM);
+    generate_log("--freed " CHUNK_PROGRAM);
     assert_round_trip();
 }
 
 static void cumulative_counts_are_never_called_a_leak(void **state)
 {
-    generate(CHUNK_PROGRAM);
+    generate_log(CHUNK_PROGRAM);
     json_t *run = run_in("gc.log", &(gclog_analysis_options){.in_depth = GCLOG_TOPIC_CLASSES});
     assert_contains(word(run, "classes.summary"), "cumulative");
     assert_contains(word(run, "oom.advice"), "cumulative");

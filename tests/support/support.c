@@ -93,3 +93,10 @@ void assert_tells(const char *command, int status, const char *message)
 {
     assert_command(command, status, status == 0 ? message : "", status == 0 ? "" : message);
 }
+
+void generate_log(const char *arguments)
+{
+    struct outcome outcome = shell("gclog generate %s > gc.log", arguments);
+    assert_int_equal(outcome.status, 0);
+    outcome_free(&outcome);
+}

@@ -43,4 +43,7 @@ void assert_command(const char *command, int status, const char *out, const char
 /* The same, with `message` on standard output if the status is 0, and else on standard error. */
 void assert_tells(const char *command, int status, const char *message);
 
+/* Writes gc.log in the scratch folder with `gclog generate`. */
+void generate_log(const char *arguments);
+
 #endif

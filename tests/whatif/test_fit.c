@@ -9,13 +9,6 @@
 #define SERVER "-Xms4g -Xmx4g --live 500m --alloc rate=200m --duration 1h "
 #define WITH_AGES "'-Xlog:gc*,gc+age=trace' "
 
-static void generate(const char *arguments)
-{
-    struct outcome outcome = shell("gclog generate %s > gc.log", arguments);
-    assert_int_equal(outcome.status, 0);
-    outcome_free(&outcome);
-}
-
 static gclog_fit *fit_to(const char *path, const gclog_fit_options *options)
 {
     gclog_db *db;
@@ -44,7 +37,7 @@ static json_t *ask(gclog_fit *fit, const char *flag)
 
 static gclog_heap_config config_of(const char *arguments)
 {
-    generate(arguments);
+    generate_log(arguments);
     gclog_fit *fit = fit_to("gc.log", NULL);
     gclog_heap_config config;
     assert_int_equal(gclog_fit_config(&config, fit, NULL, NULL), GCLOG_OK);
@@ -66,8 +59,8 @@ static double rate_at(const gclog_workload *workload, double seconds)
 
 static void separates_sessions_from_a_leak(void **state)
 {
-    generate(SERVER WITH_AGES
-             "-XX:+UseSerialGC --alloc rate=5m,life=90s --alloc rate=200k,life=forever");
+    generate_log(SERVER WITH_AGES
+                 "-XX:+UseSerialGC --alloc rate=5m,life=90s --alloc rate=200k,life=forever");
     json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx1400m");
     assert_near(figure(answer, "workload.allocation_bytes_per_s"), 205 * MB, 4 * MB);
     assert_near(figure(answer, "workload.growth_bytes_per_s"), 200 * 1024, 30 * 1024);
@@ -80,7 +73,7 @@ static void separates_sessions_from_a_leak(void **state)
 
 static void follows_a_load_that_changes(void **state)
 {
-    generate(SERVER "--alloc rate=600m,from=20m,until=30m");
+    generate_log(SERVER "--alloc rate=600m,from=20m,until=30m");
     gclog_fit *fit = fit_to("gc.log", NULL);
     assert_near(rate_at(gclog_fit_workload(fit), 600), 200 * MB, 10 * MB);
     assert_near(rate_at(gclog_fit_workload(fit), 1500), 800 * MB, 40 * MB);
@@ -90,8 +83,9 @@ static void follows_a_load_that_changes(void **state)
 
 static void remembers_a_peak_that_has_passed(void **state)
 {
-    generate(SERVER
-             "-XX:+UseSerialGC --system-gc-every 1m --alloc rate=10m,from=20m,until=22m,life=10m");
+    generate_log(
+        SERVER
+        "-XX:+UseSerialGC --system-gc-every 1m --alloc rate=10m,from=20m,until=22m,life=10m");
     json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx1200m");
     assert_near(figure(answer, "workload.live_bytes"), 500 * MB, 150 * MB);
     assert_near(figure(answer, "predicted.oom_uptime_s"), 1270, 120);
@@ -100,8 +94,9 @@ static void remembers_a_peak_that_has_passed(void **state)
 
 static void fits_survival_by_age(void **state)
 {
-    generate(SERVER WITH_AGES
-             "-XX:+UseSerialGC -Xmn400m -XX:MaxTenuringThreshold=3 --alloc rate=3m,life=2500ms");
+    generate_log(
+        SERVER WITH_AGES
+        "-XX:+UseSerialGC -Xmn400m -XX:MaxTenuringThreshold=3 --alloc rate=3m,life=2500ms");
     json_t *answer = ask(fit_to("gc.log", NULL), "-XX:MaxTenuringThreshold=1");
     /* Collections come every 1.58 s, so 0.92 s of that stream is there at a second one. */
     assert_true(figure(answer, "log.promoted_percent") < 0.2);
@@ -111,7 +106,7 @@ static void fits_survival_by_age(void **state)
 
 static void starts_in_the_middle_of_a_run(void **state)
 {
-    generate(SERVER "--alloc rate=400k,life=forever --system-gc-every 5m");
+    generate_log(SERVER "--alloc rate=400k,life=forever --system-gc-every 5m");
     json_t *answer =
         ask(fit_to("gc.log", &(gclog_fit_options){.selection.from = "30m"}), "-Xmx1600m");
     assert_near(figure(answer, "replay.covered_s"), 1800, 1);
@@ -141,7 +136,7 @@ static void answers_from_the_rest_of_a_rotated_log(void **state)
 
 static void fits_humongous_objects(void **state)
 {
-    generate(SERVER "--alloc every=20s,size=7500k,life=forever");
+    generate_log(SERVER "--alloc every=20s,size=7500k,life=forever");
     json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx1500m");
     assert_near(figure(answer, "workload.humongous_bytes_per_s"), 8 * MB / 20, 0.04 * MB);
     assert_near(figure(answer, "predicted.oom_uptime_s"), 2500, 250);
@@ -150,7 +145,7 @@ static void fits_humongous_objects(void **state)
 
 static void fits_metaspace(void **state)
 {
-    generate(SERVER "--metaspace 50m --metaspace-leak 100k");
+    generate_log(SERVER "--metaspace 50m --metaspace-leak 100k");
     json_t *answer = ask(fit_to("gc.log", NULL), "-XX:MaxMetaspaceSize=256m");
     assert_string_equal(word(answer, "predicted.oom_area"), "metaspace");
     assert_near(figure(answer, "predicted.oom_uptime_s"), 2096, 100);
