@@ -105,6 +105,7 @@ static void a_log_that_begins_with_a_full_heap_cannot_tell_why(void **state)
 {
     struct feed feed;
     feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    feed.run.jvm.starts_at_launch = false;
     double now = collect(&feed, 86400, 200, GCLOG_PAUSE_FULL, 940, 0);
     json_t *oom = feed_answer(&feed);
     assert_says(oom, "verdict", "unknown");
