@@ -251,6 +251,28 @@ static void like_pauses_on_both_sides_of_a_rotation_are_two(void **state)
     assert_answer("logs", COUNTS, "3|1|1\n");
 }
 
+#define PAUSE_OF(pid, second, id)                                                                  \
+    "[" #second ".000s][" #pid "][9][gc] GC(" #id                                                  \
+    ") Pause Young (Allocation Failure) 9M->1M(30M) 1." #pid "ms\n"
+
+static void pids_keep_jvms_in_one_file_apart(void **state)
+{
+    assert_rows(PAUSE_OF(700, 5, 4) PAUSE_OF(700, 6, 5) PAUSE_OF(800, 7, 6),
+                "SELECT pid, count(*) FROM runs r JOIN pauses ON run_id = r.id GROUP BY 1",
+                "700|2\n800|1\n");
+    write_text("gc.log", PAUSE_OF(700, 5, 4) PAUSE_OF(800, 6, 4) PAUSE_OF(700, 7, 5));
+    assert_tells("gclog gc.log", 1, "gc.log:3: the lines of several JVMs alternate here");
+}
+
+static void snapshots_that_overlap_in_turn_are_one_run(void **state)
+{
+    write_log("logs/monday", "w", first, 0, 9);
+    write_log("logs/tuesday", "w", first, 5, 19);
+    write_log("logs/wednesday", "w", first, 9, 29);
+    assert_tells("gclog ingest -o gc.db logs/monday logs/tuesday logs/wednesday", 0, "1 run,");
+    assert_answer("gc.db", COUNTS, "30|0|29\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +296,8 @@ int main(void)
         logs_test(a_database_or_crash_report_among_logs_is_no_run),
         logs_test(of_one_jvms_two_logs_the_more_detailed_is_kept),
         logs_test(like_pauses_on_both_sides_of_a_rotation_are_two),
+        logs_test(pids_keep_jvms_in_one_file_apart),
+        logs_test(snapshots_that_overlap_in_turn_are_one_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -162,6 +162,16 @@ static void following_a_pipe_stores_lines_as_they_come(void **state)
     assert_answer("gc.db", COUNTS "; SELECT count(*) FROM unrecognized_lines", "ok\n1|359\n0\n");
 }
 
+static void following_goes_on_while_a_file_is_compressed(void **state)
+{
+    assert_succeeds(
+        shell(AWAIT "mkdir logs; cp '%s' logs/gc.log.1\n"
+                    "gzip <logs/gc.log.1 | head -c 3000 >logs/gc.log.1.gz\n"
+                    "gclog ingest -o gc.db --follow logs & follower=$!\n"
+                    "await 359; status=$?; kill -TERM $follower; wait $follower && exit $status",
+              LOG));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -175,6 +185,7 @@ int main(void)
         scratch_test(a_migration_keeps_the_rows_and_the_users_views_or_does_nothing),
         scratch_test(following_keeps_up_across_rotation_and_truncation),
         scratch_test(following_a_pipe_stores_lines_as_they_come),
+        scratch_test(following_goes_on_while_a_file_is_compressed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,6 +78,7 @@ static void restart(struct parse_context *context)
         context_refuse(context, GCLOG_ELIMIT,
                        "the JVM restarts more than 10,000 times in this file. If several JVMs "
                        "wrote to it at once, split it by process first");
+    parser->previous_pid = context->jvm.pid;
     stretch_start(&parser->stretch, context->line->number, context->line->offset);
     jvm_init(&context->jvm);
     parser->collections = 0;
@@ -85,11 +86,36 @@ static void restart(struct parse_context *context)
     parser->last_epoch_ms = GCLOG_UNKNOWN;
 }
 
+/* Whether the stretch has more than a header. Its first pause may still be open. */
+static bool has_begun(const gclog_parser *parser)
+{
+    return parser->has_events || gclog_known(parser->stretch.first_gc_id);
+}
+
 void context_launch(struct parse_context *context)
 {
-    if (context->parser->has_events && context->parser->stretch.collector_lines > 0)
+    if (has_begun(context->parser) && context->parser->stretch.collector_lines > 0)
         restart(context);
     context->jvm.starts_at_launch = true;
+}
+
+void context_refuse_mixture(struct parse_context *context)
+{
+    context_refuse(context, GCLOG_EFORMAT,
+                   "the lines of several JVMs alternate here; keep one JVM's lines with grep, "
+                   "or save each in a file of its own");
+}
+
+bool context_change_pid(struct parse_context *context, int64_t pid)
+{
+    gclog_parser *parser = context->parser;
+    bool restarts = has_begun(parser);
+    if (restarts && pid == parser->previous_pid)
+        context_refuse_mixture(context);
+    if (restarts)
+        restart(context);
+    context->jvm.pid = pid;
+    return restarts;
 }
 
 static gclog_clock best_clock(const gclog_jvm *jvm, const struct stamp *stamp)

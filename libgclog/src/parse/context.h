@@ -46,6 +46,9 @@ void context_gc_id(struct parse_context *context, int64_t gc_id);
  * flushed and `jvm` is reset. A second call before any event but a setting changes nothing.
  */
 void context_launch(struct parse_context *context);
+/* The line has another pid than those before. True if that ended their stretch. */
+bool context_change_pid(struct parse_context *context, int64_t pid);
+void context_refuse_mixture(struct parse_context *context);
 
 /*
  * Declares that the earlier lines have all raised their events, and that a fresh parser that

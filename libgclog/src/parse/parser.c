@@ -26,7 +26,7 @@ static void start(gclog_parser *parser, const char *name, const struct stretch *
     parser->stretch_count = parser->collections = 0;
     parser->has_events = parser->found_log = false;
     parser->not_a_log = NULL;
-    parser->last_epoch_ms = GCLOG_UNKNOWN;
+    parser->last_epoch_ms = parser->previous_pid = GCLOG_UNKNOWN;
     parser->status = GCLOG_OK;
     lines_start(parser->lines, stretch->resume_offset, stretch->resume_line);
     edges_start(&parser->edges, stretch->resume_offset);
@@ -151,9 +151,7 @@ static void parse_line(gclog_parser *parser, const struct line *line)
         context_refuse(&parser->context, GCLOG_ELIMIT,
                        "the line is longer than 1 MiB; has the file lost its line ends?");
     if (line->mixed_writers)
-        context_refuse(&parser->context, GCLOG_EFORMAT,
-                       "the lines of several JVMs alternate here; keep one JVM's lines with grep, "
-                       "or save each in a file of its own");
+        context_refuse_mixture(&parser->context);
     size_t first = parser->last_taker;
     enum line_fate fate = LINE_FOREIGN;
     if (line->length > 0 && !line->too_long) {

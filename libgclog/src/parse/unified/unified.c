@@ -82,6 +82,9 @@ static void note_stamp(struct unified *unified)
     struct decorators *decorators = &unified->decorators;
     gclog_jvm *jvm = &unified->context->jvm;
     unified->clock_ns = context_stamp(unified->context, &decorators->stamp);
+    if (known_to_differ(jvm->pid, decorators->pid) &&
+        context_change_pid(unified->context, decorators->pid))
+        unified->clock_ns = context_stamp(unified->context, &decorators->stamp);
     unified->epoch_ms = decorators->stamp.epoch_ms;
     decorators->new_stamp = false;
     if (decorators->has_zone)

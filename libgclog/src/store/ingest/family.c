@@ -20,6 +20,12 @@ static bool cut_suffix(char *name, const char *suffix)
     return found;
 }
 
+bool cut_compression_suffix(char *name)
+{
+    return cut_suffix(name, ".gz") || cut_suffix(name, ".bz2") || cut_suffix(name, ".xz") ||
+           cut_suffix(name, ".zst") || cut_suffix(name, ".lz4");
+}
+
 /* ".3" from the JVM or logrotate, "-20270102" from its dateext. "gc-3" is another JVM's. */
 static bool cut_number(char *name)
 {
@@ -51,7 +57,6 @@ static bool cut_date(char *name)
 /* Fills `stem`, which holds PATH_MAX, and returns whether the name was an active one. */
 static bool read_name(char *stem, const char *name)
 {
-    static const char *const suffixes[] = {".gz", ".bz2", ".xz", ".zst", ".txt", ".log"};
     const char *slash = strrchr(name, '/');
     snprintf(stem, PATH_MAX, "%s", slash ? slash + 1 : name);
     bool numbered = false, current = false;
@@ -59,8 +64,9 @@ static bool read_name(char *stem, const char *name)
         length = strlen(stem);
         numbered |= cut_number(stem) || cut_date(stem);
         current |= cut_suffix(stem, ".current");
-        for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-            cut_suffix(stem, suffixes[i]);
+        cut_compression_suffix(stem);
+        cut_suffix(stem, ".txt");
+        cut_suffix(stem, ".log");
     }
     return current || !numbered;
 }

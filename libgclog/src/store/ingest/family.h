@@ -8,5 +8,7 @@
 int64_t family_of(const char *name);
 /* Whether it is the name of the file that is being written, rather than of one set aside. */
 bool is_active_name(const char *name);
+/* Takes ".gz" or the like off the name. False if it has none. */
+bool cut_compression_suffix(char *name);
 
 #endif

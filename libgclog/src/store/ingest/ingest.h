@@ -20,6 +20,7 @@ struct ingest {
     int64_t already_seen; /* Bytes of the stream that the fingerprint has from before. */
     struct part part;
     int collections_hashed;
+    int64_t disordered_file_id; /* The last file whose disorder has been told. */
 
     /* Of the parser's callbacks, which can only say that they failed. */
     gclog_status status;

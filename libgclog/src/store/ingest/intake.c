@@ -40,17 +40,24 @@ static void start_part(struct ingest *ingest)
     ingest->collections_hashed = 0;
 }
 
+static void note_disorder(struct ingest *ingest)
+{
+    if (ingest->disordered_file_id != ingest->file.id)
+        ingest_note(
+            ingest,
+            "%s:%" PRId64 ": time goes back or the pid changes here, so the lines from here on "
+            "were placed by their own stamps. That fails if several JVMs wrote to the file at once",
+            ingest->file.name, ingest->part.stretch.first_line);
+    ingest->disordered_file_id = ingest->file.id;
+}
+
 static bool end_part(void *context, const gclog_jvm *jvm)
 {
     struct ingest *ingest = context;
     ingest->part.stretch = ingest->parser->stretch;
     ingest->part.has_tail = ingest->part.resumable = false;
     if (ingest->parser->stretch_count > 1 && !jvm->starts_at_launch && jvm->unified)
-        ingest_note(
-            ingest,
-            "%s:%" PRId64
-            ": time goes back here, so the lines from here on were placed by their own stamps",
-            ingest->file.name, ingest->part.stretch.first_line);
+        note_disorder(ingest);
     ingest->status = catalog_put_part(&ingest->catalog, &ingest->part, &ingest->error);
     start_part(ingest);
     return ingest->status == GCLOG_OK;

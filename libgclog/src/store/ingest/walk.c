@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
 
 /* Paths, each with its file's size and time of change when it was last read. */
 struct path_set {
@@ -122,6 +124,18 @@ static bool is_known_stray(struct walk *walk, const char *name, int64_t bytes)
            bytes < 2 * stray->bytes;
 }
 
+/* logrotate removes "gc.log.1" once "gc.log.1.gz" is whole, which can take minutes. */
+static bool is_being_compressed(const char *path, int64_t modified_ns)
+{
+    enum {
+        LONGEST_STALL_S = 30
+    };
+    char original[PATH_MAX];
+    snprintf(original, sizeof original, "%s", path);
+    return modified_ns / NS_PER_S > time(NULL) - LONGEST_STALL_S &&
+           cut_compression_suffix(original) && access(original, F_OK) == 0;
+}
+
 static bool unchanged(void *context, const char *path, int64_t bytes, int64_t modified_ns)
 {
     struct walk *walk = context;
@@ -135,7 +149,8 @@ static bool unchanged(void *context, const char *path, int64_t bytes, int64_t mo
     walk->opened = (struct path_state){state->path, bytes, modified_ns, .fresh = true};
     bool same = state->bytes == bytes && state->modified_ns == modified_ns;
     walk->found_log |= same;
-    return same || is_own_file(walk->ingest->db, resolved) || is_known_stray(walk, path, bytes);
+    return same || is_own_file(walk->ingest->db, resolved) || is_known_stray(walk, path, bytes) ||
+           (walk->strays && is_being_compressed(path, modified_ns));
 }
 
 static void tell_skipped(struct walk *walk, const char *why)

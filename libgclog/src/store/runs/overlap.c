@@ -226,6 +226,20 @@ static gclog_status keep_one(struct ingest *ingest, struct part *kept, struct pa
     return drop_part(&ingest->catalog, ingest->db, dropped, error);
 }
 
+/* `longer` starts with the same collection as `shorter`, and so follows what that followed. */
+static gclog_status supersede(struct ingest *ingest, struct part *longer, struct part *shorter,
+                              gclog_error *error)
+{
+    struct part *previous = catalog_part(&ingest->catalog, shorter->previous_id);
+    /* A link that trim() made is not found again by names and stamps. */
+    bool inherits = previous && previous != longer && !previous->has_tail && !shorter->after_gap &&
+                    !gclog_known(longer->previous_id) && !longer->stretch.jvm.starts_at_launch;
+    TRY(keep_one(ingest, longer, shorter, error));
+    if (inherits)
+        link_parts(previous, longer, false);
+    return GCLOG_OK;
+}
+
 static gclog_status resolve(struct comparison *comparison, struct part *earlier, struct part *later,
                             gclog_error *error)
 {
@@ -239,7 +253,7 @@ static gclog_status resolve(struct comparison *comparison, struct part *earlier,
         return keep_one(comparison->ingest, earlier, later, error);
     if (overlap.from_first &&
         (later->stretch.jvm.starts_at_launch || !earlier->stretch.jvm.starts_at_launch))
-        return keep_one(comparison->ingest, later, earlier, error);
+        return supersede(comparison->ingest, later, earlier, error);
     return trim(comparison->ingest, earlier, later, &overlap, error);
 }
 
