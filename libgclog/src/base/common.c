@@ -1,5 +1,6 @@
 #include "base/common.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,11 @@ void set_error(gclog_error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+}
+
+gclog_status file_error(gclog_error *error, const char *name)
+{
+    return FAIL(error, GCLOG_EIO, "%s: %s", name, strerror(errno));
 }
 
 bool reserve(void *array_pointer, size_t *capacity, size_t needed, size_t item_size)

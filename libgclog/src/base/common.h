@@ -18,6 +18,8 @@ void set_error(gclog_error *error, const char *format, ...) __attribute__((forma
 /* For `return FAIL(error, GCLOG_EIO, "%s: ...", path)`. */
 #define FAIL(error, status, ...) (set_error(error, __VA_ARGS__), (gclog_status)(status))
 #define FAIL_NO_MEMORY(error) FAIL(error, GCLOG_ENOMEM, "out of memory")
+/* For a call on the file `name` that has just set errno. */
+gclog_status file_error(gclog_error *error, const char *name);
 
 /* Passes a failure on to the caller. */
 #define TRY(call)                                                                                  \

@@ -1,7 +1,6 @@
 /* Where lines go: streams, and files that rotate as the JVM's do. */
 #include "emit/writer.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +9,7 @@
 void writer_fail(gclog_writer *writer, const char *name)
 {
     if (writer->status == GCLOG_OK)
-        writer->status = FAIL(&writer->error, GCLOG_EIO, "%s: %s", name, strerror(errno));
+        writer->status = file_error(&writer->error, name);
 }
 
 /* Replaces the first `pattern` in the output's name. */

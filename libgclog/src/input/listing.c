@@ -36,7 +36,7 @@ void report_skipped(const struct source_visitor *visitor, const char *name, cons
 static gclog_status unreadable(struct lister *lister, const char *path, bool named)
 {
     if (named)
-        return FAIL(lister->error, GCLOG_EIO, "%s: %s", path, strerror(errno));
+        return file_error(lister->error, path);
     report_skipped(lister->visitor, path, strerror(errno));
     return GCLOG_OK;
 }

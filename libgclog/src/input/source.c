@@ -49,7 +49,7 @@ static gclog_status produce_from_file(struct source_stream *stream, const char *
         got = read(file->fd, file->walk->block, BLOCK_BYTES);
     } while (got < 0 && errno == EINTR);
     if (got < 0)
-        return FAIL(error, GCLOG_EIO, "%s: %s", file->name, strerror(errno));
+        return file_error(error, file->name);
     file->position += got;
     *bytes = file->walk->block;
     *length = (size_t)got;
@@ -101,7 +101,7 @@ static gclog_status visit_file(struct walk *walk, const struct listed_file *list
 
     int fd = open(listed->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0 && listed->named)
-        return FAIL(error, GCLOG_EIO, "%s: %s", listed->path, strerror(errno));
+        return file_error(error, listed->path);
     if (fd < 0) {
         report_skipped(visitor, listed->path, strerror(errno));
         return GCLOG_OK;

@@ -96,7 +96,7 @@ static gclog_status open_for_writing(gclog_db **out, const char *path, gclog_err
         (!S_ISREG(status.st_mode) || (status.st_size > 0 && !is_database_file(path))))
         return FAIL(error, GCLOG_EFORMAT, "%s: not a gclog database; it was left as it is", path);
     if (!may_write(path))
-        return FAIL(error, GCLOG_EIO, "%s: %s", path, strerror(errno));
+        return file_error(error, path);
     TRY(connect_to_file(out, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
     gclog_db *db = *out;
     int64_t version;

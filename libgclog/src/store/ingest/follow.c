@@ -146,7 +146,7 @@ static gclog_status follow_stream(struct follower *follower, char *buffer, gclog
         last = !go_on(context);
         ssize_t length = gather(buffer, &ended);
         if (length < 0)
-            return FAIL(error, GCLOG_EIO, "%s: %s", name, strerror(errno));
+            return file_error(error, name);
         if (length == 0)
             continue;
         struct ingest ingest;
@@ -176,7 +176,7 @@ gclog_status gclog_follow(gclog_db *db, const char *const *inputs, size_t count,
         if (strcmp(inputs[i], "-") == 0)
             return FAIL(error, GCLOG_EARGUMENT, "standard input can only be followed alone");
         if (stat(inputs[i], &input) != 0)
-            return FAIL(error, GCLOG_EIO, "%s: %s", inputs[i], strerror(errno));
+            return file_error(error, inputs[i]);
         if (!S_ISREG(input.st_mode) && !S_ISDIR(input.st_mode))
             return FAIL(error, GCLOG_EARGUMENT, "%s: follow a pipe as standard input, with -",
                         inputs[i]);
