@@ -2,6 +2,7 @@
 #include "base/ascii.h"
 #include "base/common.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -156,5 +157,15 @@ gclog_figure gclog_format_date(int64_t epoch_ms, int64_t utc_offset_s)
     snprintf(figure.text + length, sizeof figure.text - length, ".%03d%c%02d:%02d", milliseconds,
              offset_minutes < 0 ? '-' : '+', abs(offset_minutes) / 60 % 100,
              abs(offset_minutes) % 60);
+    return figure;
+}
+
+gclog_figure exact_size(int64_t bytes, const char *const suffixes[EXACT_UNITS])
+{
+    size_t unit = 0;
+    for (; bytes > 0 && bytes % KIB == 0 && unit + 1 < EXACT_UNITS; unit++)
+        bytes /= KIB;
+    gclog_figure figure;
+    snprintf(figure.text, sizeof figure.text, "%" PRId64 "%s", bytes, suffixes[unit]);
     return figure;
 }

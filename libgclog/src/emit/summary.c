@@ -26,16 +26,10 @@ const char *jdk_version(const gclog_writer *writer)
     return release_of(writer)->version;
 }
 
-/* In the largest unit that holds it exactly. */
-static gclog_figure exact_size(int64_t bytes)
+static gclog_figure logged_size(int64_t bytes)
 {
-    static const char units[] = "BKMG";
-    size_t unit = 0;
-    for (; bytes % KIB == 0 && units[unit + 1]; unit++)
-        bytes /= KIB;
-    gclog_figure figure;
-    snprintf(figure.text, sizeof figure.text, "%" PRId64 "%c", bytes, units[unit]);
-    return figure;
+    static const char *const suffixes[] = {"B", "K", "M", "G"};
+    return exact_size(bytes, suffixes);
 }
 
 static const char *reference_mode(const gclog_heap_config *config, int64_t heap_address)
@@ -113,10 +107,10 @@ void write_start(gclog_writer *writer, const gclog_heap_state *state)
     log_info(writer, TAGS_INIT, "Compressed Oops: %s", reference_mode(config, state->heap.address));
     if (writes_g1(writer))
         log_info(writer, TAGS_INIT, "Heap Region Size: %lldM", in_m(config->region_bytes));
-    log_info(writer, TAGS_INIT, "Heap Min Capacity: %s", exact_size(config->heap_min_bytes).text);
+    log_info(writer, TAGS_INIT, "Heap Min Capacity: %s", logged_size(config->heap_min_bytes).text);
     log_info(writer, TAGS_INIT, "Heap Initial Capacity: %s",
-             exact_size(config->heap_initial_bytes).text);
-    log_info(writer, TAGS_INIT, "Heap Max Capacity: %s", exact_size(config->heap_max_bytes).text);
+             logged_size(config->heap_initial_bytes).text);
+    log_info(writer, TAGS_INIT, "Heap Max Capacity: %s", logged_size(config->heap_max_bytes).text);
     log_info(writer, TAGS_INIT, "Pre-touch: Disabled");
     if (writes_g1(writer)) {
         log_info(writer, TAGS_INIT, "Parallel Workers: %" PRId64, config->parallel_workers);

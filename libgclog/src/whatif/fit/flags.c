@@ -3,7 +3,6 @@
 #include "base/ascii.h"
 #include "base/common.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -106,10 +105,5 @@ void flags_try(struct flag_list *list, const char *flag, int64_t jdk)
 gclog_figure flag_size(int64_t bytes)
 {
     static const char *const suffixes[] = {"", "k", "m", "g"};
-    size_t unit = 0;
-    for (; bytes > 0 && bytes % KIB == 0 && unit + 1 < COUNT_OF(suffixes); unit++)
-        bytes /= KIB;
-    gclog_figure figure;
-    snprintf(figure.text, sizeof figure.text, "%" PRId64 "%s", bytes, suffixes[unit]);
-    return figure;
+    return exact_size(bytes, suffixes);
 }
