@@ -273,6 +273,18 @@ static void snapshots_that_overlap_in_turn_are_one_run(void **state)
     assert_answer("gc.db", COUNTS, "30|0|29\n");
 }
 
+static void the_jvm_before_is_no_sequel_even_if_its_ids_fit(void **state)
+{
+    write_log("logs/gc.log", "w", second, 0, 19);
+    write_text("logs/gc.log.0",
+               "[900.000s][gc] GC(15) Pause Young (Allocation Failure) 9M->1M(30M) 1.015ms\n"
+               "[901.000s][gc] GC(21) Pause Young (Allocation Failure) 9M->1M(30M) 1.021ms\n");
+    assert_answer("logs", COUNTS, "20|0|19\n2|15|21\n");
+    write_log("logs/gc.log.0", "w", first, 20, 39);
+    assert_tells("touch -d '1 hour ago' logs/gc.log.0", 0, "");
+    assert_answer("logs", COUNTS, "20|0|19\n20|20|39\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -298,6 +310,7 @@ int main(void)
         logs_test(like_pauses_on_both_sides_of_a_rotation_are_two),
         logs_test(pids_keep_jvms_in_one_file_apart),
         logs_test(snapshots_that_overlap_in_turn_are_one_run),
+        logs_test(the_jvm_before_is_no_sequel_even_if_its_ids_fit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

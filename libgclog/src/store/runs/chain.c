@@ -22,6 +22,7 @@ struct link {
     struct part *earlier;
     struct part *later;
     bool gap;
+    bool loose; /* No ids are missing, but they step back, or a long silence lies between. */
     bool same_family;
     int64_t distance; /* In time, or in ids without a clock. */
 };
@@ -111,14 +112,17 @@ static bool measure(const struct catalog *catalog, struct link *link)
         return false;
     if (gclog_known(ids) && b->highest_gc_id < a->first_gc_id)
         return false;
+    bool long_silence =
+        time_ns > 3 * max_i64(a->longest_silence_ns, b->longest_silence_ns) + NS_PER_S;
     if (gclog_known(ids)) {
         link->gap = ids > ID_STEP;
         /* Only a cycle that is still running has an id from long ago, and it runs on at once. */
-        if (ids < 0 && b->highest_gc_id < a->highest_gc_id &&
-            !(gclog_known(time_ns) && time_ns <= a->longest_silence_ns))
+        bool steps_back = ids < 0 && !(gclog_known(time_ns) && time_ns <= a->longest_silence_ns);
+        link->loose = long_silence || steps_back;
+        if (steps_back && b->highest_gc_id < a->highest_gc_id)
             return false;
     } else if (gclog_known(time_ns)) {
-        link->gap = time_ns > 3 * max_i64(a->longest_silence_ns, b->longest_silence_ns) + NS_PER_S;
+        link->gap = long_silence;
     } else if (is_unstamped_end(catalog, link->later, link->earlier)) {
         link->distance = distance_to_end(catalog, link->earlier);
         return true;
@@ -141,18 +145,21 @@ static bool is_saved_histogram(const struct part *part)
 }
 
 /*
- * Without dates, the start of one JVM and the end of the JVM before it look like one run with a
- * gap. They show by their order: the end comes first in the file, or is in the older file.
+ * Without dates, the start of one JVM and the end of the JVM before it look like one run. They show
+ * by their order: the end comes first in the file, or is in the older file. A copy can change names
+ * and times, so it takes both to part files that fit closely.
  */
 static bool is_in_file_order(const struct catalog *catalog, const struct link *link)
 {
     const struct stored_file *earlier = catalog_file(catalog, link->earlier->file_id);
     const struct stored_file *later = catalog_file(catalog, link->later->file_id);
     if (earlier == later)
-        return link->earlier->id < link->later->id;
-    if (earlier->changed && is_active_name(earlier->name))
-        return false;
-    return known_difference(earlier->modified_ns, later->modified_ns) < COPYING_NS;
+        return !link->gap || link->earlier->id < link->later->id;
+    bool newer = known_difference(earlier->modified_ns, later->modified_ns) >= COPYING_NS;
+    if (!link->gap && !link->loose && !newer)
+        return true;
+    bool active = earlier->changed && is_active_name(earlier->name);
+    return !active && !(newer && (link->gap || link->loose));
 }
 
 static bool is_plausible(const struct catalog *catalog, struct link *link)
@@ -170,7 +177,7 @@ static bool is_plausible(const struct catalog *catalog, struct link *link)
     bool dated = gclog_known(earlier->stretch.last_origin_ms) &&
                  earlier->stretch.jvm.clock != GCLOG_CLOCK_WALL;
     if (link->same_family)
-        return !link->gap || dated || is_in_file_order(catalog, link);
+        return dated || is_in_file_order(catalog, link);
     return shows_same_process(&earlier->stretch, &later->stretch) &&
            (!link->gap || gclog_known(later->stretch.jvm.pid));
 }
