@@ -57,6 +57,8 @@ static void sql_writes_each_format(void **state)
     assert_tells("gclog sql --format csv" QUERY, 0, "n,none,t\n1.5,,\"'=A1,\"\"\\x1b\"\n");
     assert_tells("gclog sql --format json" QUERY, 0,
                  "[{\"n\":1.5,\"none\":null,\"t\":\"=A1,\\\"\\u001b\"}]\n");
+    assert_tells("gclog sql --format jsonl 'SELECT char(155) AS t' " LOG, 0,
+                 "{\"t\":\"\\u009b\"}\n");
     assert_tells("gclog sql --format json 'SELECT 1 WHERE 0' " LOG, 0, "[]\n");
 }
 
@@ -95,6 +97,15 @@ static void a_log_from_the_launch_is_not_said_to_lack_earlier_files(void **state
     assert_tells("gclog oom gc.log | grep -c rotated || true", 0, "0\n");
 }
 
+static void promotion_is_worded_for_one_collection_without_a_clock(void **state)
+{
+    write_text("gc.log",
+               "[Full GC [PSYoungGen: 9216K->0K(9728K)] 9216K->1024K(31744K), 0.001 secs]\n"
+               "[GC [PSYoungGen: 9216K->512K(9728K)] 10240K->2560K(31744K), 0.001 secs]\n");
+    assert_tells("gclog promotion gc.log", 0, "over 1 young collection\n");
+    assert_tells("gclog promotion gc.log", 0, "1 MiB (gc.log:2)\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +117,7 @@ int main(void)
         scratch_test(sql_only_reads),
         scratch_test(percentiles_are_exact),
         scratch_test(a_log_from_the_launch_is_not_said_to_lack_earlier_files),
+        scratch_test(promotion_is_worded_for_one_collection_without_a_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -239,6 +239,8 @@ static void of_one_jvms_two_logs_the_more_detailed_is_kept(void **state)
               "cp console logs/a.txt && cp console logs/z.txt");
     assert_int_equal(outcome.status, 0);
     assert_answer("logs", "SELECT file FROM log_files", "logs/gc.log\n");
+    assert_tells("head -100 logs/gc.log >start.log; gclog start.log console 2>&1", 0,
+                 "left out start.log, since console has its collections and more");
     outcome_free(&outcome);
 }
 
@@ -285,6 +287,12 @@ static void the_jvm_before_is_no_sequel_even_if_its_ids_fit(void **state)
     assert_answer("logs", COUNTS, "20|0|19\n20|20|39\n");
 }
 
+static void a_log_with_its_newest_lines_first_is_refused(void **state)
+{
+    write_log("gc.log", "w", first, 0, 19);
+    assert_tells("tac gc.log | gclog -", 1, "(standard input):10: the newest lines come first");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +319,7 @@ int main(void)
         logs_test(pids_keep_jvms_in_one_file_apart),
         logs_test(snapshots_that_overlap_in_turn_are_one_run),
         logs_test(the_jvm_before_is_no_sequel_even_if_its_ids_fit),
+        logs_test(a_log_with_its_newest_lines_first_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,6 +79,9 @@ void put_json_text(FILE *out, const char *text)
             fprintf(out, "\\%c", byte);
         } else if (byte < ' ' || byte == 0x7f) {
             fprintf(out, "\\u%04x", byte);
+        } else if (byte == 0xc2 && (unsigned char)text[1] < 0xa0) {
+            /* U+0080 to U+009F are controls too. */
+            fprintf(out, "\\u%04x", (unsigned char)text[1]);
         } else if (length == 1) {
             putc_unlocked(byte, out);
         } else {

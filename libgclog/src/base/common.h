@@ -59,7 +59,9 @@ static inline bool known_to_differ(int64_t a, int64_t b)
 
 static inline int64_t known_sum(int64_t a, int64_t b)
 {
-    return gclog_known(a) && gclog_known(b) ? a + b : GCLOG_UNKNOWN;
+    int64_t sum;
+    bool known = gclog_known(a) && gclog_known(b) && !__builtin_add_overflow(a, b, &sum);
+    return known ? sum : GCLOG_UNKNOWN;
 }
 
 static inline int64_t known_difference(int64_t a, int64_t b)

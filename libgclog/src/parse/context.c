@@ -11,6 +11,7 @@ enum {
     HEAD_COLLECTIONS = 4,
     /* Cycles take their ids before they print, so ids run a little out of order. */
     LARGEST_ID_STEP = 8,
+    MOST_IDS_COUNTED_DOWN = 8,
     MAX_RESTARTS = 10000
 };
 
@@ -217,4 +218,15 @@ void context_gc_id(struct parse_context *context, int64_t gc_id)
     }
     stretch->first_gc_id = known_or(stretch->first_gc_id, gc_id);
     stretch->highest_gc_id = max_i64(stretch->highest_gc_id, gc_id);
+}
+
+void context_lowest_gc_id(struct parse_context *context, int64_t gc_id)
+{
+    /* Files that were joined in the wrong order step down too, but by many ids at once. */
+    if (context->lowest_gc_id - gc_id <= 2 &&
+        ++context->parser->ids_counted_down > MOST_IDS_COUNTED_DOWN)
+        context_refuse(
+            context, GCLOG_EFORMAT,
+            "the newest lines come first, as a log store exports them; turn them round with tac");
+    context->lowest_gc_id = gc_id;
 }

@@ -23,6 +23,7 @@ struct stamp {
 struct parse_context {
     const struct line *line; /* The one being parsed. */
     gclog_jvm jvm;           /* Dialects fill in what they learn. */
+    int64_t lowest_gc_id;    /* In the file so far, whatever the JVM. */
     struct gclog_parser *parser;
 };
 
@@ -40,6 +41,8 @@ void move_to_start(gclog_event *event, int64_t duration_ns);
 
 /* Notes a GC id on this line. A jump in the ids means that lines are missing. */
 void context_gc_id(struct parse_context *context, int64_t gc_id);
+/* Notes an id below `lowest_gc_id`. A file whose ids keep counting down is refused. */
+void context_lowest_gc_id(struct parse_context *context, int64_t gc_id);
 
 /*
  * This line is the first that a JVM prints. Ends the run before it, if any: every dialect is

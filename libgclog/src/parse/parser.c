@@ -26,6 +26,8 @@ static void start(gclog_parser *parser, const char *name, const struct stretch *
     parser->stretch_count = parser->collections = 0;
     parser->has_events = parser->found_log = false;
     parser->not_a_log = NULL;
+    parser->context.lowest_gc_id = INT64_MAX;
+    parser->ids_counted_down = 0;
     parser->last_epoch_ms = parser->previous_pid = GCLOG_UNKNOWN;
     parser->status = GCLOG_OK;
     lines_start(parser->lines, stretch->resume_offset, stretch->resume_line);

@@ -29,6 +29,7 @@ struct gclog_parser {
     bool found_log;
     const char *not_a_log; /* What the stream is instead, if that is known. */
     int64_t last_epoch_ms;
+    int ids_counted_down;
     int64_t previous_pid; /* Of the stretch before this one. */
     gclog_status status;
     gclog_error error;

@@ -45,14 +45,20 @@ static void put_promotion(const struct screen *screen, json_t *run)
     json_t *promotion = value_at(run, "promotion");
     put_rate(screen, "Promotion", promotion);
     if (value_at(promotion, "percent_of_allocation"))
-        put_field(screen, "Share", "%s of what is allocated, over %s young collections",
+        put_field(screen, "Share", "%s of what is allocated, over %s young collection%s",
                   show(promotion, "percent_of_allocation", UNIT_PERCENT).text,
-                  show(promotion, "measured_count", UNIT_COUNT).text);
+                  show(promotion, "measured_count", UNIT_COUNT).text,
+                  number_at(promotion, "measured_count") == 1 ? "" : "s");
     if (number_at(promotion, "unmeasured_bytes_estimate") > 0)
-        put_field(screen, "Not counted", "an estimated %s more, in %s mixed or full collections",
+        put_field(screen, "Not counted", "an estimated %s more, in %s mixed or full collection%s",
                   show(promotion, "unmeasured_bytes_estimate", UNIT_BYTES).text,
-                  show(promotion, "unmeasured_count", UNIT_COUNT).text);
-    if (value_at(promotion, "largest"))
+                  show(promotion, "unmeasured_count", UNIT_COUNT).text,
+                  number_at(promotion, "unmeasured_count") == 1 ? "" : "s");
+    if (value_at(promotion, "largest") && !value_at(promotion, "largest.time_s"))
+        put_field(screen, "Most at once", "%s (%s)",
+                  show(promotion, "largest.bytes", UNIT_BYTES).text,
+                  show(promotion, "largest", UNIT_PLACE).text);
+    else if (value_at(promotion, "largest"))
         put_field(screen, "Most at once", "%s, at %s (%s)",
                   show(promotion, "largest.bytes", UNIT_BYTES).text,
                   show(promotion, "largest", UNIT_WHEN).text,

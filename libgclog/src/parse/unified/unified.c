@@ -106,6 +106,8 @@ static void accept_line(struct unified *unified, bool decorated)
         unified->past_header = true;
         context_gc_id(unified->context, unified->gc_id);
     }
+    if (unified->gc_id < unified->context->lowest_gc_id && gclog_known(unified->gc_id))
+        context_lowest_gc_id(unified->context, unified->gc_id);
     unified->decorated |= decorated;
     unified->undecorated |= !decorated;
     unified->context->jvm.unified = true;

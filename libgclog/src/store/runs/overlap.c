@@ -221,6 +221,12 @@ static gclog_status trim(struct ingest *ingest, struct part *earlier, struct par
 static gclog_status keep_one(struct ingest *ingest, struct part *kept, struct part *dropped,
                              gclog_error *error)
 {
+    if (is_more_detailed(&dropped->stretch, &kept->stretch))
+        ingest_note(ingest,
+                    "left out %s, since %s has its collections and more, though in less detail; "
+                    "give it without that file to see the detail",
+                    catalog_file(&ingest->catalog, dropped->file_id)->name,
+                    catalog_file(&ingest->catalog, kept->file_id)->name);
     kept->run_id = kept->run_id ? kept->run_id : dropped->run_id;
     kept->changed = true;
     return drop_part(&ingest->catalog, ingest->db, dropped, error);
