@@ -231,17 +231,35 @@ static void a_database_or_crash_report_among_logs_is_no_run(void **state)
     outcome_free(&outcome);
 }
 
+#define PAUSE_LIST "SELECT count(*) FROM runs; SELECT gc_id, duration_ms FROM pauses"
+#define DETAIL "SELECT count(old_after_bytes), count(real_s) FROM pauses"
+
 static void of_one_jvms_two_logs_the_more_detailed_is_kept(void **state)
 {
     struct outcome outcome =
-        shell("gclog generate --preset steady --duration 20s '-Xlog:gc*:file=logs/gc.log' &&"
-              "grep '\\[gc *\\]' logs/gc.log >console && yes bye | head -50 >>console &&"
-              "cp console logs/a.txt && cp console logs/z.txt");
+        shell("gclog generate --preset steady --duration 5m '-Xlog:gc*' >whole.log &&"
+              "grep '\\[gc *\\]' whole.log >console &&"
+              "echo 'java.lang.OutOfMemoryError: Java heap space' >>console &&"
+              "awk '/GC.10. Pause Young.*[)]$/,/GC.40. User/' whole.log | split -d -a1 -l 173 - "
+              "logs/gc.log.");
     assert_int_equal(outcome.status, 0);
-    assert_answer("logs", "SELECT file FROM log_files", "logs/gc.log\n");
-    assert_tells("head -100 logs/gc.log >start.log; gclog start.log console 2>&1", 0,
-                 "left out start.log, since console has its collections and more");
     outcome_free(&outcome);
+    char *pauses = answer_on("whole.log", PAUSE_LIST), *detail = answer_on("logs", DETAIL);
+    assert_string_equal(detail, "31|31\n");
+    static const char *const orders[] = {"console logs", "logs console", "logs/*.1 console logs",
+                                         "console logs/*.2 logs console"};
+    for (size_t i = 0; i < 2 * sizeof orders / sizeof *orders; i++) {
+        outcome =
+            shell(i % 2 ? "rm -f gc.db; for input in %s; do gclog ingest -o gc.db $input; done"
+                        : "rm -f gc.db; gclog ingest -o gc.db %s",
+                  orders[i / 2]);
+        outcome_free(&outcome);
+        assert_answer("gc.db", PAUSE_LIST, pauses);
+        assert_answer("gc.db", DETAIL, detail);
+        assert_answer("gc.db", "SELECT kind FROM notices", "heap-oom\n");
+    }
+    free(pauses);
+    free(detail);
 }
 
 static void like_pauses_on_both_sides_of_a_rotation_are_two(void **state)

@@ -79,3 +79,14 @@ gclog_status delete_rows(gclog_db *db, int64_t part_id, int64_t first_line, int6
                     row_id(part_id, first_line), row_id(part_id, last_line + 1)));
     return GCLOG_OK;
 }
+
+gclog_status move_rows(gclog_db *db, int64_t part_id, int64_t new_part_id, int64_t last_line,
+                       gclog_error *error)
+{
+    long long first_id = row_id(part_id, HEAD_LINE);
+    for (size_t i = 0; i < ROW_TABLES; i++)
+        TRY(db_exec(db, error, "UPDATE %s SET id = id + %lld WHERE id >= %lld AND id < %lld",
+                    row_tables[i].name, row_id(new_part_id, HEAD_LINE) - first_id, first_id,
+                    row_id(part_id, last_line + 1)));
+    return GCLOG_OK;
+}

@@ -70,5 +70,8 @@ static inline int64_t line_of_row(int64_t id)
 /* Deletes a part's rows from one line up to and including another. */
 gclog_status delete_rows(gclog_db *db, int64_t part_id, int64_t first_line, int64_t last_line,
                          gclog_error *error);
+/* Gives a part's rows, from its head up to and including a line, to another part. */
+gclog_status move_rows(gclog_db *db, int64_t part_id, int64_t new_part_id, int64_t last_line,
+                       gclog_error *error);
 
 #endif
