@@ -48,4 +48,10 @@ GCLOG_API gclog_status gclog_analysis_options_check(const gclog_analysis_options
 GCLOG_API gclog_status gclog_analyze(char **json, gclog_db *db,
                                      const gclog_analysis_options *options, gclog_error *error);
 
+/* The same for a program that uses Jansson, without the text. It releases *document. */
+struct json_t;
+GCLOG_API gclog_status gclog_analyze_tree(struct json_t **document, gclog_db *db,
+                                          const gclog_analysis_options *options,
+                                          gclog_error *error);
+
 #endif

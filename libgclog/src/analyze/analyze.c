@@ -137,8 +137,8 @@ static gclog_status describe_runs(json_t *described, gclog_db *db, const struct 
                 request->options.run_id, runs[count - 1].id);
 }
 
-static gclog_status write_document(char **json, json_t *runs, json_t *saved_histograms,
-                                   gclog_db *db, gclog_error *error)
+static gclog_status make_document(json_t **out, json_t *runs, json_t *saved_histograms,
+                                  gclog_db *db, gclog_error *error)
 {
     gclog_input_totals totals;
     TRY(gclog_db_input_totals(&totals, db, error));
@@ -147,24 +147,37 @@ static gclog_status write_document(char **json, json_t *runs, json_t *saved_hist
         json_known(totals.files), "lines", json_known(totals.lines), "ignored_lines",
         json_known(totals.ignored_lines), "unrecognized_lines",
         json_known(totals.unrecognized_lines), "runs", runs, "saved_histograms", saved_histograms);
-    if (document && rank_by_urgency(runs))
-        *json = dump_document(document);
-    json_decref(document);
-    return *json ? GCLOG_OK : FAIL_NO_MEMORY(error);
+    if (!document || !rank_by_urgency(runs)) {
+        json_decref(document);
+        return FAIL_NO_MEMORY(error);
+    }
+    *out = document;
+    return GCLOG_OK;
 }
 
-gclog_status gclog_analyze(char **json, gclog_db *db, const gclog_analysis_options *options,
-                           gclog_error *error)
+gclog_status gclog_analyze_tree(json_t **document, gclog_db *db,
+                                const gclog_analysis_options *options, gclog_error *error)
 {
-    *json = NULL;
+    *document = NULL;
     struct request request;
     TRY(read_options(&request, options, error));
     TRY(describe_saved_histograms(&request.saved_histograms, db, &request.options, error));
     json_t *runs = json_array();
     gclog_status status = runs ? describe_runs(runs, db, &request, error) : FAIL_NO_MEMORY(error);
     if (status == GCLOG_OK)
-        status = write_document(json, runs, request.saved_histograms, db, error);
+        status = make_document(document, runs, request.saved_histograms, db, error);
     json_decref(request.saved_histograms);
     json_decref(runs);
     return status;
+}
+
+gclog_status gclog_analyze(char **json, gclog_db *db, const gclog_analysis_options *options,
+                           gclog_error *error)
+{
+    json_t *document;
+    *json = NULL;
+    TRY(gclog_analyze_tree(&document, db, options, error));
+    *json = dump_document(document);
+    json_decref(document);
+    return *json ? GCLOG_OK : FAIL_NO_MEMORY(error);
 }

@@ -79,15 +79,10 @@ enum exit_status analyze_inputs(json_t **document, const struct report_plan *pla
     enum exit_status status = load_inputs(&db, command, inputs, count);
     if (status != EXIT_DONE)
         return status;
-    char *text;
     gclog_error error;
-    status = exit_for(gclog_analyze(&text, db, &plan->options, &error), &error);
+    status = exit_for(gclog_analyze_tree(document, db, &plan->options, &error), &error);
     gclog_db_close(db);
-    if (status != EXIT_DONE)
-        return status;
-    *document = json_loads(text, 0, NULL);
-    free(text);
-    return *document ? EXIT_DONE : out_of_memory();
+    return status;
 }
 
 enum exit_status write_report(const struct report_plan *plan, const struct arguments *arguments,

@@ -20,10 +20,9 @@ enum {
 static gclog_status report_on(json_t **run, size_t *count, gclog_db *db,
                               const gclog_analysis_options *options, gclog_error *error)
 {
-    char *text;
-    TRY(gclog_analyze(&text, db, options, error));
-    json_t *document = json_loads(text, 0, NULL), *runs = json_object_get(document, "runs");
-    free(text);
+    json_t *document;
+    TRY(gclog_analyze_tree(&document, db, options, error));
+    json_t *runs = json_object_get(document, "runs");
     *count = json_array_size(runs);
     for (size_t i = 0; i < *count; i++)
         if (number_in(json_array_get(runs, i), "urgency") == 1)
