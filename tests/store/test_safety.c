@@ -114,6 +114,21 @@ static void a_newer_format_is_refused_by_name(void **state)
     assert_refused(shell("gclog ingest -o gc.db '%s'", LOG), "in format 99");
 }
 
+/* The file stays as that format's gclog wrote it, from the first 300 lines of LOG. */
+static void a_database_of_format_1_opens_whole_and_can_grow(void **state)
+{
+    assert_succeeds(
+        shell("xz -dc '%s' >gc.db; head -n 300 '%s' >gc.log", FIXTURE("format-1.db.xz"), LOG));
+    static const char rows[] =
+        "SELECT key, collector FROM runs; SELECT * FROM pauses; SELECT * FROM phases;"
+        "SELECT * FROM settings";
+    char *expected = answer_on("gc.log", rows);
+    assert_answer("gc.db", rows, expected);
+    free(expected);
+    ingest_into("gc.db", LOG);
+    assert_answer("gc.db", COUNTS, "ok\n1|359\n");
+}
+
 static void upgrade_with(const char *step, gclog_status expected)
 {
     const char *steps[] = {current_format.steps[0], step};
@@ -182,6 +197,7 @@ int main(void)
         scratch_test(other_files_are_never_written_to),
         scratch_test(our_own_results_can_be_written_again),
         scratch_test(a_newer_format_is_refused_by_name),
+        scratch_test(a_database_of_format_1_opens_whole_and_can_grow),
         scratch_test(a_migration_keeps_the_rows_and_the_users_views_or_does_nothing),
         scratch_test(following_keeps_up_across_rotation_and_truncation),
         scratch_test(following_a_pipe_stores_lines_as_they_come),
