@@ -72,6 +72,18 @@ static void blanks_after_a_pasted_line_change_nothing(void **state)
                 "SELECT uptime_s FROM pauses", "1.0\n");
 }
 
+static void colours_hide_no_pause(void **state)
+{
+    assert_rows(
+        "[0.003s][info][gc] Using Serial\n"
+        "[0.004s][info][gc,init] CPUs: 2 total, 2 available\n"
+        "\033[31mERROR order 7 failed\n"
+        "\033[0m[1.000s][info][gc] " PAUSE
+        "[2.000s][info][gc] GC(1) \033[01;31m\033[KPause\033[m\033[K Remark 8M->8M(30M) 1.000ms\n",
+        "SELECT line, duration_ms FROM pauses; SELECT count(*) FROM unrecognized_lines",
+        "4|500.0\n5|1.0\n0\n");
+}
+
 static void the_header_describes_the_jvm(void **state)
 {
     assert_answer(
@@ -137,6 +149,7 @@ int main(void)
         scratch_test(lone_nanoseconds_are_uptime_only_if_they_start_at_launch),
         scratch_test(a_decimal_comma_is_a_decimal_point),
         scratch_test(blanks_after_a_pasted_line_change_nothing),
+        scratch_test(colours_hide_no_pause),
         scratch_test(the_header_describes_the_jvm),
         scratch_test(every_line_is_accounted_for),
         scratch_test(errors_are_seen_in_the_log_and_on_the_console),

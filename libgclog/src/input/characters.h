@@ -29,4 +29,17 @@ static inline const char *after_escape(const char *at, const char *end)
     return at < end ? at + 1 : at;
 }
 
+/* `out` may be `at`, or lie before it. */
+static inline size_t copy_without_colours(char *out, const char *at, const char *end)
+{
+    size_t length = 0;
+    while (at < end) {
+        if (*at == ESCAPE)
+            at = after_escape(at, end);
+        else
+            out[length++] = *at++;
+    }
+    return length;
+}
+
 #endif

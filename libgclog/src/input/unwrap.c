@@ -47,19 +47,6 @@ static bool writers_alternate(struct unwrapper *unwrapper, uint64_t writer, cons
     return back && unwrapper->comebacks >= TELLING_COMEBACKS;
 }
 
-/* `out` may be `at`, or lie before it. */
-static size_t copy_without_colours(char *out, const char *at, const char *end)
-{
-    size_t length = 0;
-    while (at < end) {
-        if (*at == ESCAPE)
-            at = after_escape(at, end);
-        else
-            out[length++] = *at++;
-    }
-    return length;
-}
-
 /* Appends to the line that is being put together, or starts one. */
 static void add_part(struct unwrapper *unwrapper, const struct line *part)
 {

@@ -2,6 +2,7 @@
 #include "parse/parser.h"
 
 #include "base/common.h"
+#include "input/characters.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ static const struct dialect *const dialects[] = {
 enum {
     CONSOLE = COUNT_OF(dialects) - 1,
     LINES_AT_ONCE = 128,
+    MAX_COLOURED_BYTES = 4096,
     MAX_UNRECOGNIZED_BYTES = 1024
 };
 _Static_assert(COUNT_OF(dialects) <= MAX_DIALECTS, "too many dialects");
@@ -120,6 +122,27 @@ static enum line_fate offer_to_others(gclog_parser *parser)
     return LINE_FOREIGN;
 }
 
+static enum line_fate offer(gclog_parser *parser)
+{
+    size_t first = parser->last_taker;
+    enum line_fate fate = dialects[first]->parse_line(parser->dialect_states[first]);
+    return fate == LINE_FOREIGN ? offer_to_others(parser) : fate;
+}
+
+/* An application's colours spill onto the JVM's next line, and grep puts its own there. */
+static enum line_fate offer_without_colours(gclog_parser *parser, const struct line *line)
+{
+    char text[MAX_COLOURED_BYTES + 1];
+    struct line plain = *line;
+    plain.text = text;
+    plain.length = copy_without_colours(text, line->text, line->text + line->length);
+    text[plain.length] = line->text[line->length];
+    parser->context.line = &plain;
+    enum line_fate fate = offer(parser);
+    parser->context.line = line;
+    return fate;
+}
+
 static void keep_unrecognized(gclog_parser *parser, const struct line *line)
 {
     char text[MAX_UNRECOGNIZED_BYTES];
@@ -154,13 +177,10 @@ static void parse_line(gclog_parser *parser, const struct line *line)
                        "the line is longer than 1 MiB; has the file lost its line ends?");
     if (line->mixed_writers)
         context_refuse_mixture(&parser->context);
-    size_t first = parser->last_taker;
-    enum line_fate fate = LINE_FOREIGN;
-    if (line->length > 0 && !line->too_long) {
-        fate = dialects[first]->parse_line(parser->dialect_states[first]);
-        if (fate == LINE_FOREIGN)
-            fate = offer_to_others(parser);
-    }
+    enum line_fate fate = line->length > 0 && !line->too_long ? offer(parser) : LINE_FOREIGN;
+    if ((fate == LINE_FOREIGN || fate == LINE_UNRECOGNIZED) && line->length <= MAX_COLOURED_BYTES &&
+        memchr(line->text, ESCAPE, line->length))
+        fate = offer_without_colours(parser, line);
     if (fate != LINE_FOREIGN)
         parser->stretch.collector_lines++;
     else
