@@ -107,6 +107,8 @@ static const struct rule rules[] = {
      "allocation"},
     {"Reclaimed humongous region ",
      .sample = "GC(2) Reclaimed humongous region 12 (object size 3256640 @ 0x00000000fac00000)"},
+    {"No Regions selected ",
+     .sample = "GC(2) No Regions selected for compaction. Skipping Phase 3"},
     {"MMU target violated", .sample = "GC(2) MMU target violated: 201.0ms (200.0ms/201.0ms)"},
     {"Cleaned string ", .sample = "GC(5) Cleaned string and symbol table, strings: 2435 processed"},
     {"Periodic GC ", .sample = "Periodic GC disabled"},

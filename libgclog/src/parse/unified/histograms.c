@@ -45,6 +45,8 @@ static const struct rule rules[] = {
     {"Class Histogram (", NULL, NULL, .where = ANY_LEVEL | WITH_ID,
      .sample = "GC(40) Class Histogram (before full gc) 3.422ms"},
     {"----", .where = WITH_ID, .sample = "GC(40) ---------------------------------------------"},
+    {"Total ", " *\\d+ +\\d+$", .where = WITH_ID,
+     .sample = "GC(40) Total        128289       30042568"},
     {"num ", NULL, apply_heading, .where = ANY_LEVEL | WITH_ID,
      .sample = "GC(40)  num     #instances         #bytes  class name (module)"},
     {"", NULL, apply_row, .where = ANY_LEVEL | WITH_ID,
