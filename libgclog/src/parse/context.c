@@ -7,8 +7,6 @@
 #include <stdlib.h>
 
 enum {
-    /* Enough pauses and cycles to finish whatever the previous file left open: ZGC needs four. */
-    HEAD_COLLECTIONS = 4,
     /* Cycles take their ids before they print, so ids run a little out of order. */
     LARGEST_ID_STEP = 8,
     MOST_IDS_COUNTED_DOWN = 8,

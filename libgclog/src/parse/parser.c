@@ -46,7 +46,7 @@ void parser_restart(gclog_parser *parser, const char *name)
 void parser_resume(gclog_parser *parser, const char *name, const struct stretch *earlier)
 {
     struct stretch stretch = *earlier;
-    bool settled = earlier->resume_line > earlier->first_line;
+    bool settled = stretch_is_settled(earlier);
     if (settled) {
         /* The first stamp to come is older than the last one seen, and is no restart. */
         stretch.last_ns = GCLOG_UNKNOWN;

@@ -4,6 +4,11 @@
 
 #include <gclog/events.h>
 
+enum {
+    /* Enough pauses and cycles to finish whatever the previous file left open: ZGC needs four. */
+    HEAD_COLLECTIONS = 4
+};
+
 struct stretch {
     gclog_jvm jvm;
     int64_t first_line;
@@ -25,6 +30,12 @@ struct stretch {
     int64_t resume_offset;
     int64_t resume_ignored_lines;
 };
+
+/* Whether it is past its head, so that parsing can go on without starting it again. */
+static inline bool stretch_is_settled(const struct stretch *stretch)
+{
+    return stretch->resume_line > stretch->first_line;
+}
 
 void stretch_start(struct stretch *stretch, int64_t line, int64_t offset);
 

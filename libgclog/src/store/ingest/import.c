@@ -64,10 +64,8 @@ static void leave_out_known_files(struct import *import)
         const struct stored_file *file = catalog_file(&import->catalog, part->file_id);
         for (size_t i = 0; i < own->file_count && !part->dropped; i++)
             part->dropped = same_content(file, &own->files[i]);
-        if (part->dropped) {
-            unlink_part(&import->catalog, part);
-            unlink_part(&import->catalog, catalog_part(&import->catalog, part->next_id));
-        }
+        if (part->dropped)
+            isolate_part(&import->catalog, part);
     }
 }
 

@@ -6,12 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    /* No more than a stretch has before it can be resumed, so that growing never changes the hash.
-     */
-    OPENING_COLLECTIONS = 4
-};
-
+/* Only those of the head are hashed, so that a file can grow without changing the hash. */
 static void hash_collection(struct ingest *ingest, const gclog_event *event)
 {
     bool is_pause = event->type == GCLOG_EVENT_PAUSE;
@@ -28,7 +23,7 @@ static void hash_collection(struct ingest *ingest, const gclog_event *event)
 static bool take_event(void *context, const gclog_event *event)
 {
     struct ingest *ingest = context;
-    if (ingest->collections_hashed < OPENING_COLLECTIONS &&
+    if (ingest->collections_hashed < HEAD_COLLECTIONS &&
         (event->type == GCLOG_EVENT_PAUSE || event->type == GCLOG_EVENT_CYCLE))
         hash_collection(ingest, event);
     return ingest_record(ingest, ingest->part.id, event->line, event);
@@ -106,7 +101,7 @@ static gclog_status resume_file(struct ingest *ingest, const char *name, struct 
                                 gclog_error *error)
 {
     const struct stretch *stretch = &part->stretch;
-    bool settled = stretch->resume_line > stretch->first_line;
+    bool settled = stretch_is_settled(stretch);
     TRY(recorder_drain(&ingest->recorder, error));
     TRY(delete_rows(ingest->db, part->id, settled ? stretch->resume_line : HEAD_LINE, TAIL_LINE,
                     error));
@@ -115,7 +110,7 @@ static gclog_status resume_file(struct ingest *ingest, const char *name, struct 
     ingest->already_seen =
         catalog_file(&ingest->catalog, part->file_id)->bytes - stretch->resume_offset;
     ingest->part = *part;
-    ingest->collections_hashed = settled ? OPENING_COLLECTIONS : 0;
+    ingest->collections_hashed = settled ? HEAD_COLLECTIONS : 0;
     if (!settled) {
         ingest->part.has_head = false;
         ingest->part.opening_hash = EMPTY_HASH;

@@ -195,11 +195,16 @@ void unlink_part(const struct catalog *catalog, struct part *part)
     part->after_gap = false;
 }
 
-gclog_status drop_part(const struct catalog *catalog, gclog_db *db, struct part *part,
-                       gclog_error *error)
+void isolate_part(const struct catalog *catalog, struct part *part)
 {
     unlink_part(catalog, part);
     unlink_part(catalog, catalog_part(catalog, part->next_id));
+}
+
+gclog_status drop_part(const struct catalog *catalog, gclog_db *db, struct part *part,
+                       gclog_error *error)
+{
+    isolate_part(catalog, part);
     part->dropped = true;
     TRY(delete_rows(db, part->id, HEAD_LINE, TAIL_LINE, error));
     return db_exec(db, error, "DELETE FROM parts WHERE id = %lld", (long long)part->id);

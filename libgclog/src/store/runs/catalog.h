@@ -86,6 +86,8 @@ struct part part_new(int64_t id, int64_t file_id);
 void link_parts(struct part *earlier, struct part *later, bool gap);
 /* Cuts the link to the part before it, if any. `part` may be NULL. */
 void unlink_part(const struct catalog *catalog, struct part *part);
+/* Cuts its links on both sides. */
+void isolate_part(const struct catalog *catalog, struct part *part);
 /* Deletes a part and its rows. */
 gclog_status drop_part(const struct catalog *catalog, gclog_db *db, struct part *part,
                        gclog_error *error);

@@ -32,7 +32,7 @@ static void start_at(struct part *part, int64_t line, const struct collection *c
     part->stretch.first_ns = collection->clock_ns;
     part->stretch.first_gc_id = collection->gc_id;
     part->stretch.jvm.starts_at_launch = part->has_head = false;
-    if (part->stretch.resume_line <= line)
+    if (!stretch_is_settled(&part->stretch))
         part->has_tail = part->resumable = false;
     part->changed = true;
 }
@@ -112,8 +112,7 @@ static gclog_status prefer_detail(struct ingest *ingest, struct part *detailed, 
     struct part *previous = catalog_part(catalog, brief->previous_id);
     struct part *next = catalog_part(catalog, brief->next_id);
     bool gap_before = brief->after_gap, gap_after = next && next->after_gap;
-    unlink_part(catalog, brief);
-    unlink_part(catalog, next);
+    isolate_part(catalog, brief);
     struct part *first = detailed, *last = detailed;
     if (brief_starts_sooner) {
         TRY(split_off_front(&first, ingest, brief, &shared->first, error));

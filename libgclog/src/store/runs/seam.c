@@ -51,8 +51,7 @@ static bool take_event(void *context, const gclog_event *event)
 /* So short that its head is its tail. */
 static bool is_all_edge(const struct part *part)
 {
-    return part->has_head && part->has_tail &&
-           part->stretch.resume_line == part->stretch.first_line;
+    return part->has_head && part->has_tail && !stretch_is_settled(&part->stretch);
 }
 
 static bool meets(const struct part *earlier, const struct part *later)
