@@ -25,7 +25,7 @@ static inline void feed_begin(struct feed *feed, gclog_collector collector, int6
     feed->run.jvm = (gclog_jvm){
         .collector = collector,
         .clock = GCLOG_CLOCK_UPTIME,
-        .unified = true,
+        .format = GCLOG_FORMAT_UNIFIED,
         .starts_at_launch = true,
         .jdk = 17,
         .heap_max_bytes = heap_max_bytes,

@@ -28,11 +28,17 @@ typedef enum {
     GCLOG_CLOCK_MONOTONIC
 } gclog_clock;
 
+/* The way in which a log is written. */
+typedef enum {
+    GCLOG_FORMAT_LEGACY, /* HotSpot up to JDK 8. */
+    GCLOG_FORMAT_UNIFIED /* HotSpot's -Xlog. */
+} gclog_format;
+
 /* What a log tells of the JVM that wrote it. */
 typedef struct {
     gclog_collector collector;
     gclog_clock clock;
-    bool unified;          /* -Xlog rather than the format of JDK 8 and before. */
+    gclog_format format;
     bool generational;     /* ZGC or Shenandoah in generational mode. */
     bool starts_at_launch; /* The log has the JVM's first lines. */
     bool exited;           /* The log has the heap summary that the JVM prints as it exits. */
@@ -46,8 +52,9 @@ typedef struct {
     int64_t region_bytes;
     int64_t inferred_region_bytes; /* From G1's region counts, for a log without its header. */
     int64_t utc_offset_s;
-    char version[64]; /* Empty if unknown, as is `host`. */
+    char version[64]; /* Empty if unknown, as are the next two. */
     char host[64];
+    char source[256]; /* The label of the stream that held its lines, such as a pod's name. */
 } gclog_jvm;
 
 /* Used bytes around a collection, and the committed bytes after it. */
@@ -112,6 +119,7 @@ typedef struct {
     int64_t user_ns;
     int64_t sys_ns;
     int64_t real_ns;
+    int64_t workers; /* The collector's threads that took part. */
     int64_t tenuring_threshold;
     int64_t max_tenuring_threshold;
     int64_t desired_survivor_bytes;
@@ -278,6 +286,7 @@ GCLOG_API void gclog_pause_regions_to_bytes(gclog_pause *pause, int64_t region_b
 /* The names that SQL and JSON use. The unknown collector and no clock have NULL. */
 GCLOG_API const char *gclog_collector_name(gclog_collector collector);
 GCLOG_API const char *gclog_clock_name(gclog_clock clock);
+GCLOG_API const char *gclog_format_name(gclog_format format);
 GCLOG_API const char *gclog_pause_kind_name(gclog_pause_kind kind);
 GCLOG_API const char *gclog_notice_kind_name(gclog_notice_kind kind);
 GCLOG_API const char *gclog_measure_name(gclog_measure measure);

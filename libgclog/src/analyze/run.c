@@ -42,7 +42,7 @@ static json_t *describe_jvm(const gclog_jvm *jvm)
         {"region_inferred",
          json_boolean(!gclog_known(jvm->region_bytes) && gclog_known(jvm->inferred_region_bytes))},
         {"generational_mode", json_boolean(jvm->generational)},
-        {"unified", json_boolean(jvm->unified)},
+        {"unified", json_boolean(jvm->format == GCLOG_FORMAT_UNIFIED)},
         {"starts_at_launch", json_boolean(jvm->starts_at_launch)},
         {"exited", json_boolean(jvm->exited)},
     };

@@ -27,6 +27,7 @@ void gclog_event_init(gclog_event *event, gclog_event_type type)
             .user_ns = U,
             .sys_ns = U,
             .real_ns = U,
+            .workers = U,
             .tenuring_threshold = U,
             .max_tenuring_threshold = U,
             .desired_survivor_bytes = U,
@@ -113,6 +114,12 @@ const char *gclog_clock_name(gclog_clock clock)
 {
     static const char *const names[] = {NULL, "uptime", "wall", "monotonic"};
     return NAME_OF(clock, names);
+}
+
+const char *gclog_format_name(gclog_format format)
+{
+    static const char *const names[] = {"legacy", "unified"};
+    return NAME_OF(format, names);
 }
 
 const char *gclog_pause_kind_name(gclog_pause_kind kind)

@@ -12,7 +12,7 @@
 /* Both are false for an old log that does not show its JDK. */
 static inline bool has_metaspace(const gclog_jvm *jvm)
 {
-    return jvm->unified || jvm->jdk >= FIRST_JDK_WITH_METASPACE;
+    return jvm->format == GCLOG_FORMAT_UNIFIED || jvm->jdk >= FIRST_JDK_WITH_METASPACE;
 }
 
 static inline bool has_permanent_generation(const gclog_jvm *jvm)

@@ -27,7 +27,8 @@ void jvm_merge(gclog_jvm *jvm, const gclog_jvm *later)
         jvm->collector = later->collector;
     if (!jvm->clock)
         jvm->clock = later->clock;
-    jvm->unified |= later->unified;
+    if (later->format != GCLOG_FORMAT_LEGACY)
+        jvm->format = later->format;
     jvm->generational |= later->generational;
     jvm->exited = later->exited;
     jvm->jdk = known_or(jvm->jdk, later->jdk);

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Between the two names at the start of a gclog_jvm's columns and the two texts at their end. */
+/* Between the two names and the format at the start of a gclog_jvm's columns and the two texts at
+ * their end. */
 static const struct member jvm_members[] = {
-    {MEMBER_BOOL, offsetof(gclog_jvm, unified)},
     {MEMBER_BOOL, offsetof(gclog_jvm, generational)},
     {MEMBER_BOOL, offsetof(gclog_jvm, starts_at_launch)},
     {MEMBER_BOOL, offsetof(gclog_jvm, exited)},
@@ -23,7 +23,7 @@ static const struct member jvm_members[] = {
 };
 
 enum {
-    JVM_COLUMNS = COUNT_OF(jvm_members) + 4
+    JVM_COLUMNS = COUNT_OF(jvm_members) + 5
 };
 
 /* A statement, and the column or parameter that is next. */
@@ -52,6 +52,7 @@ static void read_jvm(struct place *place, gclog_jvm *jvm)
     for (gclog_clock code = GCLOG_CLOCK_UPTIME; gclog_clock_name(code); code++)
         if (strcmp(clock, gclog_clock_name(code)) == 0)
             jvm->clock = code;
+    jvm->format = (gclog_format)sqlite3_column_int(place->statement, place->index++);
     read_members(place, jvm_members, COUNT_OF(jvm_members), (char *)jvm);
     snprintf(jvm->version, sizeof jvm->version, "%s", next_text(place));
     snprintf(jvm->host, sizeof jvm->host, "%s", next_text(place));
@@ -111,6 +112,7 @@ static void bind_jvm(struct place *place, const gclog_jvm *jvm)
 {
     bind_text(place, gclog_collector_name(jvm->collector));
     bind_text(place, gclog_clock_name(jvm->clock));
+    bind_integer(place, jvm->format);
     bind_members(place, jvm_members, COUNT_OF(jvm_members), (const char *)jvm);
     bind_text(place, jvm->version);
     bind_text(place, jvm->host);

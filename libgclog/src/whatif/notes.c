@@ -101,7 +101,8 @@ static void note_lives(struct notes *notes, const gclog_fit *fit)
         note(notes, "no-ages",
              "The log shows no survival by age, so what a larger young generation "
              "would keep from being promoted is uncertain; %s adds it.",
-             fit->jvm.unified ? "-Xlog:gc+age=trace" : "-XX:+PrintTenuringDistribution");
+             fit->jvm.format == GCLOG_FORMAT_UNIFIED ? "-Xlog:gc+age=trace"
+                                                     : "-XX:+PrintTenuringDistribution");
     if (model->life_source != LIFE_NONE)
         note(notes, "medium-life", "What dies in the old generation is given a life of %s, %s.",
              gclog_format_time(model->medium_life_s).text,

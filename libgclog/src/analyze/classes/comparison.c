@@ -167,7 +167,7 @@ static const char *how_to_get_histograms(const gclog_jvm *jvm)
     if (jvm->collector == GCLOG_ZGC || jvm->collector == GCLOG_SHENANDOAH ||
         jvm->collector == GCLOG_EPSILON)
         return "To see which type is growing, " BY_HAND;
-    if (jvm->unified)
+    if (jvm->format == GCLOG_FORMAT_UNIFIED)
         return "To see which type is growing, add gc+classhisto*=trace to -Xlog for a histogram "
                "at each full collection, or " BY_HAND;
     return "To see which type is growing, add -XX:+PrintClassHistogramAfterFullGC for a histogram "

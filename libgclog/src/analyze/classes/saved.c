@@ -11,8 +11,8 @@
 bool may_be_saved_histogram(const gclog_run *run)
 {
     return !run->has_pauses && run->jvm.clock == GCLOG_CLOCK_NONE &&
-           run->jvm.collector == GCLOG_COLLECTOR_UNKNOWN && !run->jvm.unified &&
-           !gclog_known(run->jvm.jdk);
+           run->jvm.collector == GCLOG_COLLECTOR_UNKNOWN &&
+           run->jvm.format != GCLOG_FORMAT_UNIFIED && !gclog_known(run->jvm.jdk);
 }
 
 /* Negative, zero or positive by the first number that differs; leading zeros do not count. */

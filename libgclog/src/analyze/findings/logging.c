@@ -15,7 +15,7 @@ static const char *missing_detail(const struct facts *facts)
     bool generations = collector != GCLOG_ZGC && collector != GCLOG_SHENANDOAH;
     bool collected = number_in(facts->promotion, "unmeasured_count") > 0;
     if (generations && collected && isnan(number_in(facts->promotion, "old_growth_bytes")))
-        return collector == GCLOG_G1 && facts->jvm->unified
+        return collector == GCLOG_G1 && facts->jvm->format == GCLOG_FORMAT_UNIFIED
                    ? "promotion, humongous objects or metaspace"
                    : "promotion or metaspace";
     return NULL;

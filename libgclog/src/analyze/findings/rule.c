@@ -72,7 +72,7 @@ bool heap_is_the_cause(const struct facts *facts)
 
 const char *log_flag(const struct facts *facts, const char *unified, const char *legacy)
 {
-    return facts->jvm->unified ? unified : legacy;
+    return facts->jvm->format == GCLOG_FORMAT_UNIFIED ? unified : legacy;
 }
 
 bool avoids_full_collections(const gclog_jvm *jvm)

@@ -96,7 +96,7 @@ static int64_t promoted_by(struct promotion *promotion, const gclog_pause *pause
         pause->flags & GCLOG_PROMOTION_FAILED)
         return GCLOG_UNKNOWN;
 
-    if (jvm->collector == GCLOG_G1 && !jvm->unified)
+    if (jvm->collector == GCLOG_G1 && jvm->format != GCLOG_FORMAT_UNIFIED)
         return promoted_by_legacy_g1(promotion, change, growth);
     /* From JDK 25, a young pause of G1 may also collect regions that failed to evacuate. */
     return growth < -2 * KIB ? GCLOG_UNKNOWN : max_i64(growth, 0);

@@ -153,7 +153,8 @@ static void fail_last_resort(struct distress_watch *watch, struct sighting seen,
     seen.area->had_humongous =
         since_first_humongous > NEXT_TO_NOTHING * (double)pause->heap.capacity;
     seen.area->humongous_bytes = pause->humongous.after;
-    watch->failure_in_doubt = watch->jvm->collector == GCLOG_G1 && watch->jvm->unified &&
+    watch->failure_in_doubt = watch->jvm->collector == GCLOG_G1 &&
+                              watch->jvm->format == GCLOG_FORMAT_UNIFIED &&
                               !is_nearly_full(pause->heap) &&
                               known_or(watch->jvm->jdk, INT64_MAX) >= FIRST_JDK_MOVING_HUMONGOUS;
 }
@@ -162,7 +163,7 @@ static void fail_last_resort(struct distress_watch *watch, struct sighting seen,
 static void note_retry(struct distress_watch *watch, struct sighting heap, const gclog_pause *pause)
 {
     bool permanent_generation_full =
-        !watch->jvm->unified &&
+        watch->jvm->format != GCLOG_FORMAT_UNIFIED &&
         known_or_nan(pause->metaspace.after) >= BRIMFUL * known_or_nan(pause->metaspace.capacity);
     if (permanent_generation_full && !is_nearly_full(pause->heap)) {
         struct sighting metaspace = {&watch->metaspace, heap.now, heap.log_length};

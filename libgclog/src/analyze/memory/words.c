@@ -226,7 +226,7 @@ struct sentence summary_of(const struct account *account)
 static struct sentence advice_on_doubt(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
-    bool unified = account->run->jvm.unified;
+    bool unified = account->run->jvm.format == GCLOG_FORMAT_UNIFIED;
     if (account->run->jvm.collector == GCLOG_CHUNK)
         return say("The counts of -gc_info are cumulative, not live; `gclog classes` shows them.");
     if (judgement->doubt == DOUBT_NO_SIZES && is_heap(account))
@@ -269,7 +269,7 @@ struct sentence advice_on(const struct account *account)
     if (!forecasts)
         return nothing;
     if (!has_clock(account->meter))
-        return say("For a forecast, log with %s.", account->run->jvm.unified
+        return say("For a forecast, log with %s.", account->run->jvm.format == GCLOG_FORMAT_UNIFIED
                                                        ? "the decorators time,uptime"
                                                        : "-XX:+PrintGCTimeStamps");
     if (judgement->limit.source == LIMIT_UNKNOWN)

@@ -190,7 +190,7 @@ static enum line_fate read_line(struct legacy *legacy, struct text line)
     legacy->may_settle = *text.at != ':';
     bool stamped = stamps_read(legacy, &text);
     skip_spaces(&text);
-    if (legacy->context->jvm.unified && !(stamped && starts_pause(text)))
+    if (legacy->context->jvm.format == GCLOG_FORMAT_UNIFIED && !(stamped && starts_pause(text)))
         return header_read_version(legacy, text) ? LINE_PARSED : LINE_FOREIGN;
     if (*text.at == '[')
         return read_bracket_line(legacy, line, text, stamped);

@@ -110,7 +110,7 @@ static void accept_line(struct unified *unified, bool decorated)
         context_lowest_gc_id(unified->context, unified->gc_id);
     unified->decorated |= decorated;
     unified->undecorated |= !decorated;
-    unified->context->jvm.unified = true;
+    unified->context->jvm.format = GCLOG_FORMAT_UNIFIED;
     unified->context->jvm.generational |= unified->generation != 0;
 }
 

@@ -51,7 +51,8 @@ static bool end_part(void *context, const gclog_jvm *jvm)
     struct ingest *ingest = context;
     ingest->part.stretch = ingest->parser->stretch;
     ingest->part.has_tail = ingest->part.resumable = false;
-    if (ingest->parser->stretch_count > 1 && !jvm->starts_at_launch && jvm->unified)
+    if (ingest->parser->stretch_count > 1 && !jvm->starts_at_launch &&
+        jvm->format == GCLOG_FORMAT_UNIFIED)
         note_disorder(ingest);
     ingest->status = catalog_put_part(&ingest->catalog, &ingest->part, &ingest->error);
     start_part(ingest);

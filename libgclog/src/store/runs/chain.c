@@ -60,7 +60,7 @@ static bool origins_agree(const struct stretch *earlier, const struct stretch *l
 bool may_be_one_jvm(const struct stretch *earlier, const struct stretch *later)
 {
     const gclog_jvm *a = &earlier->jvm, *b = &later->jvm;
-    return a->unified == b->unified && collectors_agree(a->collector, b->collector) &&
+    return a->format == b->format && collectors_agree(a->collector, b->collector) &&
            clocks_agree(a->clock, b->clock) && !known_to_differ(a->pid, b->pid) &&
            !known_to_differ(a->heap_max_bytes, b->heap_max_bytes) &&
            !known_to_differ(a->jdk, b->jdk) && origins_agree(earlier, later) &&
@@ -140,7 +140,7 @@ static bool measure(const struct catalog *catalog, struct link *link)
 static bool is_saved_histogram(const struct part *part)
 {
     const gclog_jvm *jvm = &part->stretch.jvm;
-    return !jvm->unified && !jvm->clock && !jvm->collector &&
+    return jvm->format != GCLOG_FORMAT_UNIFIED && !jvm->clock && !jvm->collector &&
            !gclog_known(part->first_collection_hash);
 }
 

@@ -203,8 +203,8 @@ static gclog_status fit_young_cost(gclog_fit *fit, gclog_error *error)
     if (line.ns_per_byte > 0)
         TRY(shape_young_cost(fit, line, error));
     TRY(correct_young_cost(fit, error));
-    if (fit->jvm.collector == GCLOG_G1 && fit->jvm.unified && !gclog_known(fit->jvm.jdk) &&
-        !fit->jvm.starts_at_launch)
+    if (fit->jvm.collector == GCLOG_G1 && fit->jvm.format == GCLOG_FORMAT_UNIFIED &&
+        !gclog_known(fit->jvm.jdk) && !fit->jvm.starts_at_launch)
         TRY(find_jdk(fit, error));
     bool goal_hidden = fit->jvm.collector == GCLOG_G1 && !fit->survey.command_line[0] &&
                        !flags_have(&fit->flags, "-XX:MaxGCPauseMillis") &&

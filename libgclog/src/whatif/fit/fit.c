@@ -66,14 +66,17 @@ static gclog_status check_run(const gclog_run *run, gclog_error *error)
     case GCLOG_CHUNK:
     case GCLOG_COLLECTOR_UNKNOWN:
         return FAIL(error, GCLOG_EFORMAT, "%s does not name a collector of HotSpot (%s does): %s",
-                    run->name, run->jvm.unified ? "-Xlog:gc*" : "-XX:+PrintGCDetails", sources);
+                    run->name,
+                    run->jvm.format == GCLOG_FORMAT_UNIFIED ? "-Xlog:gc*" : "-XX:+PrintGCDetails",
+                    sources);
     default:
         break;
     }
     if (run->jvm.clock == GCLOG_CLOCK_NONE)
         return FAIL(error, GCLOG_EFORMAT, "%s has no timestamps, so it shows no rates: add %s",
                     run->name,
-                    run->jvm.unified ? "the uptime decorator to -Xlog" : "-XX:+PrintGCTimeStamps");
+                    run->jvm.format == GCLOG_FORMAT_UNIFIED ? "the uptime decorator to -Xlog"
+                                                            : "-XX:+PrintGCTimeStamps");
     return GCLOG_OK;
 }
 
@@ -96,7 +99,8 @@ static void frame_survey(gclog_fit *fit)
     double pauses = number_in(json_object_get(fit->report, "pauses"), "count");
     bool at_first_line = from_s * NS_PER_S <= (double)(survey->run->first_ns + NS_PER_MS);
     /* JDK 7 and before print no header to tell the launch by. */
-    bool soon_after = !fit->jvm.unified && fit->jvm.clock == GCLOG_CLOCK_UPTIME &&
+    bool soon_after = fit->jvm.format != GCLOG_FORMAT_UNIFIED &&
+                      fit->jvm.clock == GCLOG_CLOCK_UPTIME &&
                       from_s <= PAUSES_FROM_LAUNCH * ratio(to_s, pauses);
     survey->from_launch = at_first_line && (fit->jvm.starts_at_launch || soon_after);
     fit->origin_s = survey->from_launch ? 0 : from_s;

@@ -28,7 +28,7 @@ static int64_t in_whole_mib(double bytes)
 
 static int64_t simulated_jdk(const gclog_jvm *jvm)
 {
-    if (jvm->unified && !gclog_known(jvm->jdk) && !jvm->starts_at_launch)
+    if (jvm->format == GCLOG_FORMAT_UNIFIED && !gclog_known(jvm->jdk) && !jvm->starts_at_launch)
         return 21;
     return jvm->jdk >= 23 ? 25 : jvm->jdk >= 19 ? 21 : 17;
 }
