@@ -5,7 +5,7 @@
 #include "support/support.h"
 
 #include "base/common.h"
-#include "collector/random.h"
+#include "simulator/heap/random.h"
 
 #include <gclog/collector.h>
 

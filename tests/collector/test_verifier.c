@@ -1,7 +1,7 @@
 /* The property tests rely on the verifier, so it must notice a heap that is damaged. */
 #include "support/support.h"
 
-#include "collector/heap.h"
+#include "simulator/heap/heap.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define LAYERS "base|input|parse|store|analyze|collector|workload|emit|whatif"
+#define LAYERS "base|input|parse|store|analyze|simulator/\\w+|whatif"
 
 /* The layers and public headers that a folder's files include, sorted and a space apart. */
 static struct outcome included_by(const char *folder)
@@ -29,7 +29,8 @@ static void assert_only_includes(const char *folder, const char *allowed)
 
 #define BASE " base base.h events.h "
 #define PARSE BASE "input parse parser.h "
-#define WORKLOAD BASE "collector collector.h workload generate.h "
+#define HEAP BASE "simulator/heap collector.h "
+#define WORKLOAD HEAP "simulator/workload generate.h "
 #define ANALYZE BASE "store.h analyze analyze.h "
 
 static void no_layer_reaches_backwards(void **state)
@@ -39,9 +40,9 @@ static void no_layer_reaches_backwards(void **state)
     assert_only_includes("libgclog/src/parse", PARSE);
     assert_only_includes("libgclog/src/store", PARSE "store store.h ");
     assert_only_includes("libgclog/src/analyze", ANALYZE);
-    assert_only_includes("libgclog/src/collector", BASE "collector collector.h ");
-    assert_only_includes("libgclog/src/workload", WORKLOAD);
-    assert_only_includes("libgclog/src/emit", BASE "collector collector.h emit generate.h ");
+    assert_only_includes("libgclog/src/simulator/heap", HEAP);
+    assert_only_includes("libgclog/src/simulator/workload", WORKLOAD);
+    assert_only_includes("libgclog/src/simulator/emit", HEAP "simulator/emit generate.h ");
     assert_only_includes("libgclog/src/whatif", ANALYZE WORKLOAD "whatif whatif.h ");
 }
 

@@ -1,7 +1,7 @@
 /* A workload allocates what it says, keeps it for as long as it says, and leaves a sound heap. */
 #include "support/reports.h"
 
-#include "collector/heap.h"
+#include "simulator/heap/heap.h"
 
 #include <gclog/generate.h>
 

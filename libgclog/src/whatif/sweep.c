@@ -2,7 +2,7 @@
 #include "analyze/json.h"
 #include "base/common.h"
 #include "whatif/outcome.h"
-#include "whatif/values.h"
+#include "whatif/sweep_values.h"
 
 #include <stdlib.h>
 #include <string.h>

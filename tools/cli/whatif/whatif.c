@@ -2,7 +2,7 @@
 #include "messages.h"
 #include "report/frame.h"
 #include "whatif/fitting.h"
-#include "whatif/text.h"
+#include "whatif/whatif_text.h"
 
 #include <stdlib.h>
 

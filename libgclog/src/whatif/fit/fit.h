@@ -5,7 +5,7 @@
 #ifndef WHATIF_FIT_FIT_H
 #define WHATIF_FIT_FIT_H
 
-#include "whatif/fit/flags.h"
+#include "whatif/fit/flag_list.h"
 #include "whatif/fit/survey.h"
 
 #include <gclog/whatif.h>

@@ -1,0 +1,295 @@
+/* -Xlog[:[selections][:[output][:[decorators][:options]]]] */
+#include "base/ascii.h"
+#include "simulator/emit/log_writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    DEFAULT_FILE_COUNT = 5,
+    MAX_FILE_COUNT = 1000,
+    PART_COUNT = 4
+};
+
+static const struct {
+    const char *name;
+    enum log_level complete; /* The JVM has more lines than we do beyond this level. */
+} tag_sets[TAG_SET_COUNT] = {
+    [TAGS_GC] = {"gc", LOG_INFO},
+    [TAGS_INIT] = {"gc,init", LOG_INFO},
+    [TAGS_START] = {"gc,start", LOG_TRACE},
+    [TAGS_TASK] = {"gc,task", LOG_INFO},
+    [TAGS_PHASES] = {"gc,phases", LOG_INFO},
+    [TAGS_PHASES_START] = {"gc,phases,start", LOG_INFO},
+    [TAGS_HEAP] = {"gc,heap", LOG_DEBUG},
+    [TAGS_METASPACE] = {"gc,metaspace", LOG_INFO},
+    [TAGS_CPU] = {"gc,cpu", LOG_TRACE},
+    [TAGS_AGE] = {"gc,age", LOG_TRACE},
+    [TAGS_ERGO] = {"gc,ergo", LOG_INFO},
+    [TAGS_MARKING] = {"gc,marking", LOG_INFO},
+    [TAGS_PROMOTION] = {"gc,promotion", LOG_INFO},
+    [TAGS_HUMONGOUS] = {"gc,humongous", LOG_DEBUG},
+    [TAGS_HISTOGRAM] = {"gc,classhisto", LOG_TRACE},
+    [TAGS_HISTOGRAM_START] = {"gc,classhisto,start", LOG_TRACE},
+    [TAGS_METASPACE_OOM] = {"gc,metaspace,freelist,oom", LOG_INFO},
+    [TAGS_HEAP_EXIT] = {"gc,heap,exit", LOG_TRACE},
+    [TAGS_EXIT] = {"gc,exit", LOG_TRACE},
+    [TAGS_SAFEPOINT] = {"safepoint", LOG_INFO},
+};
+
+static const char *const level_names[] = {"off", "error", "warning", "info", "debug", "trace"};
+
+/* The long name, and the short one. */
+static const char *const decorator_names[DECORATOR_COUNT] = {
+    "time,t",         "utctime,utc", "uptime,u", "timemillis,tm", "uptimemillis,um", "timenanos,tn",
+    "uptimenanos,un", "hostname,hn", "pid,p",    "tid,ti",        "level,l",         "tags,tg"};
+
+/* Every tag that JDK 17, 21 or 25 knows. */
+static const char known_tags[] =
+    "add,age,alloc,annotation,aot,arguments,array,attach,barrier,biasedlocking,blocks,bot,"
+    "breakpoint,bytecode,cause,cds,census,class,classhisto,cleanup,codecache,compaction,"
+    "compilation,condy,constantpool,constraints,container,continuations,coops,cpu,cset,data,"
+    "datacreation,dcmd,decoder,defaultmethods,deoptimization,dependencies,director,dump,dynamic,"
+    "ergo,event,exceptions,exit,fastlock,finalizer,fingerprint,free,freelist,gc,handshake,"
+    "hashtables,heap,heapdump,humongous,ihop,iklass,indy,init,inlinecache,inlining,install,"
+    "interpreter,itables,jfr,jit,jmethod,jni,jvmci,jvmti,lambda,library,link,liveness,load,loader,"
+    "logging,malloc,map,mark,marking,membername,memops,metadata,metaspace,methodcomparator,"
+    "methodhandles,methodtrace,mirror,mmu,module,monitorinflation,monitormismatch,monitortable,"
+    "native,nestmates,nmethod,nmt,normalize,numa,objecttagging,obsolete,oldobject,oom,oopmap,oops,"
+    "oopstorage,os,owner,page,pagesize,parser,patch,path,perf,periodic,phases,plab,placeholders,"
+    "preempt,preorder,preview,promotion,protectiondomain,ptrqueue,purge,record,redefine,ref,"
+    "refine,region,reloc,remset,resolve,safepoint,sampling,scavenge,sealed,setting,smr,"
+    "stackbarrier,stackmap,stacktrace,stackwalk,start,startup,startuptime,state,stats,streaming,"
+    "stringdedup,stringtable,stubs,subclass,survivor,suspend,sweep,symboltable,system,table,task,"
+    "thread,throttle,time,timer,tlab,tracking,training,trimnative,unload,unmap,unshareable,update,"
+    "valuebasedclasses,verification,verify,vmmutex,vmoperation,vmthread,vtables,vtablestubs,"
+    "workgang";
+
+const char *tag_set_name(enum tag_set tags)
+{
+    return tag_sets[tags].name;
+}
+
+const char *log_level_name(enum log_level level)
+{
+    return level_names[level];
+}
+
+/* Whether a list with commas has that word. */
+static bool has_word(const char *list, const char *word)
+{
+    size_t length = strlen(word);
+    do {
+        size_t span = strcspn(list, ",");
+        if (span == length && strncasecmp(list, word, length) == 0)
+            return true;
+        list += span;
+    } while (*list++);
+    return false;
+}
+
+static size_t count_words(const char *list)
+{
+    size_t count = 1;
+    for (; *list; list++)
+        count += *list == ',';
+    return count;
+}
+
+/* Finds the tag sets that `tag+tag` or `tag+tag*` selects. */
+static gclog_status match_tags(bool *matches, char *tags, gclog_error *error)
+{
+    char *star = strrchr(tags, '*');
+    bool everything = strcasecmp(tags, "all") == 0, open = star && !star[1];
+    if (open)
+        *star = '\0';
+    for (size_t set = 0; set < TAG_SET_COUNT; set++)
+        matches[set] = true;
+    size_t count = 0;
+    for (char *tag; !everything && (tag = strsep(&tags, "+")); count++) {
+        if (!has_word(known_tags, tag))
+            return FAIL(error, GCLOG_EARGUMENT, "invalid tag '%s'", tag);
+        for (size_t set = 0; set < TAG_SET_COUNT; set++)
+            matches[set] = matches[set] && has_word(tag_sets[set].name, tag);
+    }
+    for (size_t set = 0; set < TAG_SET_COUNT && !everything && !open; set++)
+        matches[set] = matches[set] && count_words(tag_sets[set].name) == count;
+    return GCLOG_OK;
+}
+
+static gclog_status apply_selection(struct log_output *output, char *selection, bool *modelled,
+                                    gclog_error *error)
+{
+    char *tags = strsep(&selection, "=");
+    enum log_level level = selection ? LOG_OFF : LOG_INFO;
+    while (selection && strcasecmp(selection, level_names[level]) != 0)
+        if (level++ == LOG_TRACE)
+            return FAIL(error, GCLOG_EARGUMENT, "invalid level '%s'", selection);
+    bool matches[TAG_SET_COUNT], any = false;
+    TRY(match_tags(matches, tags, error));
+    for (size_t set = 0; set < TAG_SET_COUNT; set++) {
+        if (!matches[set])
+            continue;
+        any = true;
+        output->levels[set] = level;
+        *modelled = *modelled && level <= tag_sets[set].complete;
+    }
+    if (level >= LOG_INFO && (!any || strcasecmp(tags, "all") == 0))
+        *modelled = false;
+    return GCLOG_OK;
+}
+
+static gclog_status apply_decorators(struct log_output *output, char *list, gclog_error *error)
+{
+    memset(output->decorators, 0, sizeof output->decorators);
+    if (!*list) {
+        output->decorators[DECORATOR_UPTIME] = output->decorators[DECORATOR_LEVEL] = true;
+        output->decorators[DECORATOR_TAGS] = true;
+    }
+    if (!*list || strcasecmp(list, "none") == 0)
+        return GCLOG_OK;
+    for (char *name; (name = strsep(&list, ","));) {
+        size_t decorator = 0;
+        while (!has_word(decorator_names[decorator], name))
+            if (++decorator == DECORATOR_COUNT)
+                return FAIL(error, GCLOG_EARGUMENT, "invalid decorator '%s'", name);
+        output->decorators[decorator] = true;
+    }
+    return GCLOG_OK;
+}
+
+static gclog_status apply_option(struct log_output *output, char *value, gclog_error *error)
+{
+    const char *key = strsep(&value, "=");
+    int64_t *number = strcmp(key, "filecount") == 0  ? &output->file_count
+                      : strcmp(key, "filesize") == 0 ? &output->file_bytes
+                                                     : NULL;
+    if (value && strcmp(key, "foldmultilines") == 0)
+        return GCLOG_OK; /* No message of ours has several lines. */
+    if (!number || !output->is_file)
+        return FAIL(error, GCLOG_EARGUMENT, "invalid option '%s' for %s", key, output->name);
+    if (!value || strchr(value, '.') || !gclog_parse_size(number, value) ||
+        output->file_count > MAX_FILE_COUNT)
+        return FAIL(error, GCLOG_EARGUMENT, "invalid value for %s", key);
+    return GCLOG_OK;
+}
+
+static gclog_status find_output(gclog_writer *writer, char *name, struct log_output **output,
+                                gclog_error *error)
+{
+    bool is_file = *name && strcmp(name, "stdout") != 0 && strcmp(name, "stderr") != 0;
+    if (has_prefix(name, "file="))
+        name += strlen("file=");
+    size_t length = strlen(name);
+    if (length >= 2 && name[0] == '"' && name[length - 1] == '"') {
+        name[length - 1] = '\0';
+        name++;
+    }
+    if (is_file && !*name)
+        return FAIL(error, GCLOG_EARGUMENT, "the file has no name");
+    const char *wanted = *name ? name : "stdout";
+    for (size_t i = 0; i < writer->output_count; i++) {
+        *output = &writer->outputs[i];
+        if ((*output)->is_file == is_file && strcmp((*output)->name, wanted) == 0)
+            return GCLOG_OK;
+    }
+    if (!RESERVE(writer->outputs, writer->output_capacity, writer->output_count + 1))
+        return FAIL_NO_MEMORY(error);
+    *output = &writer->outputs[writer->output_count];
+    **output = (struct log_output){.name = strdup(wanted),
+                                   .is_file = is_file,
+                                   .file_count = DEFAULT_FILE_COUNT,
+                                   .file_bytes = 20 * MIB};
+    if (!(*output)->name)
+        return FAIL_NO_MEMORY(error);
+    writer->output_count++;
+    return GCLOG_OK;
+}
+
+/* Cuts at the colons that stand outside quotes. Missing parts are empty. */
+static void split_parts(char *text, char **parts)
+{
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        parts[i] = text;
+        for (bool quoted = false; *text && (quoted || *text != ':' || i == PART_COUNT - 1); text++)
+            quoted ^= *text == '"';
+        if (*text)
+            *text++ = '\0';
+    }
+}
+
+static gclog_status apply_xlog(gclog_writer *writer, char *text, bool *modelled, gclog_error *error)
+{
+    char *parts[PART_COUNT], all[] = "all";
+    split_parts(text, parts);
+    char *selections = *parts[0] ? parts[0] : all, *options = *parts[3] ? parts[3] : NULL;
+    struct log_output *output;
+    TRY(find_output(writer, parts[1], &output, error));
+    for (char *selection; (selection = strsep(&selections, ","));)
+        TRY(apply_selection(output, selection, modelled, error));
+    for (char *option; (option = strsep(&options, ","));)
+        TRY(apply_option(output, option, error));
+    return apply_decorators(output, parts[2], error);
+}
+
+/* The older flags that the JVM still takes, and how the -Xlog that each stands for begins. */
+static const struct {
+    const char *flag;
+    const char *meaning;
+    bool takes_more;
+} log_flags[] = {
+    {"-Xlog:", "", true},           {"-Xlog", "all", false},
+    {"-Xloggc:", "gc:file=", true}, {"-verbose:gc", "gc", false},
+    {"-XX:+PrintGC", "gc", false},  {"-XX:+PrintGCDetails", "gc*", false},
+};
+
+static int log_flag_of(const char *flag)
+{
+    for (int i = 0; i < (int)COUNT_OF(log_flags); i++) {
+        size_t length = strlen(log_flags[i].flag);
+        if (strncmp(flag, log_flags[i].flag, length) == 0 &&
+            (log_flags[i].takes_more || !flag[length]))
+            return i;
+    }
+    return -1;
+}
+
+bool gclog_is_log_flag(const char *flag)
+{
+    return log_flag_of(flag) >= 0;
+}
+
+gclog_status gclog_writer_apply(gclog_writer *writer, const char *flag, bool *modelled,
+                                gclog_error *error)
+{
+    int kind = log_flag_of(flag);
+    *modelled = true;
+    if (kind < 0)
+        return FAIL(error, GCLOG_EARGUMENT, "%s is no logging flag", flag);
+    if (has_prefix(flag, "-Xlog:async")) {
+        *modelled = false;
+        return GCLOG_OK;
+    }
+    writer->configured = true;
+    if (strcmp(flag, "-Xlog:disable") == 0) {
+        for (size_t i = 0; i < writer->output_count; i++)
+            memset(writer->outputs[i].levels, 0, sizeof writer->outputs[i].levels);
+        return GCLOG_OK;
+    }
+    char *text;
+    if (asprintf(&text, "%s%s", log_flags[kind].meaning, flag + strlen(log_flags[kind].flag)) < 0)
+        return FAIL_NO_MEMORY(error);
+    gclog_error cause;
+    gclog_status status = apply_xlog(writer, text, modelled, &cause);
+    free(text);
+    return status == GCLOG_OK ? GCLOG_OK : FAIL(error, status, "%s: %s", flag, cause.message);
+}
+
+bool gclog_writer_wants_histograms(const gclog_writer *writer)
+{
+    for (size_t i = 0; i < writer->output_count; i++)
+        if (writer->outputs[i].levels[TAGS_HISTOGRAM] == LOG_TRACE)
+            return true;
+    return false;
+}

@@ -1,0 +1,226 @@
+/* G1 as the heap sees it: setting up, and what happens when an allocation does not fit. */
+#include "simulator/g1/g1_heap.h"
+
+#include <stdlib.h>
+
+/* JDK 17 maps its archived objects into two regions of their own, at the top of the heap. */
+enum {
+    ARCHIVE_REGIONS = 2,
+    ARCHIVE_BYTES_EACH = 488 * 1024
+};
+
+static bool create_tables(struct g1 *g1, size_t count)
+{
+    struct region_list *lists[] = {&g1->young, &g1->humongous, &g1->scratch, &g1->retained};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (!(lists[i]->items = calloc(count, sizeof(struct space *))))
+            return false;
+    g1->examined = calloc(count, sizeof *g1->examined);
+    g1->candidates = calloc(count, sizeof *g1->candidates);
+    g1->marking.garbage = calloc(count, sizeof *g1->marking.garbage);
+    return g1->examined && g1->candidates && g1->marking.garbage;
+}
+
+static bool g1_open(gclog_heap *heap)
+{
+    const gclog_heap_config *config = &heap->config;
+    size_t count = (size_t)(config->heap_max_bytes / config->region_bytes);
+    struct g1 *g1 = heap->policy = calloc(1, sizeof *g1);
+    if (!g1 || !heap_create_spaces(heap, count) || !create_tables(g1, count))
+        return false;
+    g1->region_bytes = config->region_bytes;
+    for (size_t i = 0; i < count; i++) {
+        heap->spaces[i].address = heap->address + (int64_t)i * g1->region_bytes;
+        heap->spaces[i].capacity = g1->region_bytes;
+    }
+    g1_commit(heap, config->heap_initial_bytes / g1->region_bytes);
+    if (config->archived_objects && config->jdk == JDK_17 && count > ARCHIVE_REGIONS) {
+        for (size_t i = count - ARCHIVE_REGIONS; i < count; i++) {
+            space_set_role(heap, &heap->spaces[i], ROLE_ARCHIVE);
+            space_bump(heap, &heap->spaces[i], ARCHIVE_BYTES_EACH);
+        }
+    }
+    g1_init_policy(heap);
+    return true;
+}
+
+static void g1_close(gclog_heap *heap)
+{
+    struct g1 *g1 = heap->policy;
+    free(g1->young.items);
+    free(g1->humongous.items);
+    free(g1->scratch.items);
+    free(g1->retained.items);
+    free(g1->examined);
+    free(g1->candidates);
+    free(g1->marking.garbage);
+    free(g1);
+}
+
+static bool is_humongous(const struct g1 *g1, int64_t size)
+{
+    return size > g1->region_bytes / 2;
+}
+
+/* The end of a region that is too short for the next object counts as used. */
+static void retire_eden_region(gclog_heap *heap)
+{
+    struct g1 *g1 = heap->policy;
+    if (g1->eden) {
+        heap->totals.consumed_bytes += space_free(g1->eden);
+        space_bump(heap, g1->eden, space_free(g1->eden));
+        g1->eden = NULL;
+    }
+}
+
+static bool claim_regions(gclog_heap *heap, const struct request *request, struct grant *grant)
+{
+    struct g1 *g1 = heap->policy;
+    if (is_humongous(g1, request->size)) {
+        struct space *first = g1_take_humongous(heap, request->size);
+        if (!first)
+            return false;
+        heap->totals.consumed_bytes += first->capacity - request->size;
+        *grant = (struct grant){first, first->address, request->size};
+        return true;
+    }
+    if ((int64_t)g1->young.count >= g1->young_target)
+        return false;
+    g1->eden = g1_take_region(heap, ROLE_EDEN);
+    return g1->eden && space_grant(heap, g1->eden, request, grant);
+}
+
+static bool expand_and_claim(gclog_heap *heap, const struct request *request, struct grant *grant)
+{
+    if (heap->spaces_in[ROLE_FREE] == 0)
+        g1_commit(heap, 1);
+    return claim_regions(heap, request, grant);
+}
+
+static bool collect_and_claim(gclog_heap *heap, gclog_cause cause, const struct request *request,
+                              struct grant *grant)
+{
+    g1_collect_young(heap, cause);
+    if (expand_and_claim(heap, request, grant))
+        return true;
+    g1_collect_all(heap, GCLOG_CAUSE_COMPACTION, G1_FULL_ORDINARY);
+    if (expand_and_claim(heap, request, grant))
+        return true;
+    g1_collect_all(heap, GCLOG_CAUSE_COMPACTION, G1_FULL_MAXIMAL);
+    return expand_and_claim(heap, request, grant);
+}
+
+static void collect_without_request(gclog_heap *heap, gclog_cause cause)
+{
+    g1_collect_young(heap, cause);
+    if (g1_obtainable(heap) == 0)
+        g1_collect_all(heap, GCLOG_CAUSE_COMPACTION, G1_FULL_UPGRADED);
+}
+
+static void g1_start_marking(gclog_heap *heap, gclog_cause cause)
+{
+    struct g1 *g1 = heap->policy;
+    if (g1->marking.action)
+        return;
+    g1_drop_candidates(heap);
+    g1->marking_wanted = true;
+    collect_without_request(heap, cause);
+}
+
+static bool g1_claim(gclog_heap *heap, const struct request *request, struct grant *grant)
+{
+    struct g1 *g1 = heap->policy;
+    gclog_cause cause = GCLOG_CAUSE_EVACUATION;
+    int64_t regions = 1;
+    if (is_humongous(g1, request->size)) {
+        cause = GCLOG_CAUSE_HUMONGOUS;
+        regions = divide_up(request->size, g1->region_bytes);
+        if (g1_should_start_marking(heap, request->size)) {
+            heap_enter_safepoint(heap, GCLOG_FOR_MARKING);
+            g1_start_marking(heap, cause);
+            heap_leave_safepoint(heap);
+        }
+    } else if (g1->eden && space_grant(heap, g1->eden, request, grant)) {
+        return true;
+    } else {
+        retire_eden_region(heap);
+    }
+
+    if (g1_should_prevent_failure(heap, regions))
+        cause = GCLOG_CAUSE_PREVENTIVE;
+    else if (claim_regions(heap, request, grant))
+        return true;
+    heap_enter_safepoint(heap, GCLOG_FOR_ALLOCATION);
+    bool granted = collect_and_claim(heap, cause, request, grant);
+    heap_leave_safepoint(heap);
+    return granted;
+}
+
+static bool g1_claim_old(gclog_heap *heap, const struct request *request, struct grant *grant)
+{
+    struct space *region = g1_destination(heap, ROLE_OLD, request->size, request->wanted);
+    return region && space_grant(heap, region, request, grant);
+}
+
+static void g1_collect_some(gclog_heap *heap)
+{
+    heap_enter_safepoint(heap, GCLOG_FOR_ALLOCATION);
+    collect_without_request(heap, GCLOG_CAUSE_EVACUATION);
+    heap_leave_safepoint(heap);
+}
+
+static void g1_collect_fully(gclog_heap *heap, gclog_cause cause)
+{
+    g1_collect_all(heap, cause,
+                   cause == GCLOG_CAUSE_METADATA_LAST_RESORT ? G1_FULL_MAXIMAL : G1_FULL_ORDINARY);
+}
+
+static gclog_usage usage_of(const gclog_heap *heap, enum role role, int64_t capacity_regions)
+{
+    return (gclog_usage){.used = heap->used[role],
+                         .capacity = capacity_regions * heap->config.region_bytes,
+                         .regions = heap->spaces_in[role]};
+}
+
+static void g1_measure(const gclog_heap *heap, gclog_heap_state *state)
+{
+    const struct g1 *g1 = heap->policy;
+    state->eden = usage_of(heap, ROLE_EDEN, g1->young_target - heap->spaces_in[ROLE_SURVIVOR]);
+    state->survivor = usage_of(heap, ROLE_SURVIVOR, g1->max_survivors);
+    state->old = usage_of(heap, ROLE_OLD, heap->spaces_in[ROLE_OLD]);
+    state->archive = usage_of(heap, ROLE_ARCHIVE, heap->spaces_in[ROLE_ARCHIVE]);
+    int64_t humongous = heap->spaces_in[ROLE_HUMONGOUS] + heap->spaces_in[ROLE_HUMONGOUS_TAIL];
+    state->humongous = usage_of(heap, ROLE_HUMONGOUS, humongous);
+    state->humongous.regions = humongous;
+    state->heap.regions = g1_committed(heap);
+    state->heap.capacity = state->heap.regions * g1->region_bytes;
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        state->heap.used += heap->used[role];
+}
+
+static void g1_look_ahead(const gclog_heap *heap, gclog_heap_outlook *outlook)
+{
+    const struct g1 *g1 = heap->policy;
+    int64_t regions =
+        clamp_i64(g1->young_target - (int64_t)g1->young.count, 0, heap->spaces_in[ROLE_FREE]);
+    outlook->room_bytes = regions * g1->region_bytes + (g1->eden ? space_free(g1->eden) : 0);
+    outlook->eden_bytes = (g1->young_target - heap->spaces_in[ROLE_SURVIVOR]) * g1->region_bytes;
+    outlook->large_bytes = g1->region_bytes / 2;
+    if (g1->marking.action)
+        outlook->quiet_ns = g1->marking.left_ns;
+}
+
+const struct collector g1_collector = {
+    .open = g1_open,
+    .close = g1_close,
+    .claim = g1_claim,
+    .collect_some = g1_collect_some,
+    .collect_fully = g1_collect_fully,
+    .measure = g1_measure,
+    .look_ahead = g1_look_ahead,
+    .claim_old = g1_claim_old,
+    .start_marking = g1_start_marking,
+    .run = g1_run,
+    .leave_safepoint = g1_end_aborted_cycle,
+    .has_buffers = true,
+};

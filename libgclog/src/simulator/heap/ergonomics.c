@@ -1,0 +1,177 @@
+/* The JVM's defaults, and the sizes that it works out for itself. */
+#include "simulator/heap/heap.h"
+
+enum {
+    SMALLEST_YOUNG = 3 * GENERATION_ALIGNMENT,
+    DEFAULT_YOUNG = 1344 * 1024,
+    DEFAULT_NEW_RATIO = 2,
+    TARGET_REGIONS = 2048,
+    MIN_REGIONS = 4,
+    MAX_REGIONS = 256 * 1024,
+    CPUS_WITH_A_WORKER_EACH = 8
+};
+
+static const int64_t heap_alignment = 2 * MIB, smallest_heap = 4 * MIB, default_min_heap = 8 * MIB;
+static const int64_t server_memory = 1792 * MIB, compressible_heap = 32 * GIB - 32 * MIB;
+static const int64_t largest_chunk_heap = 4 * GIB;
+static const int64_t smallest_metaspace = 2 * MIB, class_space_alignment = 16 * MIB;
+
+void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
+{
+    *config = (gclog_heap_config){
+        .jdk = jdk,
+        .costs = default_costs(),
+        .cpus = 4,
+        .memory_bytes = 16 * GIB,
+        .max_ram_percent = 25,
+        .initial_ram_percent = 1.5625,
+        .survivor_ratio = 8,
+        .target_survivor_percent = 50,
+        .max_tenuring_threshold = 15,
+        .min_free_percent = 40,
+        .max_free_percent = 70,
+        .metaspace_threshold_bytes = 21 * MIB,
+        .class_space_bytes = GIB,
+        .pause_goal_ms = 200,
+        .ihop_percent = 45,
+        .reserve_percent = 10,
+        .young_min_percent = 5,
+        .young_max_percent = 60,
+        .heap_waste_percent = 5,
+        .mixed_count_target = 8,
+        .mixed_live_percent = 85,
+        .adaptive_ihop = true,
+        .eager_reclaim = true,
+        .compressed_references = true,
+        .archived_objects = true,
+    };
+}
+
+static int64_t share_of_memory(const gclog_heap_config *config, double percent)
+{
+    return (int64_t)((double)config->memory_bytes * percent / 100);
+}
+
+static gclog_status size_heap(gclog_heap_config *config, gclog_error *error)
+{
+    int64_t asked_at_start = max_i64(config->heap_initial_bytes, config->heap_min_bytes);
+    if (config->heap_max_bytes == 0)
+        config->heap_max_bytes =
+            max_i64(max_i64(share_of_memory(config, config->max_ram_percent), asked_at_start),
+                    default_min_heap);
+    if (config->heap_max_bytes < smallest_heap)
+        return FAIL(error, GCLOG_EARGUMENT, "too small maximum heap: the JVM needs 4m to start");
+    if (asked_at_start > config->heap_max_bytes)
+        return FAIL(error, GCLOG_EARGUMENT,
+                    "the initial heap size (-Xms) is larger than the maximum heap size (-Xmx)");
+    if (asked_at_start > 0 && asked_at_start < MIB)
+        return FAIL(error, GCLOG_EARGUMENT, "too small initial heap: the JVM needs 1m");
+    if (config->heap_initial_bytes == 0) {
+        int64_t least = max_i64(max_i64(asked_at_start, default_min_heap),
+                                config->young_initial_bytes + heap_alignment);
+        config->heap_initial_bytes =
+            min_i64(max_i64(share_of_memory(config, config->initial_ram_percent), least),
+                    config->heap_max_bytes);
+    }
+    if (config->heap_min_bytes == 0)
+        config->heap_min_bytes = min_i64(default_min_heap, config->heap_initial_bytes);
+    return GCLOG_OK;
+}
+
+static void align_heap(gclog_heap_config *config, int64_t alignment)
+{
+    config->heap_min_bytes = round_up(config->heap_min_bytes, alignment);
+    config->heap_initial_bytes = round_up(config->heap_initial_bytes, alignment);
+    config->heap_max_bytes = round_up(config->heap_max_bytes, alignment);
+}
+
+static void size_generations(gclog_heap_config *config)
+{
+    align_heap(config, heap_alignment);
+    if (config->new_ratio == 0)
+        config->new_ratio = DEFAULT_NEW_RATIO;
+    int64_t most = config->young_max_bytes, initial = config->young_initial_bytes;
+    if (most == 0)
+        most = max_i64(config->heap_max_bytes / (config->new_ratio + 1), DEFAULT_YOUNG);
+    most = clamp_i64(max_i64(most, initial), SMALLEST_YOUNG,
+                     config->heap_max_bytes - GENERATION_ALIGNMENT);
+    if (initial == 0 && config->heap_initial_bytes == config->heap_max_bytes)
+        initial = most;
+    if (initial == 0)
+        initial = max_i64(config->heap_initial_bytes / (config->new_ratio + 1), DEFAULT_YOUNG);
+    initial = clamp_i64(initial, SMALLEST_YOUNG,
+                        min_i64(most, config->heap_initial_bytes - GENERATION_ALIGNMENT));
+    config->young_max_bytes = round_down(most, GENERATION_ALIGNMENT);
+    config->young_initial_bytes = round_down(initial, GENERATION_ALIGNMENT);
+}
+
+static gclog_status size_regions(gclog_heap_config *config, gclog_error *error)
+{
+    static const int64_t largest_chosen = 32 * MIB;
+    if (config->jdk == 17 && config->region_bytes > largest_chosen)
+        return FAIL(error, GCLOG_EARGUMENT, "G1HeapRegionSize is at most 32m on JDK 17");
+    if (config->young_min_percent > config->young_max_percent)
+        return FAIL(error, GCLOG_EARGUMENT, "G1NewSizePercent is above G1MaxNewSizePercent");
+    int64_t wanted = config->region_bytes
+                         ? config->region_bytes
+                         : min_i64(config->heap_max_bytes / TARGET_REGIONS, largest_chosen);
+    for (config->region_bytes = MIB; config->region_bytes < wanted;)
+        config->region_bytes *= 2;
+    align_heap(config, max_i64(config->region_bytes, heap_alignment));
+    int64_t regions = config->heap_max_bytes / config->region_bytes;
+    if (regions < MIN_REGIONS)
+        return FAIL(error, GCLOG_EARGUMENT, "the JVM cannot start with fewer than %d G1 regions",
+                    MIN_REGIONS);
+    if (regions > MAX_REGIONS)
+        return FAIL(error, GCLOG_ELIMIT,
+                    "this heap has %lld regions, and the limit is %d: raise -XX:G1HeapRegionSize",
+                    (long long)regions, MAX_REGIONS);
+    return GCLOG_OK;
+}
+
+static gclog_status size_metaspace(gclog_heap_config *config, gclog_error *error)
+{
+    int64_t most = config->metaspace_max_bytes;
+    if (most == 0)
+        return GCLOG_OK;
+    if (most < smallest_metaspace)
+        return FAIL(error, GCLOG_EARGUMENT, "MaxMetaspaceSize is too small for the JVM to start");
+    config->metaspace_threshold_bytes = min_i64(config->metaspace_threshold_bytes, most);
+    config->class_space_bytes =
+        min_i64(config->class_space_bytes, round_up(percent_of(most, 80), class_space_alignment));
+    return GCLOG_OK;
+}
+
+static void count_workers(gclog_heap_config *config)
+{
+    int64_t spare_cpus = max_i64(config->cpus - CPUS_WITH_A_WORKER_EACH, 0);
+    if (config->parallel_workers == 0)
+        config->parallel_workers = config->cpus - spare_cpus + spare_cpus * 5 / 8;
+    if (config->concurrent_workers == 0)
+        config->concurrent_workers = max_i64((config->parallel_workers + 2) / 4, 1);
+}
+
+gclog_status gclog_heap_config_resolve(gclog_heap_config *config, gclog_error *error)
+{
+    if (config->jdk != 17 && config->jdk != 21 && config->jdk != 25)
+        return FAIL(error, GCLOG_EARGUMENT, "only JDK 17, 21 and 25 are simulated");
+    if (config->collector == GCLOG_COLLECTOR_UNKNOWN)
+        config->collector =
+            config->cpus >= 2 && config->memory_bytes >= server_memory ? GCLOG_G1 : GCLOG_SERIAL;
+    if (config->min_free_percent > config->max_free_percent)
+        return FAIL(error, GCLOG_EARGUMENT, "MinHeapFreeRatio is above MaxHeapFreeRatio");
+    TRY(size_heap(config, error));
+    TRY(size_metaspace(config, error));
+    count_workers(config);
+    if (config->heap_max_bytes > compressible_heap)
+        config->compressed_references = false;
+    if (config->collector == GCLOG_G1)
+        return size_regions(config, error);
+    if (config->collector != GCLOG_SERIAL && config->collector != GCLOG_CHUNK)
+        return FAIL(error, GCLOG_EARGUMENT,
+                    "only Serial, G1 and the chunk collector are simulated");
+    if (config->collector == GCLOG_CHUNK && config->heap_max_bytes > largest_chunk_heap)
+        return FAIL(error, GCLOG_ELIMIT, "the chunk collector's heap is at most 4g");
+    size_generations(config);
+    return GCLOG_OK;
+}

@@ -1,0 +1,102 @@
+/* Class metadata: a level that rises, a threshold that causes collections, and two limits. */
+#include "simulator/heap/heap.h"
+
+/* What a small program has loaded before its own work begins, and how a class is divided. */
+enum {
+    BOOT_USED = 1176 * 1024 + 312,
+    BOOT_COMMITTED = 1344 * 1024,
+    BOOT_CLASS_USED = 127 * 1024 + 96,
+    BOOT_CLASS_COMMITTED = 192 * 1024,
+    USED_PERCENT = 75,
+    CLASS_COMMITTED_PERCENT = 9,
+    CLASS_USED_PERCENT = 2,
+    COMMIT_GRANULE = 64 * 1024,
+    THRESHOLD_STEP = 4 * 1024 * 1024,
+    MIN_FREE_PERCENT = 40
+};
+
+static int64_t committed(int64_t loaded)
+{
+    return BOOT_COMMITTED + round_up(loaded, COMMIT_GRANULE);
+}
+
+void metaspace_measure(const gclog_heap *heap, gclog_heap_state *state)
+{
+    int64_t loaded = heap->metaspace.loaded;
+    state->metaspace.used = BOOT_USED + percent_of(loaded, USED_PERCENT);
+    state->metaspace.capacity = committed(loaded);
+    state->class_space.used = BOOT_CLASS_USED + percent_of(loaded, CLASS_USED_PERCENT);
+    state->class_space.capacity =
+        BOOT_CLASS_COMMITTED +
+        round_down(percent_of(loaded, CLASS_COMMITTED_PERCENT), COMMIT_GRANULE);
+    state->metaspace_threshold = heap->metaspace.threshold;
+}
+
+static int64_t room_below(const gclog_heap *heap, int64_t level)
+{
+    return round_down(level - BOOT_COMMITTED, COMMIT_GRANULE) - heap->metaspace.loaded;
+}
+
+static int64_t class_space_room(const gclog_heap *heap)
+{
+    return (heap->config.class_space_bytes - BOOT_CLASS_COMMITTED) * 100 / CLASS_COMMITTED_PERCENT -
+           heap->metaspace.loaded;
+}
+
+static int64_t limit(const gclog_heap *heap)
+{
+    return heap->config.metaspace_max_bytes ? heap->config.metaspace_max_bytes : INT64_MAX / 2;
+}
+
+int64_t metaspace_room(const gclog_heap *heap)
+{
+    return max_i64(0, min_i64(room_below(heap, heap->metaspace.threshold), class_space_room(heap)));
+}
+
+void metaspace_move_threshold(gclog_heap *heap)
+{
+    int64_t desired = committed(heap->metaspace.loaded) * 100 / (100 - MIN_FREE_PERCENT);
+    desired = max_i64(round_up(desired, COMMIT_GRANULE), heap->metaspace.threshold);
+    heap->metaspace.threshold = min_i64(desired, limit(heap));
+}
+
+static bool expand(gclog_heap *heap)
+{
+    if (metaspace_room(heap) == 0)
+        heap->metaspace.threshold = min_i64(
+            max_i64(heap->metaspace.threshold, BOOT_COMMITTED) + THRESHOLD_STEP, limit(heap));
+    return metaspace_room(heap) > 0;
+}
+
+static bool make_room(gclog_heap *heap)
+{
+    bool found = false;
+    heap_enter_safepoint(heap, GCLOG_FOR_METADATA);
+    if (heap->collector->start_marking) {
+        heap->collector->start_marking(heap, GCLOG_CAUSE_METADATA);
+        found = expand(heap);
+    }
+    if (!found) {
+        heap->collector->collect_fully(heap, GCLOG_CAUSE_METADATA);
+        found = expand(heap);
+    }
+    if (!found)
+        heap->collector->collect_fully(heap, GCLOG_CAUSE_METADATA_LAST_RESORT);
+    heap_leave_safepoint(heap);
+    return found;
+}
+
+bool gclog_heap_load_classes(gclog_heap *heap, int64_t bytes)
+{
+    while (bytes > 0 && heap->status == GCLOG_OK) {
+        if (metaspace_room(heap) == 0 && !make_room(heap)) {
+            heap_raise_exhausted(heap, class_space_room(heap) > 0 ? GCLOG_MEMORY_METASPACE
+                                                                  : GCLOG_MEMORY_CLASS_SPACE);
+            return false;
+        }
+        int64_t part = min_i64(bytes, metaspace_room(heap));
+        heap->metaspace.loaded += part;
+        bytes -= part;
+    }
+    return heap->status == GCLOG_OK;
+}

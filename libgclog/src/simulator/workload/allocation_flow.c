@@ -1,0 +1,231 @@
+/* One stream of objects: what is due, what of it must exist, and when it dies. */
+#include "simulator/heap/random.h"
+#include "simulator/workload/program.h"
+
+#include <math.h>
+
+enum {
+    /* Objects born within this fraction of their lifetime may share a crowd. */
+    SLICES_PER_LIFE = 16,
+    STEPS_PER_PERIOD = 200,
+    /* With this many objects in one go, the mean stands for a range of sizes. */
+    MANY_OBJECTS = 8
+};
+
+static bool lives_forever(const struct flow *flow)
+{
+    return flow->life_ns == GCLOG_FOREVER;
+}
+
+/* A leak follows the wall clock, as timers and clients do, however long the program was paused. */
+static int64_t flow_now_ns(const struct program *program, const struct flow *flow)
+{
+    return lives_forever(flow) ? gclog_heap_uptime_ns(program->heap) : program->now_ns;
+}
+
+static int64_t aligned(int64_t size)
+{
+    return (size + SIZE_UNIT - 1) / SIZE_UNIT * SIZE_UNIT;
+}
+
+static void draw_next_size(struct program *program, struct flow *flow)
+{
+    flow->next_size = aligned(random_between(&program->random, flow->min_size, flow->max_size));
+}
+
+static void enqueue(gclog_heap *heap, const struct queue *queue, gclog_object *crowd,
+                    int64_t expiry_ns)
+{
+    gclog_object *tail = gclog_handle_get(heap, queue->tail);
+    gclog_object_set(heap, crowd, GCLOG_CROWD_NOTE, (uint64_t)expiry_ns);
+    if (tail)
+        gclog_object_store(heap, tail, GCLOG_CROWD_LINK, crowd);
+    else
+        gclog_handle_set(heap, queue->head, crowd);
+    gclog_handle_set(heap, queue->tail, crowd);
+}
+
+/* What never expires needs no queue: it is one crowd that grows, held by the head. */
+static void hold(struct program *program, const struct queue *queue, int type, int64_t size,
+                 int64_t count, int64_t expiry_ns)
+{
+    gclog_heap *heap = program->heap;
+    for (int64_t made; count > 0 && !program->dead; count -= made) {
+        made = count;
+        gclog_object *crowd = gclog_heap_allocate_crowd(heap, type, size, &made);
+        program->dead = !crowd;
+        program->crowd_count++;
+        if (crowd && expiry_ns != GCLOG_FOREVER) {
+            enqueue(heap, queue, crowd, expiry_ns);
+        } else if (crowd) {
+            gclog_crowd_absorb(heap, crowd, gclog_handle_get(heap, queue->head));
+            gclog_handle_set(heap, queue->head, crowd);
+        }
+    }
+}
+
+void program_keep(struct program *program, int type, int64_t size, int64_t count)
+{
+    hold(program, &program->kept, type, size, count, GCLOG_FOREVER);
+}
+
+static void retain(struct program *program, struct flow *flow, int64_t size, int64_t count,
+                   double born_ns)
+{
+    int64_t expiry_ns = lives_forever(flow) ? GCLOG_FOREVER : (int64_t)born_ns + flow->life_ns;
+    flow->first_expiry_ns = min_i64(flow->first_expiry_ns, expiry_ns);
+    hold(program, &flow->queue, flow->type, size, count, expiry_ns);
+}
+
+void flow_expire(struct program *program, struct flow *flow)
+{
+    gclog_heap *heap = program->heap;
+    while (flow->first_expiry_ns <= program->now_ns) {
+        gclog_object *oldest = gclog_handle_get(heap, flow->queue.head);
+        gclog_object *next = gclog_object_load(heap, oldest, GCLOG_CROWD_LINK);
+        /* Left linked, a dead entry in the old generation would keep the young ones alive. */
+        gclog_object_store(heap, oldest, GCLOG_CROWD_LINK, NULL);
+        gclog_handle_set(heap, flow->queue.head, next);
+        if (!next)
+            gclog_handle_set(heap, flow->queue.tail, NULL);
+        flow->first_expiry_ns =
+            next ? (int64_t)gclog_object_get(heap, next, GCLOG_CROWD_NOTE) : GCLOG_FOREVER;
+        program->crowd_count--;
+    }
+}
+
+void flow_start(struct program *program, struct flow *flow)
+{
+    flow->queue = (struct queue){gclog_handle_new(program->heap), gclog_handle_new(program->heap)};
+    flow->first_expiry_ns = GCLOG_FOREVER;
+    draw_next_size(program, flow);
+}
+
+bool flow_is_over(struct program *program, const struct flow *flow)
+{
+    if (flow->done_ns < (double)flow->until_ns || flow->first_expiry_ns != GCLOG_FOREVER)
+        return false;
+    if (!lives_forever(flow))
+        gclog_handle_free(program->heap, flow->queue.head);
+    gclog_handle_free(program->heap, flow->queue.tail);
+    return true;
+}
+
+static double wave(const struct flow *flow, double at_ns)
+{
+    const gclog_stream *stream = flow->stream;
+    if (stream->period_ns == 0)
+        return 1;
+    return 1 - stream->swing * cos(2 * M_PI * at_ns / (double)stream->period_ns);
+}
+
+double flow_pace(const struct flow *flow)
+{
+    if (flow->done_ns >= (double)flow->until_ns)
+        return 0;
+    return flow->bytes_per_ns * wave(flow, flow->done_ns);
+}
+
+int64_t flow_least_bytes(const struct program *program, const struct flow *flow)
+{
+    bool held_back = flow->life_ns > 0 && program->crowd_count > program->cheap_crowds &&
+                     (double)flow->life_ns * flow->bytes_per_ns > (double)program->grain &&
+                     flow->done_ns < (double)flow->until_ns;
+    return held_back ? max_i64(program->grain, flow->next_size) : flow->next_size;
+}
+
+/* Large objects come at even intervals, whatever their sizes. */
+static double mean_size(const struct flow *flow)
+{
+    return (double)(flow->min_size + flow->max_size) / 2;
+}
+
+double flow_next_event_ns(const struct program *program, const struct flow *flow)
+{
+    double now_ns = (double)flow_now_ns(program, flow);
+    if (flow->done_ns >= (double)flow->until_ns)
+        return INFINITY;
+    if (flow->done_ns > now_ns)
+        return flow->done_ns - now_ns;
+    double at_ns = (double)flow->until_ns;
+    if (flow->stream->period_ns > 0)
+        at_ns = fmin(at_ns, now_ns + (double)flow->stream->period_ns / STEPS_PER_PERIOD);
+    if (flow->one_by_one && flow_pace(flow) > 0)
+        at_ns = fmin(at_ns, flow->done_ns + (mean_size(flow) - flow->owed) / flow_pace(flow));
+    return fmax(at_ns - now_ns, 0);
+}
+
+/* Takes whole objects out of what is owed. Returns how many, and their size. */
+static int64_t take_objects(struct program *program, struct flow *flow, double *owed, int64_t *size)
+{
+    int64_t count = 1;
+    *size = flow->next_size;
+    if (*owed < (double)*size)
+        return 0;
+    if (flow->min_size == flow->max_size || *owed >= (double)(MANY_OBJECTS * flow->max_size)) {
+        *size = aligned((int64_t)mean_size(flow));
+        count = (int64_t)(*owed / (double)*size);
+    } else {
+        draw_next_size(program, flow);
+    }
+    *owed -= (double)(count * *size);
+    return count;
+}
+
+static void allocate_large(struct program *program, struct flow *flow)
+{
+    while (flow->owed >= mean_size(flow) && !program->dead) {
+        flow->owed -= mean_size(flow);
+        if (flow->life_ns > 0)
+            retain(program, flow, flow->next_size, 1, flow->done_ns);
+        else if (!gclog_heap_allocate_garbage(program->heap, flow->type, flow->next_size, 1))
+            program->dead = true;
+        draw_next_size(program, flow);
+    }
+}
+
+/* Allocates what was born between these times, in crowds that die one after the other. */
+static void allocate_slices(struct program *program, struct flow *flow, double pace, double from_ns,
+                            double until_ns)
+{
+    double span_ns = until_ns - from_ns;
+    double slices = ceil(fmin(SLICES_PER_LIFE * span_ns / (double)flow->life_ns,
+                              pace * span_ns / (double)program->grain));
+    for (int slice = 0; slice < (int)slices; slice++) {
+        flow->owed += pace * span_ns / slices;
+        if (flow->owed < (double)flow_least_bytes(program, flow))
+            continue;
+        double born_ns = from_ns + (slice + 0.5) * span_ns / slices;
+        for (int64_t size, count; (count = take_objects(program, flow, &flow->owed, &size));)
+            retain(program, flow, size, count, born_ns);
+    }
+}
+
+void flow_allocate_survivors(struct program *program, struct flow *flow, double horizon_ns)
+{
+    double from_ns = flow->done_ns;
+    double until_ns = (double)min_i64(flow_now_ns(program, flow), flow->until_ns);
+    if (until_ns <= from_ns)
+        return;
+    /* Time that the program has lost for good is not made up. */
+    if (!lives_forever(flow))
+        from_ns = fmin(fmax(from_ns, (double)program->resumed_ns), until_ns);
+    double pace = flow->bytes_per_ns * wave(flow, (from_ns + until_ns) / 2);
+    flow->done_ns = until_ns;
+    if (flow->one_by_one) {
+        flow->owed += pace * (until_ns - from_ns);
+        allocate_large(program, flow);
+        return;
+    }
+    double survives_from_ns = fmin(fmax(horizon_ns - (double)flow->life_ns, from_ns), until_ns);
+    flow->doomed += pace * (survives_from_ns - from_ns);
+    if (survives_from_ns < until_ns)
+        allocate_slices(program, flow, pace, survives_from_ns, until_ns);
+}
+
+void flow_allocate_doomed(struct program *program, struct flow *flow)
+{
+    int64_t size, count;
+    while (!program->dead && (count = take_objects(program, flow, &flow->doomed, &size)))
+        program->dead = gclog_heap_allocate_garbage(program->heap, flow->type, size, count) < count;
+}

@@ -1,0 +1,322 @@
+/* The flags that the JVM ran with, as far as its log shows them, and changes to them. */
+#include "analyze/json.h"
+#include "base/ascii.h"
+#include "base/common.h"
+#include "base/jvm.h"
+#include "whatif/fit/fit.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A size within this share of the default is the default. */
+#define NEAR_DEFAULT 0.06
+/* G1's young generation was fixed if it had its largest size this often. */
+#define FIXED_YOUNG_SHARE 0.5
+/* What a young generation that takes a third of the heap looks like, as its spaces vary. */
+#define LEAST_THIRD 0.25
+#define MOST_THIRD 0.38
+
+static bool is_near(double value, double usual)
+{
+    return fabs(value - usual) <= NEAR_DEFAULT * usual;
+}
+
+static int64_t in_whole_mib(double bytes)
+{
+    return max_i64(llround(bytes / MIB), 1) * MIB;
+}
+
+static int64_t simulated_jdk(const gclog_jvm *jvm)
+{
+    if (jvm->format == GCLOG_FORMAT_UNIFIED && !gclog_known(jvm->jdk) && !jvm->starts_at_launch)
+        return 21;
+    return jvm->jdk >= 23 ? 25 : jvm->jdk >= 19 ? 21 : 17;
+}
+
+/* To two or three digits, in the 64 KiB to which generations are aligned. */
+static int64_t in_round_size(double bytes)
+{
+    int64_t unit = bytes < 16 * MIB ? 64 * KIB : MIB;
+    return max_i64(llround(bytes / (double)unit), 1) * unit;
+}
+
+/* Bytes that the JVM had. Unlike the capacities in a log, these have both survivor spaces. */
+struct layout {
+    double initial;
+    double largest;
+    double young; /* 0 if it is the default, */
+    int64_t survivor_ratio;
+};
+
+static struct layout serial_layout(const struct survey *survey, const gclog_heap_config *usual)
+{
+    const struct geometry *geometry = &survey->geometry;
+    double share = trimmed_mean(&survey->young.survivor_share);
+    int64_t parts = share > 0 ? max_i64(llround(1 / share) - 1, 1) : usual->survivor_ratio;
+    double young = (double)geometry->largest_young * (double)(parts + 2) / (double)(parts + 1);
+    double spare = young / (double)(parts + 2);
+    double heap = (double)geometry->capacity_at_largest_young + spare;
+    double with_spare = young > 0 ? heap / (heap - spare) : 1 / (1 - 1.0 / 3 / (double)(parts + 2));
+    double initial = with_spare * (double)geometry->first_capacity;
+    if (is_near(young, heap / 3))
+        young = 0;
+    return (struct layout){initial > young ? initial : heap,
+                           with_spare * (double)geometry->largest_capacity, young, parts};
+}
+
+/* A stand-in cannot size its spaces as the real collector would, so it gets the usual sizes. */
+static struct layout stand_in_layout(const struct survey *survey, const gclog_heap_config *usual)
+{
+    const struct geometry *geometry = &survey->geometry;
+    double eden = trimmed_mean(&geometry->eden), logged = trimmed_mean(&geometry->young_capacity);
+    if (eden == 0)
+        return serial_layout(survey, usual);
+    double survivor = trimmed_mean(&survey->young.survivor_share) * logged;
+    if (survivor == 0 && survey->run->jvm.collector == GCLOG_PARALLEL)
+        survivor = logged - eden;
+    else if (survivor == 0)
+        survivor = logged / (double)(usual->survivor_ratio + 1);
+    int64_t parts = survivor > 0 ? max_i64(llround(eden / survivor), 1) : usual->survivor_ratio;
+    survivor = eden / (double)parts;
+    double young = eden + 2 * survivor;
+    if (logged == 0)
+        logged = eden + survivor;
+    double old = trimmed_mean(&geometry->capacity) - logged;
+    double largest_old = geometry->largest_old ? (double)geometry->largest_old
+                                               : (double)geometry->largest_capacity - logged;
+    return (struct layout){young + fmax(old, 0),
+                           fmax(young + largest_old, (double)geometry->largest_capacity), young,
+                           parts};
+}
+
+/* When G1 grows its heap turns on microseconds, so the replay starts at the usual size. */
+static struct layout g1_layout(const struct survey *survey, const gclog_heap_config *usual)
+{
+    const struct geometry *geometry = &survey->geometry;
+    double initial = geometry->capacity.count > 0 ? trimmed_mean(&geometry->capacity)
+                                                  : (double)geometry->first_capacity;
+    double young = (double)geometry->largest_young;
+    double percent = 100 * ratio(young, (double)geometry->capacity_at_largest_young);
+    bool fixed =
+        (double)geometry->at_largest_young >= FIXED_YOUNG_SHARE * (double)survey->young.count &&
+        !is_near(percent, (double)usual->young_min_percent) &&
+        young < (1 - NEAR_DEFAULT) * (double)usual->young_max_percent / 100 * initial;
+    /* A heap that grows for want of a region keeps the limits that it began with. */
+    int64_t first = known_or(survey->run->jvm.heap_initial_bytes, geometry->first_capacity);
+    fixed &= !is_near(100 * ratio(young, (double)first), (double)usual->young_max_percent);
+    fixed |= 100 * young >
+             (1 + NEAR_DEFAULT) * (double)(usual->young_max_percent * geometry->largest_capacity);
+    return (struct layout){initial, (double)geometry->largest_capacity, fixed ? young : 0,
+                           usual->survivor_ratio};
+}
+
+static void infer_sizes(gclog_fit *fit, const gclog_heap_config *usual)
+{
+    const struct survey *survey = &fit->survey;
+    gclog_collector collector = fit->jvm.collector;
+    struct layout layout = collector == GCLOG_G1       ? g1_layout(survey, usual)
+                           : collector == GCLOG_SERIAL ? serial_layout(survey, usual)
+                                                       : stand_in_layout(survey, usual);
+    double stated = number_in(json_object_get(fit->report, "heap"), "max_bytes");
+    fit->max_heap_assumed = isnan(stated);
+    int64_t most = isnan(stated) ? in_whole_mib(layout.largest) : (int64_t)stated;
+    int64_t initial = min_i64(in_whole_mib(layout.initial), most);
+    int64_t logged = known_or(fit->jvm.heap_initial_bytes, most);
+    if (is_near((double)initial, (double)logged))
+        initial = min_i64(logged, most);
+    else if (is_near((double)initial, (double)most))
+        initial = most;
+    fit->initial_heap_assumed = initial != known_or(fit->jvm.heap_initial_bytes, initial);
+    flags_set(&fit->flags, "-Xms%s", flag_size(initial).text);
+    flags_set(&fit->flags, "-Xmx%s", flag_size(most).text);
+    bool is_third = fit->simulated == GCLOG_SERIAL && initial == most &&
+                    is_near(layout.young, (double)most / 3);
+    if (layout.young > 0 && !is_third)
+        flags_set(&fit->flags, "-Xmn%s", flag_size(in_round_size(layout.young)).text);
+    /* By default Parallel and CMS give it up to a third of the heap. */
+    double share = layout.young / (double)most;
+    if (collector != fit->simulated && !is_third && share >= LEAST_THIRD && share <= MOST_THIRD)
+        fit->young_share = share;
+    if (layout.survivor_ratio != usual->survivor_ratio)
+        flags_set(&fit->flags, "-XX:SurvivorRatio=%" PRId64, layout.survivor_ratio);
+}
+
+static void infer_region(gclog_fit *fit)
+{
+    int64_t region = region_size(&fit->jvm);
+    gclog_heap_config chosen;
+    if (gclog_known(region) && flags_apply(&chosen, &fit->flags, fit->jdk, NULL) == GCLOG_OK &&
+        gclog_heap_config_resolve(&chosen, NULL) == GCLOG_OK && chosen.region_bytes != region)
+        flags_set(&fit->flags, "-XX:G1HeapRegionSize=%s", flag_size(region).text);
+}
+
+static void infer_threshold(gclog_fit *fit, const gclog_heap_config *usual)
+{
+    const struct young_survey *young = &fit->survey.young;
+    int64_t threshold = young->max_threshold;
+    /* Parallel chooses its threshold by another rule than its stand-in. */
+    if (fit->jvm.collector == GCLOG_PARALLEL && young->thresholds.count > 0)
+        threshold = llround(trimmed_mean(&young->thresholds));
+    if (threshold >= 0 && threshold < usual->max_tenuring_threshold)
+        flags_set(&fit->flags, "-XX:MaxTenuringThreshold=%" PRId64, threshold);
+}
+
+static void infer_metaspace(gclog_fit *fit, const gclog_heap_config *usual)
+{
+    const json_t *area = json_object_get(fit->memory, "metaspace");
+    int64_t committed = fit->survey.geometry.metaspace_committed;
+    double limit = number_in(area, "limit_bytes");
+    if (isnan(limit) && text_is(area, "verdict", "exhausted"))
+        limit = (double)committed;
+    if (limit > 0 && committed > 0)
+        flags_set(&fit->flags, "-XX:MaxMetaspaceSize=%s", flag_size(in_whole_mib(limit)).text);
+    if (fit->survey.metadata_count == 0 && committed >= usual->metaspace_threshold_bytes)
+        flags_set(&fit->flags, "-XX:MetaspaceSize=%s",
+                  flag_size(in_whole_mib(2.0 * (double)committed)).text);
+}
+
+/* JDK 8 prints its flags. Sizes and the collector are known from elsewhere. */
+static void read_command_line(gclog_fit *fit)
+{
+    static const char *const of_any[] = {"ParallelGCThreads", "ConcGCThreads", "DisableExplicitGC",
+                                         NULL};
+    static const char *const of_g1[] = {"G1",         "MaxGCPauseMillis", "InitiatingHeap", "New",
+                                        "MaxNewSize", "SurvivorRatio",    "TargetSurvivor", NULL};
+    const char *const *groups[] = {of_any, fit->jvm.collector == GCLOG_G1 ? of_g1 : of_any};
+    char *rest;
+    for (char *flag = strtok_r(fit->survey.command_line, " ", &rest); flag;
+         flag = strtok_r(NULL, " ", &rest)) {
+        const char *name = flag + strspn(flag, "-X:+");
+        for (size_t i = 0; i < COUNT_OF(groups); i++)
+            for (const char *const *start = groups[i]; *start; start++)
+                if (has_prefix(name, *start))
+                    flags_try(&fit->flags, flag, fit->jdk);
+    }
+}
+
+static void infer_flags(gclog_fit *fit)
+{
+    const struct survey *survey = &fit->survey;
+    gclog_heap_config usual;
+    gclog_heap_config_init(&usual, fit->jdk);
+    flags_set(&fit->flags, fit->simulated == GCLOG_G1 ? "-XX:+UseG1GC" : "-XX:+UseSerialGC");
+    infer_sizes(fit, &usual);
+    if (fit->jvm.collector == GCLOG_G1)
+        infer_region(fit);
+    infer_threshold(fit, &usual);
+    infer_metaspace(fit, &usual);
+    if (survey->explicit_is_concurrent)
+        flags_set(&fit->flags, "-XX:+ExplicitGCInvokesConcurrent");
+    if (fit->jvm.cpus > 0)
+        flags_set(&fit->flags, "-XX:ActiveProcessorCount=%" PRId64, fit->jvm.cpus);
+    read_command_line(fit);
+}
+
+/* A heap of a fixed size keeps one under another -Xmx, and -Xms never stands in the way. */
+static void follow_max_heap(struct flag_list *flags, const gclog_heap_config *was,
+                            const gclog_heap_config *asked)
+{
+    int64_t most = asked->heap_max_bytes, initial = asked->heap_initial_bytes;
+    if (most > 0 && initial == 0 &&
+        (was->heap_initial_bytes == was->heap_max_bytes || was->heap_initial_bytes > most))
+        flags_set(flags, "-Xms%s", flag_size(most).text);
+    if (most == 0 && initial > was->heap_max_bytes)
+        flags_set(flags, "-Xmx%s", flag_size(initial).text);
+}
+
+static void drop_young_size(struct flag_list *flags)
+{
+    flags_drop(flags, "-Xmn");
+    flags_drop(flags, "-XX:NewSize");
+    flags_drop(flags, "-XX:MaxNewSize");
+}
+
+/* Adds `given` to the flags, and removes those that would override it. */
+static gclog_status change_flags(struct flag_list *flags, const gclog_fit *fit, gclog_flags given,
+                                 int64_t jdk, gclog_error *error)
+{
+    struct flag_list changes = {0};
+    gclog_heap_config was, asked, usual;
+    TRY(flags_take(&changes, given, jdk, error));
+    TRY(flags_apply(&asked, &changes, jdk, error));
+    TRY(flags_apply(&was, flags, fit->jdk, error));
+    gclog_heap_config_init(&usual, jdk);
+    follow_max_heap(flags, &was, &asked);
+    if (asked.heap_max_bytes > 0 && fit->young_share > 0)
+        flags_set(flags, "-Xmn%s",
+                  flag_size(in_round_size(fit->young_share * (double)asked.heap_max_bytes)).text);
+    if (asked.max_ram_percent != usual.max_ram_percent && asked.heap_max_bytes == 0) {
+        flags_drop(flags, "-Xmx");
+        flags_drop(flags, "-Xms");
+    }
+    if (asked.new_ratio > 0 || (asked.young_initial_bytes > 0 && asked.young_max_bytes > 0))
+        drop_young_size(flags);
+    /* These shaped a stand-in. They are no flags of a JVM that really uses that collector. */
+    if (asked.collector != GCLOG_COLLECTOR_UNKNOWN && fit->simulated != fit->jvm.collector) {
+        drop_young_size(flags);
+        flags_drop(flags, "-XX:SurvivorRatio");
+        flags_drop(flags, "-XX:MaxTenuringThreshold");
+    }
+    for (size_t i = 0; i < changes.count; i++)
+        flags_set(flags, "%s", changes.flags[i].text);
+    return GCLOG_OK;
+}
+
+gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error)
+{
+    gclog_collector collector = fit->jvm.collector;
+    fit->jdk = simulated_jdk(&fit->jvm);
+    fit->simulated = collector == GCLOG_G1 ? GCLOG_G1 : GCLOG_SERIAL;
+    infer_flags(fit);
+    gclog_heap_config said;
+    struct flag_list list = {0};
+    TRY(flags_take(&list, was, fit->jdk, error));
+    TRY(flags_apply(&said, &list, fit->jdk, error));
+    if (said.collector != GCLOG_COLLECTOR_UNKNOWN && said.collector != collector)
+        return FAIL(error, GCLOG_EARGUMENT,
+                    "the log shows that the JVM ran with another collector, %s",
+                    gclog_collector_name(collector));
+    fit->max_heap_assumed &= said.heap_max_bytes == 0;
+    fit->initial_heap_assumed &= said.heap_initial_bytes == 0;
+    /* The sizes are those that the log shows, whatever the limit was. */
+    if (said.heap_max_bytes > 0 || said.young_max_bytes > 0)
+        fit->young_share = 0;
+    return change_flags(&fit->flags, fit, was, fit->jdk, error);
+}
+
+gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclog_change *change,
+                       gclog_error *error)
+{
+    *flags = fit->flags;
+    return change ? change_flags(flags, fit, change->flags, jdk_after(fit, change), error)
+                  : GCLOG_OK;
+}
+
+bool uses_stand_in(const gclog_fit *fit, const gclog_change *change)
+{
+    if (fit->simulated == fit->jvm.collector)
+        return false;
+    struct flag_list list = {0};
+    gclog_heap_config asked;
+    return !change || flags_take(&list, change->flags, jdk_after(fit, change), NULL) != GCLOG_OK ||
+           flags_apply(&asked, &list, jdk_after(fit, change), NULL) != GCLOG_OK ||
+           asked.collector == GCLOG_COLLECTOR_UNKNOWN;
+}
+
+gclog_status gclog_fit_config(gclog_heap_config *config, const gclog_fit *fit,
+                              const gclog_change *change, gclog_error *error)
+{
+    struct flag_list flags;
+    TRY(fit_flags(&flags, fit, change, error));
+    TRY(flags_apply(config, &flags, jdk_after(fit, change), error));
+    gclog_heap_config usual;
+    gclog_heap_config_init(&usual, fit->jdk);
+    if (config->memory_bytes == usual.memory_bytes && fit->jvm.memory_bytes > 0)
+        config->memory_bytes = fit->jvm.memory_bytes;
+    config->costs = fit->costs;
+    config->seed = 1;
+    TRY(gclog_heap_config_resolve(config, error));
+    if (uses_stand_in(fit, change))
+        speed_up_stand_in(config, fit->jvm.collector);
+    return GCLOG_OK;
+}
