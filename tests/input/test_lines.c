@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "base/common.h"
-#include "input/lines.h"
+#include "input/lines/lines.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "base/common.h"
-#include "input/source.h"
+#include "input/files/source.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,6 +1,6 @@
 #include "support/queries.h"
 
-#include "input/source.h"
+#include "input/files/source.h"
 
 #include <sqlite3.h>
 

@@ -1,7 +1,7 @@
 /* The rule tables, through the real dispatcher. */
 #include "support/queries.h"
 
-#include "parse/parser.h"
+#include "parse/parser_state.h"
 #include "parse/unified/matcher.h"
 #include "parse/unified/unified.h"
 
@@ -57,15 +57,15 @@ static void compare_matchers(struct matcher *quick, struct matcher *plain, const
     if (!text)
         return;
     text += strspn(text, "] ");
-    struct search first = {{text, strlen(text)}, .excluded = id ? WITHOUT_ID : WITH_ID};
-    struct search second = first;
+    struct rule_search first = {{text, strlen(text)}, .excluded = id ? WITHOUT_ID : WITH_ID};
+    struct rule_search second = first;
     struct match remembered, searched;
     bool found = matcher_next(quick, &first, &remembered);
     assert_int_equal(found, matcher_search(plain, &second, &searched));
     if (!found)
         return;
     assert_ptr_equal(remembered.rule, searched.rule);
-    for (enum field field = 0; field < FIELDS; field++) {
+    for (enum rule_field field = 0; field < FIELDS; field++) {
         assert_ptr_equal(text_of(&remembered, field).text, text_of(&searched, field).text);
         assert_int_equal(text_of(&remembered, field).length, text_of(&searched, field).length);
     }

@@ -1,8 +1,8 @@
 /* What the JVM prints to the console outside its log, and logs that are not HotSpot's. */
-#include "parse/parser.h"
+#include "parse/parser_state.h"
 
 #include "base/common.h"
-#include "parse/text.h"
+#include "parse/line_text.h"
 
 #include <stdio.h>
 #include <string.h>

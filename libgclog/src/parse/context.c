@@ -1,5 +1,5 @@
 /* Keeps the time, tells one JVM's lines from the next one's, and passes events on. */
-#include "parse/parser.h"
+#include "parse/parser_state.h"
 
 #include "base/common.h"
 

@@ -2,7 +2,7 @@
 #ifndef PARSE_CONTEXT_H
 #define PARSE_CONTEXT_H
 
-#include "input/lines.h"
+#include "input/lines/lines.h"
 
 #include <gclog/events.h>
 

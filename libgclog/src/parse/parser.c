@@ -1,8 +1,8 @@
 /* Offers each line to the dialects, and accounts for it. */
-#include "parse/parser.h"
+#include "parse/parser_state.h"
 
 #include "base/common.h"
-#include "input/characters.h"
+#include "input/lines/characters.h"
 
 #include <stdio.h>
 #include <stdlib.h>

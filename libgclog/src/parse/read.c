@@ -1,5 +1,5 @@
 /* Sources to the parser. */
-#include "parse/parser.h"
+#include "parse/parser_state.h"
 
 #include "base/common.h"
 
@@ -74,14 +74,14 @@ gclog_status parser_read_source(gclog_parser *parser, struct source *source, blo
     return gclog_parser_finish(parser, error);
 }
 
-struct reading {
+struct log_search {
     gclog_parser *parser;
     bool found_log;
 };
 
 static gclog_status read_source(void *context, struct source *source, gclog_error *error)
 {
-    struct reading *reading = context;
+    struct log_search *reading = context;
     parser_restart(reading->parser, source->name);
     gclog_status status = parser_read_source(reading->parser, source, NULL, NULL, error);
     reading->found_log |= status == GCLOG_OK;
@@ -91,7 +91,7 @@ static gclog_status read_source(void *context, struct source *source, gclog_erro
 gclog_status gclog_read(const char *const *inputs, size_t count, const gclog_sink *sink,
                         gclog_error *error)
 {
-    struct reading reading = {0};
+    struct log_search reading = {0};
     TRY(gclog_parser_new(&reading.parser, "", sink, error));
     struct source_visitor visitor = {.context = &reading, .visit = read_source};
     gclog_status status = source_walk(inputs, count, &visitor, error);

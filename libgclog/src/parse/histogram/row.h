@@ -3,7 +3,7 @@
 #define PARSE_HISTOGRAM_ROW_H
 
 #include "parse/context.h"
-#include "parse/text.h"
+#include "parse/line_text.h"
 
 enum {
     CLASS_NAME_SIZE = 1024 /* A longer name is cut. */

@@ -84,7 +84,7 @@ static void open_pause(struct legacy *legacy, const struct bracket_name *type, s
         memcpy(name, type->text.bytes, type->text.length + 1);
         text->at += type->text.length;
     }
-    struct moment moment = record_begin(legacy);
+    struct legacy_moment moment = record_begin(legacy);
     if (resumes_announced(legacy, type))
         return;
     if (may_nest_pause(legacy)) {
@@ -118,7 +118,7 @@ static void open_concurrent(struct legacy *legacy, const struct bracket_name *ty
         push(legacy, type);
         return;
     }
-    struct moment moment = record_begin(legacy);
+    struct legacy_moment moment = record_begin(legacy);
     if (resumes_announced(legacy, type))
         return;
     if (type->collector == GCLOG_SHENANDOAH)
@@ -152,7 +152,7 @@ static void close_concurrent(struct legacy *legacy, const struct bracket *bracke
 static void open_histogram(struct legacy *legacy, const struct bracket_name *type,
                            struct text *text)
 {
-    struct moment moment = record_begin(legacy);
+    struct legacy_moment moment = record_begin(legacy);
     record_settle(legacy);
     struct bracket *bracket = push(legacy, type);
     take_name(text, bracket->name);

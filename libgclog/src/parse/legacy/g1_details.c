@@ -155,7 +155,7 @@ void g1_read_ergonomics(struct legacy *legacy, struct text *text)
     /* These lines have an uptime even in a log that otherwise has only dates, or no stamps. */
     if (legacy->context->jvm.clock != GCLOG_CLOCK_UPTIME)
         stamps_forget(legacy);
-    struct moment moment = record_begin(legacy);
+    struct legacy_moment moment = record_begin(legacy);
     record_settle(legacy);
     legacy_raise_sample(legacy, &moment, GCLOG_HUMONGOUS_REQUEST,
                         size_after(&decision, "allocation request:"));

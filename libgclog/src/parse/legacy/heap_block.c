@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum area {
+enum heap_area {
     AREA_HEAP,
     AREA_YOUNG,
     AREA_OLD,
@@ -17,7 +17,7 @@ enum area {
 
 static const struct area_name {
     struct literal text;
-    enum area area;
+    enum heap_area area;
     gclog_collector collector;
 } area_names[] = {
     {LITERAL("garbage-first heap "), AREA_HEAP, GCLOG_G1},
@@ -85,7 +85,8 @@ static void read_regions(gclog_jvm *jvm, struct heap_block *block, struct text t
     block->survivor.used = size_after(&text, "survivors (");
 }
 
-static void read_area(gclog_jvm *jvm, struct heap_block *block, enum area area, struct text text)
+static void read_area(gclog_jvm *jvm, struct heap_block *block, enum heap_area area,
+                      struct text text)
 {
     switch (area) {
     case AREA_HEAP:
@@ -118,10 +119,10 @@ static void read_area(gclog_jvm *jvm, struct heap_block *block, enum area area, 
     }
 }
 
-static void raise_exit_samples(struct legacy *legacy, enum area area)
+static void raise_exit_samples(struct legacy *legacy, enum heap_area area)
 {
-    static const struct moment unstamped = {GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN,
-                                            GCLOG_UNKNOWN};
+    static const struct legacy_moment unstamped = {GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN,
+                                                   GCLOG_UNKNOWN};
     const struct heap_block *block = &legacy->after;
     legacy->context->jvm.exited = true;
     if (area == AREA_HEAP || area == AREA_OLD)

@@ -11,7 +11,7 @@
 
 #include "base/jvm.h"
 #include "parse/context.h"
-#include "parse/text.h"
+#include "parse/line_text.h"
 
 enum {
     MAX_NESTING = 16, /* HotSpot reaches 5. */
@@ -59,7 +59,7 @@ struct note {
 };
 
 /* The stamps in front of a record. */
-struct moment {
+struct legacy_moment {
     int64_t clock_ns;
     int64_t epoch_ms;
     int64_t gc_id;
@@ -68,8 +68,8 @@ struct moment {
 
 struct bracket {
     const struct bracket_name *type;
-    char name[NAME_SIZE]; /* Of a phase, concurrent or not. */
-    struct moment opened; /* Of a concurrent phase or a histogram. */
+    char name[NAME_SIZE];        /* Of a phase, concurrent or not. */
+    struct legacy_moment opened; /* Of a concurrent phase or a histogram. */
     gclog_pool sizes;
     bool sizes_change; /* They were printed with an arrow. */
     bool announced; /* Shenandoah's ", start]": the same name will open again, with the figures. */
@@ -147,12 +147,12 @@ static inline struct bracket *innermost(struct legacy *legacy)
 bool stamps_read(struct legacy *legacy, struct text *text);
 void stamps_forget(struct legacy *legacy);
 /* Uses up the stamps for a record that begins here. May end the run, and so flush the dialect. */
-struct moment record_begin(struct legacy *legacy);
-void event_at(gclog_event *event, gclog_event_type type, const struct moment *moment);
+struct legacy_moment record_begin(struct legacy *legacy);
+void event_at(gclog_event *event, gclog_event_type type, const struct legacy_moment *moment);
 void legacy_raise_notice(struct legacy *legacy, gclog_notice_kind kind, const char *text,
                          int64_t bytes);
-void legacy_raise_sample(struct legacy *legacy, const struct moment *moment, gclog_measure measure,
-                         int64_t bytes);
+void legacy_raise_sample(struct legacy *legacy, const struct legacy_moment *moment,
+                         gclog_measure measure, int64_t bytes);
 
 /* names.c */
 const struct bracket_name *bracket_name_find(struct text text); /* NULL if there is none. */
@@ -168,7 +168,7 @@ void record_settle(struct legacy *legacy);
 
 /* pause.c */
 void pause_open(struct legacy *legacy, const struct bracket_name *type, const char *name,
-                const struct moment *moment);
+                const struct legacy_moment *moment);
 void pause_becomes(gclog_pause *pause, gclog_pause_kind kind);
 void pause_note(struct legacy *legacy, struct text note, bool may_be_cause);
 void pause_take(struct legacy *legacy, const struct bracket *bracket, int64_t duration_ns);

@@ -78,11 +78,12 @@ void stamps_forget(struct legacy *legacy)
     legacy->gc_id = GCLOG_UNKNOWN;
 }
 
-struct moment record_begin(struct legacy *legacy)
+struct legacy_moment record_begin(struct legacy *legacy)
 {
     struct parse_context *context = legacy->context;
     struct stamp stamp = legacy->stamp;
-    struct moment moment = {GCLOG_UNKNOWN, stamp.epoch_ms, legacy->gc_id, context->line->number};
+    struct legacy_moment moment = {GCLOG_UNKNOWN, stamp.epoch_ms, legacy->gc_id,
+                                   context->line->number};
     if (gclog_known(stamp.uptime_ns) || gclog_known(stamp.epoch_ms)) {
         moment.clock_ns = context_stamp(context, &stamp);
         legacy->last_stamp = stamp;
@@ -95,7 +96,7 @@ struct moment record_begin(struct legacy *legacy)
     return moment;
 }
 
-void event_at(gclog_event *event, gclog_event_type type, const struct moment *moment)
+void event_at(gclog_event *event, gclog_event_type type, const struct legacy_moment *moment)
 {
     gclog_event_init(event, type);
     event->clock_ns = moment->clock_ns;
@@ -107,7 +108,7 @@ void event_at(gclog_event *event, gclog_event_type type, const struct moment *mo
 void legacy_raise_notice(struct legacy *legacy, gclog_notice_kind kind, const char *text,
                          int64_t bytes)
 {
-    struct moment moment = record_begin(legacy);
+    struct legacy_moment moment = record_begin(legacy);
     gclog_event event;
     event_at(&event, GCLOG_EVENT_NOTICE, &moment);
     if (!gclog_known(moment.clock_ns))
@@ -116,8 +117,8 @@ void legacy_raise_notice(struct legacy *legacy, gclog_notice_kind kind, const ch
     context_emit(legacy->context, &event);
 }
 
-void legacy_raise_sample(struct legacy *legacy, const struct moment *moment, gclog_measure measure,
-                         int64_t bytes)
+void legacy_raise_sample(struct legacy *legacy, const struct legacy_moment *moment,
+                         gclog_measure measure, int64_t bytes)
 {
     if (!gclog_known(bytes))
         return;

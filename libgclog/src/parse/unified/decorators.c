@@ -5,17 +5,17 @@
 /* September 2001 as a date, and 31 years as an uptime. */
 static const int64_t EARLIEST_EPOCH_MS = INT64_C(1000000000000);
 
-bool tags_start(struct span tags, const char *names)
+bool tags_start(struct decorator_span tags, const char *names)
 {
     return span_starts(tags, names) && strchr(", ]", tags.text[strlen(names)]);
 }
 
-bool tags_are(struct span tags, const char *names)
+bool tags_are(struct decorator_span tags, const char *names)
 {
     return tags_start(tags, names) && tags.text[strlen(names)] != ',';
 }
 
-static bool read_date(struct decorators *decorators, struct span field)
+static bool read_date(struct decorators *decorators, struct decorator_span field)
 {
     if (field.length < DATE_LENGTH || field.text[4] != '-')
         return false;
@@ -27,7 +27,7 @@ static bool read_date(struct decorators *decorators, struct span field)
     return decorators->has_zone;
 }
 
-static bool read_number(struct decorators *decorators, struct span field)
+static bool read_number(struct decorators *decorators, struct decorator_span field)
 {
     struct stamp *stamp = &decorators->stamp;
     int64_t whole, billionths;
@@ -51,7 +51,7 @@ static bool read_number(struct decorators *decorators, struct span field)
     return true;
 }
 
-static enum level level_of(struct span field)
+static enum log_level level_of(struct decorator_span field)
 {
     if (tags_are(field, "info") || tags_are(field, "warning") || tags_are(field, "error"))
         return LEVEL_INFO;
@@ -59,23 +59,23 @@ static enum level level_of(struct span field)
 }
 
 /* Without a level before them, tags differ from a host name only in what they say. */
-static bool looks_like_tags(struct span field)
+static bool looks_like_tags(struct decorator_span field)
 {
     return tags_start(field, "gc") || tags_start(field, "safepoint") || field.text[0] == ' ' ||
            memchr(field.text, ',', field.length);
 }
 
-static bool is_integer(struct span field, int64_t *value)
+static bool is_integer(struct decorator_span field, int64_t *value)
 {
     const char *end = scan_integer(field.text, value);
     return gclog_known(*value) && (*end == ']' || *end == ' ');
 }
 
-static bool next_field(struct span *field, const char *at, const char *end)
+static bool next_field(struct decorator_span *field, const char *at, const char *end)
 {
     const char *close = *at == '[' ? memchr(at, ']', (size_t)(end - at)) : NULL;
     if (close)
-        *field = (struct span){at + 1, (size_t)(close - at - 1)};
+        *field = (struct decorator_span){at + 1, (size_t)(close - at - 1)};
     return close;
 }
 
@@ -88,7 +88,7 @@ static const char *read_leading(struct decorators *decorators, const char *at, c
     decorators->has_zone = false;
     decorators->host[0] = '\0';
     int64_t first_id = GCLOG_UNKNOWN, id;
-    struct span field;
+    struct decorator_span field;
     for (; !decorators->level && next_field(&field, at, end); at = field.text + field.length + 1) {
         if (is_digit(*field.text) &&
             (read_date(decorators, field) || read_number(decorators, field)))

@@ -7,23 +7,23 @@
 
 #include <string.h>
 
-enum level {
+enum log_level {
     LEVEL_UNKNOWN,
     LEVEL_DETAIL, /* debug, trace */
     LEVEL_INFO    /* and above */
 };
 
-struct span {
+struct decorator_span {
     const char *text;
     size_t length;
 };
 
-static inline bool span_starts(struct span span, const char *text)
+static inline bool span_starts(struct decorator_span span, const char *text)
 {
     return span.text && span.length >= strlen(text) && memcmp(span.text, text, strlen(text)) == 0;
 }
 
-static inline bool span_is(struct span span, const char *text)
+static inline bool span_is(struct decorator_span span, const char *text)
 {
     return span.length == strlen(text) && span_starts(span, text);
 }
@@ -33,9 +33,9 @@ struct decorators {
     struct stamp stamp;
     int64_t pid;
     char host[64];
-    enum level level;
-    struct span tags; /* With their padding; text is NULL if there are none. */
-    bool new_stamp;   /* Set here, and cleared by whoever takes note of the stamp. */
+    enum log_level level;
+    struct decorator_span tags; /* With their padding; text is NULL if there are none. */
+    bool new_stamp;             /* Set here, and cleared by whoever takes note of the stamp. */
     struct date_reader dates;
     bool has_zone;
     /* All but the tags, as printed. The lines of one pause mostly repeat it. */
@@ -47,7 +47,7 @@ struct decorators {
 const char *decorators_read(struct decorators *decorators, const struct line *line);
 
 /* Whether the tags are exactly these, or also these and more. */
-bool tags_are(struct span tags, const char *names);
-bool tags_start(struct span tags, const char *names);
+bool tags_are(struct decorator_span tags, const char *names);
+bool tags_start(struct decorator_span tags, const char *names);
 
 #endif

@@ -35,9 +35,9 @@ enum {
     LONGEST_MESSAGE = 4096 /* Past this, matching could take long, and no collector prints it. */
 };
 
-struct candidate {
+struct rule_candidate {
     const struct rule *rule;
-    struct candidate *next;
+    struct rule_candidate *next;
     size_t starts_length;
     unsigned where;
     bool jit;
@@ -47,7 +47,7 @@ struct candidate {
 
 /* What the first matching rule made of a shape, so that its pattern need not run again. */
 struct memo {
-    struct candidate *candidate;
+    struct rule_candidate *candidate;
     unsigned required;
     unsigned excluded;
     unsigned groups;
@@ -58,11 +58,11 @@ struct memo {
 struct matcher {
     pcre2_match_data *match_data;
     const size_t *offsets;
-    struct candidate *general;
-    struct candidate *buckets[1 << BUCKET_BITS]; /* Each chain ends in `general`. */
+    struct rule_candidate *general;
+    struct rule_candidate *buckets[1 << BUCKET_BITS]; /* Each chain ends in `general`. */
     struct memo memos[1 << MEMO_BITS];
     size_t count;
-    struct candidate candidates[];
+    struct rule_candidate candidates[];
 };
 
 static size_t bucket_of(const char *text)
@@ -83,9 +83,9 @@ static void link_candidates(struct matcher *matcher)
     for (size_t i = 0; i < COUNT_OF(matcher->buckets); i++)
         matcher->buckets[i] = matcher->general;
     for (size_t i = matcher->count; i-- > 0;) {
-        struct candidate *candidate = &matcher->candidates[i];
+        struct rule_candidate *candidate = &matcher->candidates[i];
         if (candidate->starts_length >= KEY_BYTES) {
-            struct candidate **bucket = &matcher->buckets[bucket_of(candidate->rule->starts)];
+            struct rule_candidate **bucket = &matcher->buckets[bucket_of(candidate->rule->starts)];
             candidate->next = *bucket;
             *bucket = candidate;
         }
@@ -97,7 +97,7 @@ struct matcher *matcher_new(void)
     size_t count = 0;
     for (const struct rule_table *const *table = rule_tables; *table; table++)
         count += (*table)->count;
-    struct matcher *matcher = calloc(1, sizeof *matcher + count * sizeof(struct candidate));
+    struct matcher *matcher = calloc(1, sizeof *matcher + count * sizeof(struct rule_candidate));
     if (!matcher || !(matcher->match_data = pcre2_match_data_create(MAX_GROUPS, NULL))) {
         free(matcher);
         return NULL;
@@ -106,7 +106,7 @@ struct matcher *matcher_new(void)
     for (const struct rule_table *const *table = rule_tables; *table; table++) {
         for (size_t i = 0; i < (*table)->count; i++) {
             const struct rule *rule = &(*table)->rules[i];
-            matcher->candidates[matcher->count++] = (struct candidate){
+            matcher->candidates[matcher->count++] = (struct rule_candidate){
                 .rule = rule, .starts_length = strlen(rule->starts), .where = rule->where};
         }
     }
@@ -124,7 +124,7 @@ void matcher_free(struct matcher *matcher)
     free(matcher);
 }
 
-static bool compile(struct candidate *candidate)
+static bool compile(struct rule_candidate *candidate)
 {
     int error;
     PCRE2_SIZE error_offset;
@@ -146,8 +146,8 @@ static bool compile(struct candidate *candidate)
 }
 
 /* How many groups were set, or 0 if the pattern does not match. */
-static unsigned run_pattern(struct matcher *matcher, struct candidate *candidate,
-                            struct search *search)
+static unsigned run_pattern(struct matcher *matcher, struct rule_candidate *candidate,
+                            struct rule_search *search)
 {
     if (search->message.length > LONGEST_MESSAGE)
         return 0;
@@ -161,13 +161,13 @@ static unsigned run_pattern(struct matcher *matcher, struct candidate *candidate
     return groups > 0 ? (unsigned)groups : 0;
 }
 
-bool matcher_search(struct matcher *matcher, struct search *search, struct match *match)
+bool matcher_search(struct matcher *matcher, struct rule_search *search, struct match *match)
 {
-    struct span message = search->message;
-    struct candidate *candidate = search->after ? search->after->next
-                                  : message.length >= KEY_BYTES
-                                      ? matcher->buckets[bucket_of(message.text)]
-                                      : matcher->general;
+    struct decorator_span message = search->message;
+    struct rule_candidate *candidate = search->after ? search->after->next
+                                       : message.length >= KEY_BYTES
+                                           ? matcher->buckets[bucket_of(message.text)]
+                                           : matcher->general;
     for (; candidate; candidate = candidate->next) {
         const struct rule *rule = candidate->rule;
         size_t length = candidate->starts_length;
@@ -188,7 +188,7 @@ bool matcher_search(struct matcher *matcher, struct search *search, struct match
     return false;
 }
 
-bool matcher_next(struct matcher *matcher, struct search *search, struct match *match)
+bool matcher_next(struct matcher *matcher, struct rule_search *search, struct match *match)
 {
     if (search->after || !has_shape(search->message))
         return matcher_search(matcher, search, match);
@@ -196,7 +196,7 @@ bool matcher_next(struct matcher *matcher, struct search *search, struct match *
     struct memo *memo = &matcher->memos[shape_read(&shape, search->message) >> (64 - MEMO_BITS)];
     if (memo->required == search->required && memo->excluded == search->excluded &&
         same_shape(&shape, &memo->shape)) {
-        struct candidate *candidate = search->after = memo->candidate;
+        struct rule_candidate *candidate = search->after = memo->candidate;
         *match = (struct match){candidate->rule, search->message, memo->offsets,
                                 candidate->group_of, memo->groups};
         return true;

@@ -1,7 +1,7 @@
 /* What rules of every collector build their events with. */
 #include "parse/unified/unified.h"
 
-const char *copy_span(char *buffer, size_t size, struct span span)
+const char *copy_span(char *buffer, size_t size, struct decorator_span span)
 {
     if (!span.text)
         return NULL;

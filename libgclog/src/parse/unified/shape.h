@@ -21,7 +21,7 @@ struct shape {
     chunk chunks[LONGEST_SHAPE / sizeof(chunk)];
 };
 
-static inline bool has_shape(struct span message)
+static inline bool has_shape(struct decorator_span message)
 {
     return message.length >= SHORTEST_SHAPE && message.length <= LONGEST_SHAPE;
 }
@@ -40,7 +40,7 @@ static inline chunk without_digits(const char *text)
 }
 
 /* Returns a hash of the shape, whose high bits are the good ones. */
-static inline uint64_t shape_read(struct shape *shape, struct span message)
+static inline uint64_t shape_read(struct shape *shape, struct decorator_span message)
 {
     shape->length = message.length;
     size_t last = chunk_count(shape) - 1;

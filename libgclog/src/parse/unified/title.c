@@ -38,7 +38,7 @@ static const struct qualifier {
     {"Old", GCLOG_OLD_GENERATION, GCLOG_SHENANDOAH},
 };
 
-static const struct qualifier *qualifier_named(struct span group)
+static const struct qualifier *qualifier_named(struct decorator_span group)
 {
     for (size_t i = 0; i < COUNT_OF(qualifiers); i++)
         if (span_is(group, qualifiers[i].text))
@@ -46,20 +46,20 @@ static const struct qualifier *qualifier_named(struct span group)
     return NULL;
 }
 
-static void add_to_name(struct title *title, const char *group, size_t length)
+static void add_to_name(struct pause_title *title, const char *group, size_t length)
 {
     size_t used = strlen(title->name);
     snprintf(title->name + used, sizeof title->name - used, " (%.*s)", (int)length, group);
 }
 
-static unsigned evacuation_failure_flags(struct span group)
+static unsigned evacuation_failure_flags(struct decorator_span group)
 {
     bool pinned = memmem(group.text, group.length, "Pinned", 6);
     bool allocation = !pinned || memmem(group.text, group.length, "Allocation", 10);
     return (pinned ? GCLOG_EVACUATION_PINNED : 0u) | (allocation ? GCLOG_EVACUATION_FAILED : 0u);
 }
 
-static void read_cause(struct title *title, struct span group)
+static void read_cause(struct pause_title *title, struct decorator_span group)
 {
     /* Of two candidates, the one that G1 names after itself is the cause; otherwise the first. */
     if (title->cause[0] && !span_starts(group, "G1 ")) {
@@ -67,7 +67,7 @@ static void read_cause(struct title *title, struct span group)
         return;
     }
     if (title->cause[0]) {
-        struct title earlier = *title;
+        struct pause_title earlier = *title;
         add_to_name(title, earlier.cause, strlen(earlier.cause));
     }
     snprintf(title->cause, sizeof title->cause, "%.*s", (int)group.length, group.text);
@@ -77,7 +77,7 @@ static void read_cause(struct title *title, struct span group)
         title->collector = GCLOG_PARALLEL;
 }
 
-static void read_group(struct title *title, struct span group)
+static void read_group(struct pause_title *title, struct decorator_span group)
 {
     /* On JDK 9 and 10, G1 calls the young pause that starts marking "Initial Mark (cause)". */
     if (title->collector == GCLOG_CMS) {
@@ -113,11 +113,11 @@ static const char *end_of_group(const char *open, const char *end)
     return end;
 }
 
-static void interpret(struct title *title, struct span text)
+static void interpret(struct pause_title *title, struct decorator_span text)
 {
     const char *end = text.text + text.length;
     const char *open = memmem(text.text, text.length, " (", 2);
-    *title = (struct title){.kind = GCLOG_PAUSE_OTHER};
+    *title = (struct pause_title){.kind = GCLOG_PAUSE_OTHER};
     snprintf(title->name, sizeof title->name, "%.*s", (int)((open ? open : end) - text.text),
              text.text);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
@@ -128,12 +128,12 @@ static void interpret(struct title *title, struct span text)
     }
     while (open) {
         const char *close = end_of_group(open + 1, end);
-        read_group(title, (struct span){open + 2, (size_t)(close - open - 2)});
+        read_group(title, (struct decorator_span){open + 2, (size_t)(close - open - 2)});
         open = memmem(close, (size_t)(end - close), " (", 2);
     }
 }
 
-const struct title *title_read(struct title_cache *cache, struct span text)
+const struct pause_title *title_read(struct title_cache *cache, struct decorator_span text)
 {
     if (text.length > sizeof cache->entries[0].text)
         text.length = sizeof cache->entries[0].text;

@@ -9,7 +9,7 @@ enum {
     CACHED_TITLES = 16
 };
 
-struct title {
+struct pause_title {
     gclog_pause_kind kind;
     unsigned flags;
     gclog_collector collector; /* If only one collector has such pauses. */
@@ -23,11 +23,11 @@ struct title_cache {
     struct cached_title {
         size_t length;
         char text[2 * MAX_NAME];
-        struct title title;
+        struct pause_title title;
     } entries[CACHED_TITLES];
 };
 
 /* The result lasts until the next call. Words that are new to us stay in the name. */
-const struct title *title_read(struct title_cache *cache, struct span text);
+const struct pause_title *title_read(struct title_cache *cache, struct decorator_span text);
 
 #endif

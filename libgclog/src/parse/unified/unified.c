@@ -52,7 +52,7 @@ static void destroy(void *state)
 }
 
 /* Reads "GC(12) ", ZGC's "y: " and the indentation, and returns what follows. */
-static struct span read_message(struct unified *unified, const char *at, const char *end)
+static struct decorator_span read_message(struct unified *unified, const char *at, const char *end)
 {
     unified->gc_id = GCLOG_UNKNOWN;
     unified->generation = 0;
@@ -74,7 +74,7 @@ static struct span read_message(struct unified *unified, const char *at, const c
     unified->indent = (size_t)(at - start);
     while (end > at && (end[-1] == ' ' || end[-1] == '\t'))
         end--;
-    return (struct span){at, (size_t)(end - at)};
+    return (struct decorator_span){at, (size_t)(end - at)};
 }
 
 static void note_stamp(struct unified *unified)
@@ -115,10 +115,10 @@ static void accept_line(struct unified *unified, bool decorated)
 }
 
 /* For a line of the collector's that no rule took. */
-static enum line_fate fate_without_rule(const struct unified *unified, struct span message,
-                                        enum level level)
+static enum line_fate fate_without_rule(const struct unified *unified,
+                                        struct decorator_span message, enum log_level level)
 {
-    struct span tags = unified->decorators.tags;
+    struct decorator_span tags = unified->decorators.tags;
     if (level == LEVEL_DETAIL || message.length == 0)
         return LINE_IGNORED;
     for (size_t i = 0; tags.text && i < COUNT_OF(ignored_topics); i++)
@@ -132,17 +132,18 @@ static enum line_fate fate_without_rule(const struct unified *unified, struct sp
 }
 
 /* Which rules may take the line, given how sure its frame makes us that it is the collector's. */
-static struct search search_for(const struct unified *unified, struct span message,
-                                enum level level, bool trusted)
+static struct rule_search search_for(const struct unified *unified, struct decorator_span message,
+                                     enum log_level level, bool trusted)
 {
-    return (struct search){
+    return (struct rule_search){
         .message = message,
         .required = (level == LEVEL_DETAIL ? ANY_LEVEL : 0u) | (trusted ? 0u : UNMISTAKABLE),
         .excluded = gclog_known(unified->gc_id) ? WITHOUT_ID : WITH_ID,
     };
 }
 
-static enum line_fate apply_rules(struct unified *unified, struct search *search, bool decorated)
+static enum line_fate apply_rules(struct unified *unified, struct rule_search *search,
+                                  bool decorated)
 {
     struct match match;
     while (matcher_next(unified->matcher, search, &match)) {
@@ -177,7 +178,7 @@ static enum line_fate parse_line(void *state)
     struct decorators *decorators = &unified->decorators;
     const char *start = decorators_read(decorators, line);
     bool decorated = start;
-    struct span message =
+    struct decorator_span message =
         read_message(unified, decorated ? start : line->text, line->text + line->length);
     unified->rule = NULL;
 
@@ -195,8 +196,8 @@ static enum line_fate parse_line(void *state)
     if (!decorated && unified->decorated && !certain)
         return LINE_FOREIGN;
 
-    enum level level = decorated ? decorators->level : LEVEL_UNKNOWN;
-    struct search search = search_for(unified, message, level, trusted);
+    enum log_level level = decorated ? decorators->level : LEVEL_UNKNOWN;
+    struct rule_search search = search_for(unified, message, level, trusted);
     enum line_fate fate = apply_rules(unified, &search, decorated);
     if (fate != LINE_FOREIGN || !certain)
         return fate;

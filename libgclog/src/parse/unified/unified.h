@@ -2,7 +2,7 @@
 #ifndef UNIFIED_UNIFIED_H
 #define UNIFIED_UNIFIED_H
 
-#include "parse/unified/rule.h"
+#include "parse/unified/line_rule.h"
 #include "parse/unified/title.h"
 
 /* The pause whose lines are coming in. It is raised when the next record starts. */
@@ -12,7 +12,7 @@ struct open_pause {
     bool finished;    /* Its summary line has been seen. */
     int64_t inner_id; /* Of a full collection nested in it. */
     gclog_event event;
-    struct title title;
+    struct pause_title title;
     int64_t ages[GCLOG_MAX_AGE];
     gclog_pause_phase phases[GCLOG_MAX_PHASES];
     char phase_names[4096];
@@ -61,7 +61,7 @@ struct unified {
 };
 
 /* Copies as much as fits, and returns `buffer`; NULL for a span that was not captured. */
-const char *copy_span(char *buffer, size_t size, struct span span);
+const char *copy_span(char *buffer, size_t size, struct decorator_span span);
 #define COPY_SPAN(buffer, span) copy_span(buffer, sizeof(buffer), span)
 
 /* An event with the id and time of the current line. */

@@ -38,7 +38,7 @@ static void find_prefixes(struct fingerprint *fingerprint, int64_t head_bytes)
         int64_t length = min_i64(file->bytes, HEAD_WINDOW);
         if (length > 0 && length <= head_bytes && hashes[length] == file->head_hash)
             fingerprint->prefixes[fingerprint->prefix_count++] =
-                (struct prefix){file->id, .confirmed = file->bytes <= HEAD_WINDOW};
+                (struct file_prefix){file->id, .confirmed = file->bytes <= HEAD_WINDOW};
     }
 }
 

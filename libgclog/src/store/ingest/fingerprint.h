@@ -17,7 +17,7 @@ struct fingerprint {
     int64_t head_hash;
     char head[HEAD_WINDOW];
     char tail[TAIL_WINDOW]; /* The latest bytes, at its end. */
-    struct prefix {
+    struct file_prefix {
         int64_t file_id;
         bool confirmed;
     } prefixes[MAX_PREFIXES];

@@ -2,7 +2,7 @@
 #ifndef STORE_INGEST_INGEST_H
 #define STORE_INGEST_INGEST_H
 
-#include "parse/parser.h"
+#include "parse/parser_state.h"
 #include "store/ingest/family.h"
 #include "store/ingest/fingerprint.h"
 #include "store/write/recorder.h"

@@ -1,0 +1,79 @@
+#include "input/wrapping/wrapping.h"
+
+#include "base/common.h"
+
+#include <string.h>
+
+/* Enough of a JSON value to hold a prefix and the JVM's first words. */
+#define VALUE_HEAD_BYTES (2 * MAX_PREFIX_BYTES)
+
+static size_t decode_head(char *head, const char *value, const char *end)
+{
+    return json_decode(head, value, value + min_i64(end - value, VALUE_HEAD_BYTES));
+}
+
+static bool learn_prefix(struct prefix *prefix, const char *text, size_t length)
+{
+    size_t start;
+    if (!find_jvm_text(text, length, &start))
+        return false;
+    prefix_learn(prefix, text, start);
+    return true;
+}
+
+static bool learn_json(struct wrapping *wrapping, const char *at, const char *end)
+{
+    while ((at = json_next_field(at, end, &wrapping->key))) {
+        char head[VALUE_HEAD_BYTES];
+        size_t length = decode_head(head, at, end);
+        if (learn_prefix(&wrapping->prefix, head, length)) {
+            wrapping->keeps_line_ends = memmem(at, (size_t)(end - at), "\\n\"", 3);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool wrapping_learn(struct wrapping *wrapping, const struct line *line)
+{
+    const char *record = memchr(line->text, '{', line->length);
+    if (record && !starts_with_jvm_text(line->text, line->length) &&
+        learn_json(wrapping, record, line->text + line->length))
+        return true;
+    wrapping->key.length = 0;
+    wrapping->keeps_line_ends = false;
+    return learn_prefix(&wrapping->prefix, line->text, line->length);
+}
+
+static bool try_on(const struct wrapping *wrapping, const struct line *line, struct prefix_fit *fit)
+{
+    if (wrapping->key.length == 0)
+        return prefix_fits(&wrapping->prefix, line->text, line->length, fit);
+    const char *end = line->text + line->length;
+    const char *value = json_find_field(line->text, end, &wrapping->key);
+    char head[VALUE_HEAD_BYTES];
+    return value && prefix_fits(&wrapping->prefix, head, decode_head(head, value, end), fit);
+}
+
+bool wrapping_fits(const struct wrapping *wrapping, const struct line *line)
+{
+    struct prefix_fit fit;
+    return try_on(wrapping, line, &fit);
+}
+
+bool wrapping_is_on(const struct wrapping *wrapping, const struct line *line)
+{
+    if (wrapping_is_none(wrapping))
+        return starts_with_jvm_text(line->text, line->length);
+    struct prefix_fit fit;
+    return try_on(wrapping, line, &fit) && fit.same_words;
+}
+
+bool wrapping_leads(const struct wrapping *wrapping, const struct wrapping *longer)
+{
+    struct prefix_fit fit;
+    return wrapping->key.length == longer->key.length &&
+           memcmp(wrapping->key.text, longer->key.text, wrapping->key.length) == 0 &&
+           prefix_fits(&wrapping->prefix, longer->prefix.sample, longer->prefix.length, &fit) &&
+           fit.same_words && !fit.cut_short;
+}
