@@ -1,0 +1,76 @@
+/*
+ * What to try, in the flags and tools that a JVM has. The analysis decides what is wrong, and asks
+ * here for the words. A collector's own rows come first, and then those of its kind of JVM.
+ */
+#ifndef JVM_ADVICE_H
+#define JVM_ADVICE_H
+
+#include <gclog/events.h>
+
+/* Whole sentences, but for the names at the end. */
+enum advice {
+    ADVICE_END, /* Of a table. */
+
+    ADVICE_HEADROOM,
+    ADVICE_HEADROOM_FOR_STALLS, /* Beyond the one before. */
+    ADVICE_LARGER_OLD,
+    ADVICE_LARGER_YOUNG,
+    ADVICE_LARGER_SURVIVORS,
+    ADVICE_LATER_TENURING,
+    ADVICE_SIZE_REGIONS,
+    ADVICE_FRAGMENTATION,
+    ADVICE_DUMP_ON_ERROR,
+    ADVICE_OTHER_ERROR,
+
+    ADVICE_SHORTER_YOUNG,
+    ADVICE_SHORTER_REMARK,
+    ADVICE_SHORTER_OTHER,
+    ADVICE_SHORTER_FULL,
+    ADVICE_CONCURRENT_EXPLICIT,
+    ADVICE_IGNORE_EXPLICIT,
+    ADVICE_GC_LOCKER,
+    ADVICE_CPU_STARVED,
+    ADVICE_KERNEL_TIME,
+    ADVICE_LATE_THREAD,
+
+    ADVICE_INITIAL_METASPACE,
+    ADVICE_LARGER_METASPACE,
+    ADVICE_FIND_CLASS_LEAK,
+    ADVICE_FIND_HEAP_LEAK,
+    ADVICE_GET_HISTOGRAMS,
+    ADVICE_GET_SECOND_HISTOGRAM,
+    ADVICE_GET_LIVE_HISTOGRAMS,
+
+    ADVICE_LOG_DETAIL,
+    ADVICE_LOG_HEAP_SIZES,
+    ADVICE_LOG_METASPACE,
+    ADVICE_LOG_TIMES,
+    ADVICE_LOG_CAUSES,
+    ADVICE_LOG_OPERATIONS,
+    ADVICE_LOG_WITHOUT_LOSS,
+
+    NAME_OF_REGION_SIZE,    /* A flag that takes "=SIZE". */
+    NAME_OF_FULL_COLLECTION /* A command that asks a running JVM for one. */
+};
+
+/* The first row that holds for every JDK that may have written the log is the one. */
+struct advice_row {
+    enum advice advice;
+    const char *text; /* Empty where there is nothing to say. */
+    int since_jdk;    /* 0 for no bound. */
+    int until_jdk;
+    bool single_generation; /* Not in generational mode. */
+};
+
+/* Never NULL; empty if this JVM has no such means. */
+const char *advice_for(const gclog_jvm *jvm, enum advice advice);
+
+/* Shared by the collectors that do not write histograms themselves. */
+#define SAVE_HISTOGRAMS_BY_HAND                                                                    \
+    "save `jcmd PID GC.class_histogram` now and again later, and give both files to `gclog "       \
+    "classes`."
+#define FULL_PAUSES_STAY_LONG "Such pauses cannot be made short, only prevented."
+#define EXPLICIT_GC_CAN_BE_CONCURRENT "-XX:+ExplicitGCInvokesConcurrent spares the full pause."
+#define MORE_CONCURRENT_THREADS "Raise -Xmx or -XX:ConcGCThreads, or allocate less."
+
+#endif
