@@ -14,6 +14,7 @@ foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   gclog_embed(gclog_objects ${name}_sql ${script})
 endforeach()
+include(src/store/views.cmake)
 gclog_embed(gclog_objects jvm_options_txt src/simulator/heap/jvm_options.txt)
 
 add_library(gclog_shared SHARED $<TARGET_OBJECTS:gclog_objects>)

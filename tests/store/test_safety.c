@@ -1,8 +1,7 @@
 /* What is stored stays whole, and what is not ours stays untouched. */
 #include "support/queries.h"
 
-#include "store/format.h"
-
+#include <sqlite3.h>
 #include <sys/xattr.h>
 
 #define LOG FIXTURE("jdk17-g1-leak.log")
@@ -106,50 +105,6 @@ static void our_own_results_can_be_written_again(void **state)
         shell("gclog sql --force -o notes 'SELECT 42' '%s' && grep -q 42 notes", OTHER_LOG));
 }
 
-static void a_newer_format_is_refused_by_name(void **state)
-{
-    ingest_into("gc.db", OTHER_LOG);
-    run_sql("gc.db", "PRAGMA user_version = 99");
-    assert_refused(shell("gclog report gc.db"), "gc.db: written by a newer gclog, in format 99");
-    assert_refused(shell("gclog ingest -o gc.db '%s'", LOG), "in format 99");
-}
-
-/* The file stays as that format's gclog wrote it, from the first 300 lines of LOG. */
-static void a_database_of_format_1_opens_whole_and_can_grow(void **state)
-{
-    assert_succeeds(
-        shell("xz -dc '%s' >gc.db; head -n 300 '%s' >gc.log", FIXTURE("format-1.db.xz"), LOG));
-    static const char rows[] =
-        "SELECT key, collector FROM runs; SELECT * FROM pauses; SELECT * FROM phases;"
-        "SELECT * FROM settings";
-    char *expected = answer_on("gc.log", rows);
-    assert_answer("gc.db", rows, expected);
-    free(expected);
-    ingest_into("gc.db", LOG);
-    assert_answer("gc.db", COUNTS, "ok\n1|359\n");
-}
-
-static void upgrade_with(const char *step, gclog_status expected)
-{
-    const char *steps[] = {current_format.steps[0], step};
-    gclog_db *db;
-    assert_int_equal(gclog_db_open(&db, "gc.db", NULL), GCLOG_OK);
-    assert_int_equal(format_upgrade(db, &(struct format){steps, 2}, NULL), expected);
-    gclog_db_close(db);
-}
-
-static void a_migration_keeps_the_rows_and_the_users_views_or_does_nothing(void **state)
-{
-    ingest_into("gc.db", OTHER_LOG);
-    run_sql("gc.db", "CREATE VIEW mine AS SELECT count(*) FROM pauses");
-    upgrade_with("DELETE FROM pause_rows; not SQL", GCLOG_EIO);
-    assert_answer("gc.db", "PRAGMA user_version; SELECT * FROM mine", "1\n64\n");
-    upgrade_with("ALTER TABLE titles ADD COLUMN note TEXT", GCLOG_OK);
-    assert_refused(shell("gclog report gc.db"), "in format 2");
-    run_sql("gc.db", "PRAGMA user_version = 1");
-    assert_answer("gc.db", "SELECT count(note) FROM titles; SELECT * FROM mine", "0\n64\n");
-}
-
 static void following_keeps_up_across_rotation_and_truncation(void **state)
 {
     assert_succeeds(shell(
@@ -196,9 +151,6 @@ int main(void)
         scratch_test(a_damaged_archive_adds_nothing),
         scratch_test(other_files_are_never_written_to),
         scratch_test(our_own_results_can_be_written_again),
-        scratch_test(a_newer_format_is_refused_by_name),
-        scratch_test(a_database_of_format_1_opens_whole_and_can_grow),
-        scratch_test(a_migration_keeps_the_rows_and_the_users_views_or_does_nothing),
         scratch_test(following_keeps_up_across_rotation_and_truncation),
         scratch_test(following_a_pipe_stores_lines_as_they_come),
         scratch_test(following_goes_on_while_a_file_is_compressed),

@@ -109,7 +109,7 @@ static void append_lookups(sqlite3_str *query, const struct view *view, sqlite3_
     int parameters = 0;
     for (int i = 0; i < view->column_count; i++) {
         const char *name = view->columns[i];
-        bool names_a_row = strcmp(name, "id") == 0 || strcmp(name, "pause_id") == 0;
+        bool names_a_row = i == 0 && (strcmp(name, "id") == 0 || strcmp(name, "pause_id") == 0);
         int equality = usable_equality(plan, i);
         if (equality < 0 || !(names_a_row || strcmp(name, "run_id") == 0))
             continue;

@@ -261,6 +261,7 @@ typedef struct {
      */
     int64_t clock_ns;
     int64_t epoch_ms;
+    int64_t utc_offset_s; /* Of the date on its line. Daylight saving changes it within a run. */
     union {
         gclog_pause pause;
         gclog_cycle cycle;

@@ -12,7 +12,7 @@ void gclog_event_init(gclog_event *event, gclog_event_type type)
 {
     event->type = type;
     event->file = NULL;
-    event->line = event->gc_id = event->clock_ns = event->epoch_ms = U;
+    event->line = event->gc_id = event->clock_ns = event->epoch_ms = event->utc_offset_s = U;
     switch (type) {
     case GCLOG_EVENT_PAUSE: {
         static const gclog_pause blank = {

@@ -37,6 +37,7 @@ void context_emit(struct parse_context *context, gclog_event *event)
     event->file = parser->name;
     if (!gclog_known(event->line))
         event->line = context->line->number;
+    event->utc_offset_s = known_or(event->utc_offset_s, context->jvm.utc_offset_s);
     parser->collections += event->type == GCLOG_EVENT_PAUSE || event->type == GCLOG_EVENT_CYCLE;
     parser->has_events |=
         event->type != GCLOG_EVENT_SETTING && event->type != GCLOG_EVENT_UNRECOGNIZED;

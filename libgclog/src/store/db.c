@@ -3,7 +3,7 @@
 
 #include "store/format.h"
 #include "store/percentile.h"
-#include "store/read/replay.h"
+#include "store/read/event_replay.h"
 #include "store/runs/runs.h"
 
 #include <errno.h>

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-extern const char schema_sql[], views_sql[];
+extern const char schema_sql[], upgrade_1_sql[], views_sql[];
 
-static const char *const steps[] = {schema_sql};
-const struct format current_format = {steps, COUNT_OF(steps)};
+static const char *const steps[] = {upgrade_1_sql};
+const struct format current_format = {schema_sql, steps, COUNT_OF(steps) + 1};
 
 gclog_status format_check(int64_t *version, gclog_db *db, const struct format *format,
                           gclog_error *error)
@@ -29,35 +29,18 @@ gclog_status format_check(int64_t *version, gclog_db *db, const struct format *f
     return GCLOG_OK;
 }
 
-static gclog_status drop_our_views(gclog_db *db, gclog_error *error)
-{
-    /* A view that the user has added stays. */
-    sqlite3_stmt *drops;
-    TRY(db_prepare(&drops, db, error,
-                   "SELECT group_concat(printf('DROP VIEW \"%%w\"', name), ';') FROM sqlite_schema"
-                   " WHERE type = 'view' AND instr(%Q, 'CREATE VIEW ' || name || ' AS')",
-                   views_sql));
-    char *sql =
-        sqlite3_step(drops) == SQLITE_ROW ? sqlite3_mprintf("%s", column_text(drops, 0)) : NULL;
-    gclog_status status = db_finish(db, drops, GCLOG_OK, error);
-    if (status == GCLOG_OK)
-        status = sql ? db_exec(db, error, "%s", sql) : FAIL_NO_MEMORY(error);
-    sqlite3_free(sql);
-    return status;
-}
-
 static gclog_status take_steps(gclog_db *db, const struct format *format, gclog_error *error)
 {
     int64_t version;
     TRY(format_check(&version, db, format, error));
     if (version == format->version)
         return GCLOG_OK; /* Another writer was quicker. */
-    if (version > 0)
-        TRY(drop_our_views(db, error));
-    for (; version < format->version; version++)
-        TRY(db_exec(db, error, "%s", format->steps[version]));
+    if (version == 0)
+        TRY(db_exec(db, error, "%s", format->schema));
+    for (; version > 0 && version < format->version; version++)
+        TRY(db_exec(db, error, "%s", format->steps[version - 1]));
     return db_exec(db, error, "%s PRAGMA application_id = %d; PRAGMA user_version = %lld; ",
-                   views_sql, APPLICATION_ID, (long long)version);
+                   views_sql, APPLICATION_ID, (long long)format->version);
 }
 
 gclog_status format_upgrade(gclog_db *db, const struct format *format, gclog_error *error)

@@ -9,12 +9,13 @@ enum {
 };
 
 /*
- * Step n is the SQL that turns format n into n + 1, where format 0 is an empty file. A released
- * step never changes. The views are made anew after the last one.
+ * An empty file gets `schema`. An older database takes the steps from its own format on, and ends
+ * with the same tables. A released step never changes. The views are made after either.
  */
 struct format {
-    const char *const *steps;
-    int64_t version; /* The number of steps. */
+    const char *schema;
+    const char *const *steps; /* The first turns format 1 into 2. */
+    int64_t version;
 };
 
 extern const struct format current_format;

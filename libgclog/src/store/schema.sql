@@ -1,4 +1,5 @@
--- Format 1. The views in views.sql are what people read; these tables are laid out to be written fast.
+-- Format 2. The views in views.sql.in are what people read; these tables are laid out to be written
+-- fast. A change here also needs its SQL in the step that leads to this format: see format.h.
 
 -- Content that has been read, known by its size and the hashes of its two ends.
 CREATE TABLE files (
@@ -46,10 +47,11 @@ CREATE TABLE parts (
     resume_line INTEGER NOT NULL,
     resume_offset INTEGER NOT NULL,
     resume_ignored_lines INTEGER NOT NULL,
-    collector TEXT, clock TEXT, unified INTEGER, generational INTEGER, starts_at_launch INTEGER,
+    collector TEXT, clock TEXT, format TEXT, generational INTEGER, starts_at_launch INTEGER,
     exited INTEGER, jdk INTEGER, pid INTEGER, cpus INTEGER, memory_bytes INTEGER,
     heap_initial_bytes INTEGER, heap_max_bytes INTEGER, metaspace_max_bytes INTEGER,
-    region_bytes INTEGER, inferred_region_bytes INTEGER, utc_offset_s INTEGER, version TEXT, host TEXT
+    region_bytes INTEGER, inferred_region_bytes INTEGER, utc_offset_s INTEGER, version TEXT, host TEXT,
+    source TEXT
 );
 CREATE INDEX parts_in_order ON parts (run_id, position);
 
@@ -62,23 +64,26 @@ CREATE TABLE run_rows (
     first_ns INTEGER,
     last_ns INTEGER,
     origin_epoch_ms INTEGER,
-    collector TEXT, clock TEXT, unified INTEGER, generational INTEGER, starts_at_launch INTEGER,
+    collector TEXT, clock TEXT, format TEXT, generational INTEGER, starts_at_launch INTEGER,
     exited INTEGER, jdk INTEGER, pid INTEGER, cpus INTEGER, memory_bytes INTEGER,
     heap_initial_bytes INTEGER, heap_max_bytes INTEGER, metaspace_max_bytes INTEGER,
-    region_bytes INTEGER, inferred_region_bytes INTEGER, utc_offset_s INTEGER, version TEXT, host TEXT
+    region_bytes INTEGER, inferred_region_bytes INTEGER, utc_offset_s INTEGER, version TEXT, host TEXT,
+    source TEXT
 );
 
--- The words that many events share. `phases` is a JSON array of names.
+-- What many events share: their words, and the zone of their dates. `phases` is a JSON array of names.
 CREATE TABLE titles (
     id INTEGER PRIMARY KEY,
     kind TEXT,
     flags INTEGER NOT NULL,
     name TEXT,
     cause TEXT,
-    phases TEXT
+    phases TEXT,
+    utc_offset_s INTEGER -- NULL stands for the run's
 );
 
--- For each table below, a bit for each column that has ever held a value. The others are not read.
+-- For each table below, a bit for each column that has ever held a value, in the order of
+-- rows/tables.c. The others are not read.
 CREATE TABLE used_columns (name TEXT PRIMARY KEY, bits INTEGER NOT NULL) WITHOUT ROWID;
 
 -- Below, an id is part << 40 | line << 4 | the event's place on that line. So rows lie in the order
@@ -98,6 +103,7 @@ CREATE TABLE pause_rows (
     metaspace_before INTEGER, metaspace_after INTEGER, metaspace_capacity INTEGER,
     user_ns INTEGER, sys_ns INTEGER, real_ns INTEGER,
     tenuring_threshold INTEGER, max_tenuring_threshold INTEGER, desired_survivor_bytes INTEGER,
+    workers INTEGER,
     phase_us TEXT, -- a JSON array, in the order of the title's phases
     age_bytes TEXT -- a JSON array, from age 1
 );

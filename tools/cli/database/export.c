@@ -20,14 +20,15 @@
 static const char *const format_names[] = {"csv", "jsonl", NULL};
 static const enum row_format formats[] = {ROWS_CSV, ROWS_JSON_LINES};
 
-struct job {
+struct export_job {
     const struct arguments *arguments;
     sqlite3 *sqlite;
     int format;
     const char *folder; /* NULL for standard output. */
 };
 
-static enum exit_status prepare_rows(sqlite3_stmt **rows, const struct job *job, const char *table)
+static enum exit_status prepare_rows(sqlite3_stmt **rows, const struct export_job *job,
+                                     const char *table)
 {
     sqlite3_stmt *maker;
     bool made = sqlite3_prepare_v2(job->sqlite, EXPORT_QUERY, -1, &maker, NULL) == SQLITE_OK &&
@@ -40,7 +41,7 @@ static enum exit_status prepare_rows(sqlite3_stmt **rows, const struct job *job,
     return status;
 }
 
-static enum exit_status export_table(const struct job *job, const char *table)
+static enum exit_status export_table(const struct export_job *job, const char *table)
 {
     char *path = NULL;
     if (job->folder &&
@@ -75,7 +76,8 @@ static bool make_folder(const char *path)
     return made;
 }
 
-static enum exit_status export_tables(const struct job *job, sqlite3_stmt *tables, const char *only)
+static enum exit_status export_tables(const struct export_job *job, sqlite3_stmt *tables,
+                                      const char *only)
 {
     if (job->folder && !make_folder(job->folder))
         return file_failure(job->folder);
@@ -89,7 +91,7 @@ static enum exit_status export_tables(const struct job *job, sqlite3_stmt *table
 
 static enum exit_status export_inputs(const struct arguments *arguments, sqlite3_stmt *tables)
 {
-    struct job job = {arguments, .folder = option_value(arguments, "output")};
+    struct export_job job = {arguments, .folder = option_value(arguments, "output")};
     const char *only = option_value(arguments, "table");
     if (!option_choice(arguments, "format", format_names, &job.format))
         return EXIT_USAGE;

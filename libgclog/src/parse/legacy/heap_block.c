@@ -122,7 +122,7 @@ static void read_area(gclog_jvm *jvm, struct heap_block *block, enum heap_area a
 static void raise_exit_samples(struct legacy *legacy, enum heap_area area)
 {
     static const struct legacy_moment unstamped = {GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN,
-                                                   GCLOG_UNKNOWN};
+                                                   GCLOG_UNKNOWN, GCLOG_UNKNOWN};
     const struct heap_block *block = &legacy->after;
     legacy->context->jvm.exited = true;
     if (area == AREA_HEAP || area == AREA_OLD)

@@ -64,6 +64,7 @@ struct legacy_moment {
     int64_t epoch_ms;
     int64_t gc_id;
     int64_t line;
+    int64_t utc_offset_s;
 };
 
 struct bracket {

@@ -85,7 +85,8 @@ static void read_humongous_object(struct legacy *legacy, struct text *text)
 {
     const gclog_event *pause = &legacy->pause.event;
     if (legacy->pause.stage == PAUSE_OPEN) {
-        struct legacy_moment moment = {pause->clock_ns, pause->epoch_ms, pause->gc_id, pause->line};
+        struct legacy_moment moment = {pause->clock_ns, pause->epoch_ms, pause->gc_id, pause->line,
+                                       pause->utc_offset_s};
         legacy_raise_sample(legacy, &moment, GCLOG_HUMONGOUS_OBJECT, size_after(text, " size "));
     }
     text->at = text->end;

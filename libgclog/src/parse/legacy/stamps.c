@@ -90,6 +90,7 @@ struct legacy_moment record_begin(struct legacy *legacy)
     }
     if (gclog_known(stamp.epoch_ms))
         context->jvm.utc_offset_s = legacy->dates.utc_offset_s;
+    moment.utc_offset_s = context->jvm.utc_offset_s;
     legacy->rotated = false;
     legacy->active = true;
     stamps_forget(legacy);
@@ -101,6 +102,7 @@ void event_at(gclog_event *event, gclog_event_type type, const struct legacy_mom
     gclog_event_init(event, type);
     event->clock_ns = moment->clock_ns;
     event->epoch_ms = moment->epoch_ms;
+    event->utc_offset_s = moment->utc_offset_s;
     event->gc_id = moment->gc_id;
     event->line = moment->line;
 }

@@ -88,6 +88,7 @@ static void start_pause(struct unified *unified, struct decorator_span title)
     open->event.gc_id = unified->gc_id;
     open->event.clock_ns = unified->clock_ns;
     open->event.epoch_ms = unified->epoch_ms;
+    open->event.utc_offset_s = unified->context->jvm.utc_offset_s;
 }
 
 static enum line_fate apply_pause(struct unified *unified, const struct match *match)
@@ -111,6 +112,7 @@ static enum line_fate apply_pause(struct unified *unified, const struct match *m
     if (!open->started) {
         open->event.clock_ns = unified->clock_ns;
         open->event.epoch_ms = unified->epoch_ms;
+        open->event.utc_offset_s = unified->context->jvm.utc_offset_s;
         move_to_start(&open->event, duration_ns);
     }
     suggest_collector(unified, title->collector);

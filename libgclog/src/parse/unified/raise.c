@@ -17,6 +17,7 @@ void event_here(const struct unified *unified, gclog_event *event, gclog_event_t
     event->gc_id = unified->gc_id;
     event->clock_ns = unified->clock_ns;
     event->epoch_ms = unified->epoch_ms;
+    event->utc_offset_s = unified->context->jvm.utc_offset_s;
 }
 
 void settle_if_idle(struct unified *unified)

@@ -101,6 +101,7 @@ static enum line_fate raise_cycle(struct unified *unified, const struct match *m
                                   known_difference(unified->clock_ns, event->clock_ns));
     event->clock_ns = unified->clock_ns;
     event->epoch_ms = unified->epoch_ms;
+    event->utc_offset_s = unified->context->jvm.utc_offset_s;
     move_to_start(event, cycle->duration_ns);
     return raise_event(unified, event);
 }

@@ -2,7 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/common.h"
-#include "store/hash.h"
+#include "base/hash.h"
 
 #include <fnmatch.h>
 #include <libgen.h>

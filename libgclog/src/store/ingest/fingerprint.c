@@ -1,6 +1,6 @@
 #include "store/ingest/fingerprint.h"
 
-#include "store/hash.h"
+#include "base/hash.h"
 
 #include <string.h>
 #include <unistd.h>

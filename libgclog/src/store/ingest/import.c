@@ -1,6 +1,6 @@
 /* Another database as an input: its parts are copied, and then sorted out like any others. */
 #include "store/ingest/ingest.h"
-#include "store/read/replay.h"
+#include "store/read/event_replay.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* A file's bytes to parts and rows, leaving out what the database already has of that file. */
-#include "store/hash.h"
+#include "base/hash.h"
 #include "store/ingest/ingest.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* The user's inputs: which files to read, which to pass over, and what to say about those. */
+#include "base/string_set.h"
 #include "store/ingest/ingest.h"
-#include "store/rows/words.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@
 
 /* Paths, each with its file's size and time of change when it was last read. */
 struct path_set {
-    struct words paths;
+    struct string_set paths;
     struct path_state {
         const char *path;
         int64_t bytes;
@@ -41,9 +41,9 @@ struct walk {
 static struct path_state *state_of(struct path_set *set, const char *path)
 {
     size_t count = set->paths.count;
-    const struct word *word = RESERVE(set->states, set->capacity, count + 1)
-                                  ? words_intern(&set->paths, path, strlen(path))
-                                  : NULL;
+    const struct interned_string *word = RESERVE(set->states, set->capacity, count + 1)
+                                             ? string_set_intern(&set->paths, path, strlen(path))
+                                             : NULL;
     if (word && word->number == count)
         set->states[count] = (struct path_state){word->text, .bytes = GCLOG_UNKNOWN};
     return word ? &set->states[word->number] : NULL;
@@ -51,7 +51,7 @@ static struct path_state *state_of(struct path_set *set, const char *path)
 
 static void path_set_free(struct path_set *set)
 {
-    words_free(&set->paths);
+    string_set_free(&set->paths);
     free(set->states);
 }
 

@@ -13,12 +13,12 @@ enum {
 };
 
 /* One table's place in the merge. */
-struct cursor {
+struct scan_cursor {
     sqlite3_stmt *statement;
     size_t table;
     int64_t used_columns;
     /* The columns that the statement passes; the others are NULL, or are not wanted. */
-    uint32_t read_columns;
+    uint64_t read_columns;
     unsigned char places[MAX_COLUMNS];
     struct batch rows; /* Those of the latest step. */
     size_t row_count;
@@ -28,10 +28,10 @@ struct cursor {
 
 struct scanner {
     gclog_db *db;
-    struct cursor cursors[EVENT_TABLES];
-    struct cursor *open[EVENT_TABLES];
+    struct scan_cursor cursors[EVENT_TABLES];
+    struct scan_cursor *open[EVENT_TABLES];
     size_t open_count;
-    struct cursor *stepping;
+    struct scan_cursor *stepping;
     struct batch batch;
     struct relay relay;
     bool out_of_memory;
@@ -50,11 +50,11 @@ static bool take_text(struct batch *rows, int64_t *cell, sqlite3_value *value)
 /* It is the statement's condition, and is true when enough rows have been taken for one step. */
 static void take_row(sqlite3_context *context, int count, sqlite3_value **values)
 {
-    struct cursor *cursor = ((struct scanner *)sqlite3_user_data(context))->stepping;
+    struct scan_cursor *cursor = ((struct scanner *)sqlite3_user_data(context))->stepping;
     if (!cursor)
         return;
     const struct row_table *table = &row_tables[cursor->table];
-    size_t integers = integer_columns(table), width = row_width(table);
+    size_t integers = integer_columns(table), width = table->width;
     int64_t *cells = cursor->rows.cells + cursor->rows.cell_count;
     for (size_t i = 0; i < width; i++)
         cells[i] = GCLOG_UNKNOWN;
@@ -101,26 +101,28 @@ void scanner_free(struct scanner *scanner)
     free(scanner);
 }
 
-static gclog_status prepare_cursor(struct cursor *cursor, gclog_db *db, gclog_error *error)
+static gclog_status prepare_cursor(struct scan_cursor *cursor, gclog_db *db, gclog_error *error)
 {
     const struct row_table *table = &row_tables[cursor->table];
-    sqlite3_str *names = sqlite3_str_new(NULL), *values = sqlite3_str_new(NULL);
-    for (size_t column = 0, count = 0; column < row_width(table); column++) {
-        sqlite3_str_appendf(names, "%sc%d", column ? "," : "", (int)column);
+    sqlite3_str *list = sqlite3_str_new(NULL);
+    for (size_t column = 0, count = 0; column < table->width; column++) {
         if (cursor->read_columns >> column & 1) {
-            sqlite3_str_appendf(values, "%sc%d", count ? "," : "", (int)column);
+            sqlite3_str_appendf(list, "%s%s", count ? "," : "", table->columns[column].name);
             cursor->places[count++] = (unsigned char)column;
         }
     }
     sqlite3_finalize(cursor->statement);
+    cursor->statement = NULL;
+    char *columns = sqlite3_str_finish(list);
+    if (!columns)
+        return FAIL_NO_MEMORY(error);
     return db_prepare(&cursor->statement, db, error,
-                      "WITH r(%z) AS (SELECT * FROM %s)"
-                      " SELECT 1 FROM r WHERE c0 BETWEEN ? AND ? AND " FUNCTION_NAME "(%z)",
-                      sqlite3_str_finish(names), table->name, sqlite3_str_finish(values));
+                      "SELECT 1 FROM %s WHERE id BETWEEN ? AND ? AND " FUNCTION_NAME "(%z)",
+                      table->name, columns);
 }
 
 /* Whether the cursor has a row at `next_cell`, after a step if need be. */
-static bool has_row(struct scanner *scanner, struct cursor *cursor)
+static bool has_row(struct scanner *scanner, struct scan_cursor *cursor)
 {
     if (cursor->next_cell == cursor->rows.cell_count && !cursor->ended) {
         cursor->rows.cell_count = cursor->rows.text_length = 0;
@@ -132,14 +134,14 @@ static bool has_row(struct scanner *scanner, struct cursor *cursor)
     return cursor->next_cell < cursor->rows.cell_count;
 }
 
-static uint32_t columns_to_read(const struct cursor *cursor, unsigned wanted)
+static uint64_t columns_to_read(const struct scan_cursor *cursor, unsigned wanted)
 {
-    uint32_t columns = (uint32_t)cursor->used_columns;
+    uint64_t columns = (uint64_t)cursor->used_columns;
     size_t first_text = integer_columns(&row_tables[cursor->table]);
     if (cursor->table == GCLOG_EVENT_PAUSE && !(wanted & GCLOG_WANT_PAUSE_PHASES))
-        columns &= ~(1u << (first_text + PHASES_TEXT));
+        columns &= ~(UINT64_C(1) << (first_text + PHASES_TEXT));
     if (cursor->table == GCLOG_EVENT_PAUSE && !(wanted & GCLOG_WANT_PAUSE_AGES))
-        columns &= ~(1u << (first_text + AGES_TEXT));
+        columns &= ~(UINT64_C(1) << (first_text + AGES_TEXT));
     return columns;
 }
 
@@ -147,7 +149,7 @@ static gclog_status open_cursors(struct scanner *scanner, int64_t part_id, unsig
                                  gclog_error *error)
 {
     scanner->open_count = 0;
-    for (struct cursor *cursor = scanner->cursors; cursor < scanner->cursors + EVENT_TABLES;
+    for (struct scan_cursor *cursor = scanner->cursors; cursor < scanner->cursors + EVENT_TABLES;
          cursor++) {
         if (!(wanted & GCLOG_WANT(cursor->table)) || !gclog_known(cursor->used_columns))
             continue;
@@ -167,15 +169,15 @@ static gclog_status open_cursors(struct scanner *scanner, int64_t part_id, unsig
     return GCLOG_OK;
 }
 
-static const int64_t *row_of(const struct cursor *cursor)
+static const int64_t *row_of(const struct scan_cursor *cursor)
 {
     return cursor->rows.cells + cursor->next_cell;
 }
 
-static bool move_row(struct batch *batch, struct cursor *cursor)
+static bool move_row(struct batch *batch, struct scan_cursor *cursor)
 {
     const struct row_table *table = &row_tables[cursor->table];
-    size_t width = row_width(table);
+    size_t width = table->width;
     int64_t *cells = batch->cells + batch->cell_count;
     *cells++ = (int64_t)cursor->table;
     memcpy(cells, row_of(cursor), width * sizeof *cells);
@@ -194,7 +196,7 @@ static bool move_row(struct batch *batch, struct cursor *cursor)
 
 static void fill_batch(struct scanner *scanner)
 {
-    struct cursor **open = scanner->open;
+    struct scan_cursor **open = scanner->open;
     bool moved = batch_reserve(&scanner->batch, 0);
     while (moved && scanner->open_count > 0 && !batch_is_full(&scanner->batch)) {
         size_t next = 0;
@@ -204,7 +206,7 @@ static void fill_batch(struct scanner *scanner)
         moved = move_row(&scanner->batch, open[next]);
         if (!has_row(scanner, open[next]))
             memmove(&open[next], &open[next + 1],
-                    (--scanner->open_count - next) * sizeof(struct cursor *));
+                    (--scanner->open_count - next) * sizeof(struct scan_cursor *));
     }
     if (!moved) {
         scanner->out_of_memory = true;

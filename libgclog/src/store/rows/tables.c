@@ -1,74 +1,81 @@
 #include "store/rows/tables.h"
 
+/* clang-format off */
 #define AT(field) offsetof(gclog_event, field)
-#define WHEN AT(gc_id), AT(clock_ns), AT(epoch_ms)
-#define POOL(pool)                                                                                 \
-    AT(pool) + offsetof(gclog_pool, before), AT(pool) + offsetof(gclog_pool, after),               \
-        AT(pool) + offsetof(gclog_pool, capacity)
+#define FIELD(type, name) {#name, AT(type.name)}
+#define WHEN {"id"}, {"title"}, {"gc_id", AT(gc_id)}, {"clock_ns", AT(clock_ns)}, {"epoch_ms", AT(epoch_ms)}
+#define USED(type, pool) {#pool "_before", AT(type.pool.before)}, {#pool "_after", AT(type.pool.after)}
+#define POOL(type, pool) USED(type, pool), {#pool "_capacity", AT(type.pool.capacity)}
+/* clang-format on */
 
-/* In the order of the columns in schema.sql. */
-static const unsigned short pause[] = {
+/* The bits of used_columns are in the order of these lists, which is thus part of the format. */
+static const struct row_column pause[] = {
     WHEN,
-    AT(pause.duration_ns),
-    POOL(pause.heap),
-    POOL(pause.young),
-    POOL(pause.survivor),
-    POOL(pause.old),
-    AT(pause.humongous.before),
-    AT(pause.humongous.after),
-    POOL(pause.metaspace),
-    AT(pause.user_ns),
-    AT(pause.sys_ns),
-    AT(pause.real_ns),
-    AT(pause.tenuring_threshold),
-    AT(pause.max_tenuring_threshold),
-    AT(pause.desired_survivor_bytes),
+    FIELD(pause, duration_ns),
+    POOL(pause, heap),
+    POOL(pause, young),
+    POOL(pause, survivor),
+    POOL(pause, old),
+    USED(pause, humongous),
+    POOL(pause, metaspace),
+    FIELD(pause, user_ns),
+    FIELD(pause, sys_ns),
+    FIELD(pause, real_ns),
+    FIELD(pause, tenuring_threshold),
+    FIELD(pause, max_tenuring_threshold),
+    FIELD(pause, desired_survivor_bytes),
+    FIELD(pause, workers),
+    {"phase_us"},
+    {"age_bytes"},
 };
-static const unsigned short cycle[] = {
+static const struct row_column cycle[] = {
     WHEN,
-    AT(cycle.duration_ns),
-    POOL(cycle.heap),
-    AT(cycle.heap_before_percent),
-    AT(cycle.live_bytes),
-    AT(cycle.allocated_bytes),
-    AT(cycle.reclaimed_bytes),
-    AT(cycle.promoted_bytes),
-    AT(cycle.generation_after_bytes),
-    AT(cycle.metaspace_bytes),
-    AT(cycle.metaspace_committed_bytes),
-    AT(cycle.tenuring_threshold),
+    FIELD(cycle, duration_ns),
+    POOL(cycle, heap),
+    FIELD(cycle, heap_before_percent),
+    FIELD(cycle, live_bytes),
+    FIELD(cycle, allocated_bytes),
+    FIELD(cycle, reclaimed_bytes),
+    FIELD(cycle, promoted_bytes),
+    FIELD(cycle, generation_after_bytes),
+    FIELD(cycle, metaspace_bytes),
+    FIELD(cycle, metaspace_committed_bytes),
+    FIELD(cycle, tenuring_threshold),
 };
-static const unsigned short concurrent_phase[] = {WHEN, AT(concurrent_phase.duration_ns),
-                                                  POOL(concurrent_phase.heap)};
-static const unsigned short safepoint[] = {WHEN, AT(safepoint.reach_ns), AT(safepoint.total_ns)};
-static const unsigned short stall[] = {WHEN, AT(stall.duration_ns)};
-static const unsigned short notice[] = {WHEN, AT(notice.bytes)};
-static const unsigned short sample[] = {WHEN, AT(sample.bytes)};
-static const unsigned short only_when[] = {WHEN};
-static const unsigned short class_count[] = {
+static const struct row_column concurrent_phase[] = {WHEN, FIELD(concurrent_phase, duration_ns),
+                                                     POOL(concurrent_phase, heap)};
+static const struct row_column safepoint[] = {WHEN, FIELD(safepoint, reach_ns),
+                                              FIELD(safepoint, total_ns)};
+static const struct row_column stall[] = {WHEN, FIELD(stall, duration_ns), FIELD(stall, thread)};
+static const struct row_column notice[] = {WHEN, FIELD(notice, bytes), FIELD(notice, text)};
+static const struct row_column sample[] = {WHEN, FIELD(sample, bytes)};
+static const struct row_column setting[] = {WHEN, FIELD(setting, value)};
+static const struct row_column class_count[] = {
     WHEN,
-    AT(class_count.rank),
-    AT(class_count.instances),
-    AT(class_count.bytes),
-    AT(class_count.store_left),
-    AT(class_count.freed_instances),
-    AT(class_count.freed_bytes),
+    FIELD(class_count, rank),
+    FIELD(class_count, instances),
+    FIELD(class_count, bytes),
+    FIELD(class_count, store_left),
+    FIELD(class_count, freed_instances),
+    FIELD(class_count, freed_bytes),
 };
+static const struct row_column unrecognized[] = {WHEN, {"text", AT(unrecognized)}};
+static const struct row_column edge[] = {{"id"}, {"bytes"}};
 
-#define FIELDS(offsets) offsets, COUNT_OF(offsets)
+#define TABLE(name) #name "_rows", name, COUNT_OF(name)
 
 const struct row_table row_tables[ROW_TABLES] = {
-    [GCLOG_EVENT_PAUSE] = {"pause_rows", FIELDS(pause), 2},
-    [GCLOG_EVENT_CYCLE] = {"cycle_rows", FIELDS(cycle)},
-    [GCLOG_EVENT_CONCURRENT_PHASE] = {"concurrent_phase_rows", FIELDS(concurrent_phase)},
-    [GCLOG_EVENT_SAFEPOINT] = {"safepoint_rows", FIELDS(safepoint)},
-    [GCLOG_EVENT_STALL] = {"stall_rows", FIELDS(stall), 1, AT(stall.thread)},
-    [GCLOG_EVENT_NOTICE] = {"notice_rows", FIELDS(notice), 1, AT(notice.text)},
-    [GCLOG_EVENT_SAMPLE] = {"sample_rows", FIELDS(sample)},
-    [GCLOG_EVENT_SETTING] = {"setting_rows", FIELDS(only_when), 1, AT(setting.value)},
-    [GCLOG_EVENT_CLASS_COUNT] = {"class_count_rows", FIELDS(class_count)},
-    [GCLOG_EVENT_UNRECOGNIZED] = {"unrecognized_rows", FIELDS(only_when), 1, AT(unrecognized)},
-    [EDGE_TABLE] = {"edge_rows", .text_count = 1},
+    [GCLOG_EVENT_PAUSE] = {TABLE(pause), .text_count = 2},
+    [GCLOG_EVENT_CYCLE] = {TABLE(cycle)},
+    [GCLOG_EVENT_CONCURRENT_PHASE] = {TABLE(concurrent_phase)},
+    [GCLOG_EVENT_SAFEPOINT] = {TABLE(safepoint)},
+    [GCLOG_EVENT_STALL] = {TABLE(stall), .text_count = 1},
+    [GCLOG_EVENT_NOTICE] = {TABLE(notice), .text_count = 1},
+    [GCLOG_EVENT_SAMPLE] = {TABLE(sample)},
+    [GCLOG_EVENT_SETTING] = {TABLE(setting), .text_count = 1},
+    [GCLOG_EVENT_CLASS_COUNT] = {TABLE(class_count)},
+    [GCLOG_EVENT_UNRECOGNIZED] = {TABLE(unrecognized), .text_count = 1},
+    [EDGE_TABLE] = {TABLE(edge), .text_count = 1},
 };
 
 gclog_status delete_rows(gclog_db *db, int64_t part_id, int64_t first_line, int64_t last_line,

@@ -15,18 +15,21 @@ enum {
     ID_COLUMN,
     TITLE_COLUMN,
     FIRST_FIELD_COLUMN,
-    MAX_COLUMNS = 32,
+    MAX_COLUMNS = 40,
     MAX_TEXT_COLUMNS = 2
 };
 
-/* An event table has an id, a title, integer fields and then texts; the edges have an id and a
- * blob. */
+struct row_column {
+    const char *name;
+    size_t offset; /* In gclog_event. 0 for a column that is not simply one of its fields. */
+};
+
+/* A row has integers and then texts. Those of an event start with an id and a title. */
 struct row_table {
     const char *name;
-    const unsigned short *field_offsets; /* In gclog_event. */
-    size_t field_count;
+    const struct row_column *columns;
+    size_t width;
     size_t text_count;
-    size_t text_offset; /* Of the one text that is a string in gclog_event; else 0. */
 };
 
 extern const struct row_table row_tables[ROW_TABLES];
@@ -38,12 +41,13 @@ enum {
 
 static inline size_t integer_columns(const struct row_table *table)
 {
-    return table->field_offsets ? FIRST_FIELD_COLUMN + table->field_count : 1;
+    return table->width - table->text_count;
 }
 
-static inline size_t row_width(const struct row_table *table)
+/* Of the one text that is a string in gclog_event; else 0. */
+static inline size_t text_offset(const struct row_table *table)
 {
-    return integer_columns(table) + table->text_count;
+    return table->text_count == 1 ? table->columns[table->width - 1].offset : 0;
 }
 
 enum {

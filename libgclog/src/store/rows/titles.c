@@ -1,6 +1,7 @@
 #include "store/rows/titles.h"
 
-#include "store/rows/words.h"
+#include "base/string_set.h"
+#include "store/record_map.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@ struct title {
     const char *name;
     const char *cause;
     unsigned flags;
+    int64_t utc_offset_s; /* Here it costs a row nothing. */
     size_t phase_count;
     const char **phase_names;
     int code;         /* Of `kind`; -1 until a replay needs it. */
@@ -24,8 +26,8 @@ struct title {
 };
 
 struct titles {
-    struct words words;
-    struct words keys; /* The number of a title's key is its id less one. */
+    struct string_set words;
+    struct string_set keys; /* The number of a title's key is its id less one. */
     struct title *items;
     size_t count;
     size_t capacity;
@@ -52,7 +54,7 @@ static const char *kind_name(gclog_event_type type, int code)
 /* The result borrows the event's strings, and `phase_names` for the array. */
 static struct title title_of(const gclog_event *event, const char **phase_names)
 {
-    struct title title = {.phase_names = phase_names};
+    struct title title = {.utc_offset_s = event->utc_offset_s, .phase_names = phase_names};
     switch (event->type) {
     case GCLOG_EVENT_PAUSE:
         title.code = (int)event->pause.kind;
@@ -101,6 +103,7 @@ static struct title title_of(const gclog_event *event, const char **phase_names)
 
 static void give_title(gclog_event *event, const struct title *title)
 {
+    event->utc_offset_s = title->utc_offset_s;
     switch (event->type) {
     case GCLOG_EVENT_PAUSE:
         event->pause.kind = (gclog_pause_kind)title->code;
@@ -150,9 +153,9 @@ static bool same_text(const char *a, const char *b)
 
 static bool same_title(const struct title *a, const struct title *b)
 {
-    bool same = a->flags == b->flags && a->phase_count == b->phase_count &&
-                same_text(a->name, b->name) && same_text(a->cause, b->cause) &&
-                same_text(a->kind, b->kind);
+    bool same = a->flags == b->flags && a->utc_offset_s == b->utc_offset_s &&
+                a->phase_count == b->phase_count && same_text(a->name, b->name) &&
+                same_text(a->cause, b->cause) && same_text(a->kind, b->kind);
     for (size_t i = 0; same && i < a->phase_count; i++)
         same = same_text(a->phase_names[i], b->phase_names[i]);
     return same;
@@ -161,7 +164,8 @@ static bool same_title(const struct title *a, const struct title *b)
 /* Replaces a string by the shared copy, and adds that one's number to a key. */
 static bool share(struct titles *titles, const char **text, uint32_t *key)
 {
-    const struct word *word = *text ? words_intern(&titles->words, *text, strlen(*text)) : NULL;
+    const struct interned_string *word =
+        *text ? string_set_intern(&titles->words, *text, strlen(*text)) : NULL;
     *key = word ? (uint32_t)word->number + 1 : 0;
     if (word)
         *text = word->text;
@@ -171,16 +175,18 @@ static bool share(struct titles *titles, const char **text, uint32_t *key)
 static gclog_status add(size_t *id, struct titles *titles, struct title title, gclog_error *error)
 {
     enum {
-        FIXED_KEYS = 4
+        FIXED_KEYS = 5
     };
     uint32_t key[FIXED_KEYS + GCLOG_MAX_PHASES] = {title.flags};
+    key[4] = (uint32_t)known_or(title.utc_offset_s, INT32_MIN);
     bool shared = share(titles, &title.kind, &key[1]) && share(titles, &title.name, &key[2]) &&
                   share(titles, &title.cause, &key[3]);
     for (size_t i = 0; shared && i < title.phase_count; i++)
         shared = share(titles, &title.phase_names[i], &key[FIXED_KEYS + i]);
-    const struct word *found =
-        shared ? words_intern(&titles->keys, key, (FIXED_KEYS + title.phase_count) * sizeof *key)
-               : NULL;
+    const struct interned_string *found =
+        shared
+            ? string_set_intern(&titles->keys, key, (FIXED_KEYS + title.phase_count) * sizeof *key)
+            : NULL;
     if (!found)
         return FAIL_NO_MEMORY(error);
     *id = found->number + 1;
@@ -245,6 +251,7 @@ static gclog_status load_row(struct titles *titles, sqlite3_stmt *row, gclog_err
                           .flags = (unsigned)sqlite3_column_int(row, 1),
                           .name = column_text(row, 2),
                           .cause = column_text(row, 3),
+                          .utc_offset_s = column_integer(row, 5),
                           .phase_names = phase_names};
     const char *joined = column_text(row, 4);
     char *copy = joined ? strdup(joined) : NULL;
@@ -266,7 +273,8 @@ gclog_status titles_load(struct titles **out, gclog_db *db, gclog_error *error)
     sqlite3_stmt *rows;
     gclog_status status = db_prepare(&rows, db, error,
                                      "SELECT kind, flags, name, cause, (SELECT group_concat(value,"
-                                     " char(10)) FROM json_each(phases)) FROM titles ORDER BY id");
+                                     " char(10)) FROM json_each(phases)), utc_offset_s"
+                                     " FROM titles ORDER BY id");
     while (status == GCLOG_OK && sqlite3_step(rows) == SQLITE_ROW)
         status = load_row(titles, rows, error);
     titles->saved_count = titles->count;
@@ -289,7 +297,7 @@ static char *json_array_of(const char *const *names, size_t count)
 gclog_status titles_save(struct titles *titles, gclog_db *db, gclog_error *error)
 {
     sqlite3_stmt *insert;
-    TRY(db_prepare(&insert, db, error, "INSERT INTO titles VALUES (?, ?, ?, ?, ?, ?)"));
+    TRY(db_prepare(&insert, db, error, "INSERT INTO titles VALUES (?, ?, ?, ?, ?, ?, ?)"));
     for (; titles->saved_count < titles->count; titles->saved_count++) {
         const struct title *title = &titles->items[titles->saved_count];
         char *phases = json_array_of(title->phase_names, title->phase_count);
@@ -301,6 +309,7 @@ gclog_status titles_save(struct titles *titles, gclog_db *db, gclog_error *error
         sqlite3_bind_text(insert, 4, title->name, -1, SQLITE_STATIC);
         sqlite3_bind_text(insert, 5, title->cause, -1, SQLITE_STATIC);
         sqlite3_bind_text(insert, 6, phases, -1, sqlite3_free);
+        bind_integer(insert, 7, title->utc_offset_s);
         if (sqlite3_step(insert) != SQLITE_DONE)
             break;
         sqlite3_reset(insert);
@@ -315,7 +324,7 @@ void titles_free(struct titles *titles)
     for (size_t i = 0; i < titles->count; i++)
         free(titles->items[i].phase_names);
     free(titles->items);
-    words_free(&titles->words);
-    words_free(&titles->keys);
+    string_set_free(&titles->words);
+    string_set_free(&titles->keys);
     free(titles);
 }

@@ -1,5 +1,4 @@
-/* The words of an event (its kind, flags, name, cause and phase names), stored once and numbered.
- */
+/* An event's kind, flags, name, cause, phase names and UTC offset, stored once and numbered. */
 #ifndef STORE_ROWS_TITLES_H
 #define STORE_ROWS_TITLES_H
 

@@ -1,27 +1,21 @@
 #include "store/runs/catalog.h"
 
-#include "store/hash.h"
+#include "base/hash.h"
 #include "store/record_map.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define FILE_MEMBER(type, name)                                                                    \
-    {                                                                                              \
-        MEMBER_##type, offsetof(struct stored_file, name)                                          \
-    }
-#define PART_MEMBER(type, name)                                                                    \
-    {                                                                                              \
-        MEMBER_##type, offsetof(struct part, name)                                                 \
-    }
+#define FILE_MEMBER(type, name) RECORD_MEMBER(struct stored_file, type, name)
+#define PART_MEMBER(type, name) RECORD_MEMBER(struct part, type, name)
 
-static const struct member file_members[] = {
+static const struct record_member file_members[] = {
     FILE_MEMBER(INTEGER, id),          FILE_MEMBER(STRING, name),   FILE_MEMBER(INTEGER, family),
     FILE_MEMBER(INTEGER, modified_ns), FILE_MEMBER(INTEGER, bytes), FILE_MEMBER(INTEGER, head_hash),
     FILE_MEMBER(INTEGER, tail_hash),
 };
 
-static const struct member part_members[] = {
+static const struct record_member part_members[] = {
     PART_MEMBER(INTEGER, id),
     PART_MEMBER(INTEGER, file_id),
     PART_MEMBER(INTEGER, run_id),

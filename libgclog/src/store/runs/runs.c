@@ -1,6 +1,6 @@
 #include "store/runs/runs.h"
 
-#include "store/hash.h"
+#include "base/hash.h"
 #include "store/record_map.h"
 
 #include <inttypes.h>
@@ -14,12 +14,9 @@ struct stored_run {
     int64_t zero_ns;
 };
 
-#define RUN_MEMBER(type, name)                                                                     \
-    {                                                                                              \
-        MEMBER_##type, offsetof(struct stored_run, name)                                           \
-    }
+#define RUN_MEMBER(type, name) RECORD_MEMBER(struct stored_run, type, name)
 
-static const struct member run_members[] = {
+static const struct record_member run_members[] = {
     RUN_MEMBER(INTEGER, run.id),
     RUN_MEMBER(STRING, run.key),
     RUN_MEMBER(STRING, run.name),

@@ -10,15 +10,15 @@ struct inserter {
     gclog_db *db;
     const struct batch *batch;
     sqlite3_stmt *statements[ROW_TABLES];
-    uint32_t columns[ROW_TABLES]; /* Those that the statement reads; the others have been NULL. */
+    uint64_t columns[ROW_TABLES]; /* Those that the statement reads; the others have been NULL. */
 };
 
-struct table {
+struct batch_table {
     sqlite3_vtab base;
     struct inserter *inserter;
 };
 
-struct cursor {
+struct batch_cursor {
     sqlite3_vtab_cursor base;
     const int64_t *row;
     const int64_t *end;
@@ -40,7 +40,7 @@ static int connect_table(sqlite3 *sqlite, void *inserter, int count, const char 
     sqlite3_free(sql);
     if (code != SQLITE_OK)
         return code;
-    struct table *table = calloc(1, sizeof *table);
+    struct batch_table *table = calloc(1, sizeof *table);
     if (!table)
         return SQLITE_NOMEM;
     table->inserter = inserter;
@@ -63,7 +63,7 @@ static int choose_index(sqlite3_vtab *table, sqlite3_index_info *info)
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **out)
 {
     (void)table;
-    struct cursor *cursor = calloc(1, sizeof *cursor);
+    struct batch_cursor *cursor = calloc(1, sizeof *cursor);
     *out = (sqlite3_vtab_cursor *)cursor;
     return cursor ? SQLITE_OK : SQLITE_NOMEM;
 }
@@ -78,32 +78,32 @@ static int start_cursor(sqlite3_vtab_cursor *base, int index, const char *index_
                         sqlite3_value **arguments)
 {
     (void)index, (void)index_name, (void)count, (void)arguments;
-    struct cursor *cursor = (struct cursor *)base;
-    const struct batch *batch = ((struct table *)base->pVtab)->inserter->batch;
+    struct batch_cursor *cursor = (struct batch_cursor *)base;
+    const struct batch *batch = ((struct batch_table *)base->pVtab)->inserter->batch;
     cursor->batch = batch;
     cursor->row = batch->cells;
     cursor->end = batch->cells + batch->cell_count;
-    cursor->width = row_width(&row_tables[batch->table]);
+    cursor->width = row_tables[batch->table].width;
     cursor->first_text_column = (int)integer_columns(&row_tables[batch->table]);
     return SQLITE_OK;
 }
 
 static int next_row(sqlite3_vtab_cursor *base)
 {
-    struct cursor *cursor = (struct cursor *)base;
+    struct batch_cursor *cursor = (struct batch_cursor *)base;
     cursor->row += cursor->width;
     return SQLITE_OK;
 }
 
 static int at_end(sqlite3_vtab_cursor *base)
 {
-    const struct cursor *cursor = (struct cursor *)base;
+    const struct batch_cursor *cursor = (struct batch_cursor *)base;
     return cursor->row == cursor->end;
 }
 
 static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
 {
-    const struct cursor *cursor = (struct cursor *)base;
+    const struct batch_cursor *cursor = (struct batch_cursor *)base;
     int64_t cell = cursor->row[column];
     if (!gclog_known(cell))
         return SQLITE_OK;
@@ -143,45 +143,50 @@ gclog_status inserter_new(struct inserter **out, gclog_db *db, gclog_error *erro
     return GCLOG_OK;
 }
 
-static uint32_t columns_in_use(const struct batch *batch, uint32_t columns)
+static uint64_t columns_in_use(const struct batch *batch, uint64_t columns)
 {
-    size_t width = row_width(&row_tables[batch->table]);
+    size_t width = row_tables[batch->table].width;
     for (size_t column = 0; column < width; column++) {
         size_t cell = columns >> column & 1 ? batch->cell_count : column;
         while (cell < batch->cell_count && !gclog_known(batch->cells[cell]))
             cell += width;
-        columns |= (uint32_t)(cell < batch->cell_count) << column;
+        columns |= (uint64_t)(cell < batch->cell_count) << column;
     }
     return columns;
 }
 
 static gclog_status prepare_insert(struct inserter *inserter, const struct batch *batch,
-                                   uint32_t columns, gclog_error *error)
+                                   uint64_t columns, gclog_error *error)
 {
     sqlite3_stmt **statement = &inserter->statements[batch->table];
     sqlite3_finalize(*statement);
     *statement = NULL;
     inserter->columns[batch->table] = columns;
     TRY(db_exec(inserter->db, error,
-                "INSERT INTO used_columns VALUES (%Q, %u)"
+                "INSERT INTO used_columns VALUES (%Q, %llu)"
                 " ON CONFLICT DO UPDATE SET bits = bits | excluded.bits",
-                row_tables[batch->table].name, columns));
-    sqlite3_str *list = sqlite3_str_new(NULL);
-    for (size_t i = 0; i < row_width(&row_tables[batch->table]); i++)
-        sqlite3_str_appendf(list, columns >> i & 1 ? "%sc%d" : "%sNULL", i ? "," : "", (int)i);
-    char *text = sqlite3_str_finish(list);
+                row_tables[batch->table].name, (unsigned long long)columns));
+    const struct row_table *table = &row_tables[batch->table];
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    /* OR FAIL spares a statement journal: on failure the whole transaction is rolled back. */
+    sqlite3_str_appendf(sql, "INSERT OR FAIL INTO %s (id", table->name);
+    for (size_t i = 1; i < table->width; i++)
+        if (columns >> i & 1)
+            sqlite3_str_appendf(sql, ",%s", table->columns[i].name);
+    sqlite3_str_appendall(sql, ") SELECT c0");
+    for (size_t i = 1; i < table->width; i++)
+        if (columns >> i & 1)
+            sqlite3_str_appendf(sql, ",c%d", (int)i);
+    char *text = sqlite3_str_finish(sql);
     if (!text)
         return FAIL_NO_MEMORY(error);
-    /* OR FAIL spares a statement journal: on failure the whole transaction is rolled back. */
-    return db_prepare(statement, inserter->db, error,
-                      "INSERT OR FAIL INTO %s SELECT %z FROM " MODULE_NAME,
-                      row_tables[batch->table].name, text);
+    return db_prepare(statement, inserter->db, error, "%z FROM " MODULE_NAME, text);
 }
 
 gclog_status inserter_insert(struct inserter *inserter, const struct batch *batch,
                              gclog_error *error)
 {
-    uint32_t columns = columns_in_use(batch, inserter->columns[batch->table]);
+    uint64_t columns = columns_in_use(batch, inserter->columns[batch->table]);
     if (columns != inserter->columns[batch->table])
         TRY(prepare_insert(inserter, batch, columns, error));
     inserter->batch = batch;

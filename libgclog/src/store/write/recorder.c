@@ -88,7 +88,7 @@ gclog_status record_event(struct recorder *recorder, int64_t part_id, int64_t li
     const struct row_table *table = &row_tables[event->type];
     const char *fields = (const char *)event;
     const char *text =
-        table->text_offset ? *(const char *const *)(fields + table->text_offset) : NULL;
+        text_offset(table) ? *(const char *const *)(fields + text_offset(table)) : NULL;
     size_t text_bytes = text ? strlen(text) : 0;
     if (event->type == GCLOG_EVENT_PAUSE)
         text_bytes = (event->pause.phase_count + event->pause.age_count + 1) * BYTES_PER_NUMBER;
@@ -99,13 +99,13 @@ gclog_status record_event(struct recorder *recorder, int64_t part_id, int64_t li
     TRY(choose_id(&cells[ID_COLUMN], recorder, part_id, line, event, error));
     TRY(titles_intern(&cells[TITLE_COLUMN], recorder->titles, event, error));
     cells += FIRST_FIELD_COLUMN;
-    for (size_t i = 0, count = table->field_count; i < count; i++)
-        *cells++ = *(const int64_t *)(fields + table->field_offsets[i]);
+    for (size_t i = FIRST_FIELD_COLUMN, count = integer_columns(table); i < count; i++)
+        *cells++ = *(const int64_t *)(fields + table->columns[i].offset);
     if (event->type == GCLOG_EVENT_PAUSE)
         add_pause_arrays(batch, cells, &event->pause);
-    else if (table->text_offset)
+    else if (text_offset(table))
         *cells = text ? batch_add_text(batch, text, text_bytes) : GCLOG_UNKNOWN;
-    batch->cell_count += row_width(table);
+    batch->cell_count += table->width;
     return GCLOG_OK;
 }
 

@@ -1,10 +1,10 @@
 /* A set of byte strings, each with a number that counts from 0 and an address that never moves. */
-#ifndef STORE_ROWS_WORDS_H
-#define STORE_ROWS_WORDS_H
+#ifndef BASE_STRING_SET_H
+#define BASE_STRING_SET_H
 
 #include <gclog/base.h>
 
-struct word {
+struct interned_string {
     size_t number;
     size_t length;
     int64_t hash;
@@ -12,14 +12,15 @@ struct word {
 };
 
 /* Starts zeroed. */
-struct words {
-    struct word **slots;
+struct string_set {
+    struct interned_string **slots;
     size_t slot_count;
     size_t count;
 };
 
 /* Finds or adds. NULL without memory. */
-const struct word *words_intern(struct words *words, const void *bytes, size_t length);
-void words_free(struct words *words);
+const struct interned_string *string_set_intern(struct string_set *set, const void *bytes,
+                                                size_t length);
+void string_set_free(struct string_set *set);
 
 #endif

@@ -1,6 +1,6 @@
 /* Rows back to events. */
-#ifndef STORE_READ_REPLAY_H
-#define STORE_READ_REPLAY_H
+#ifndef STORE_READ_EVENT_REPLAY_H
+#define STORE_READ_EVENT_REPLAY_H
 
 #include "store/rows/tables.h"
 

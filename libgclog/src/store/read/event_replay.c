@@ -1,10 +1,10 @@
-#include "store/read/replay.h"
+#include "store/read/event_replay.h"
 
 #include "base/jvm.h"
+#include "base/string_set.h"
 #include "parse/scan.h"
 #include "store/read/scanner.h"
 #include "store/rows/titles.h"
-#include "store/rows/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 /* What replays share, since a folder of many runs has many. */
 struct replay_cache {
     struct titles *titles;
-    struct words file_names;
+    struct string_set file_names;
     sqlite3_stmt *parts;
     struct scanner *scanner;
 };
@@ -22,7 +22,7 @@ void replay_cache_free(struct replay_cache *cache)
     if (!cache)
         return;
     titles_free(cache->titles);
-    words_free(&cache->file_names);
+    string_set_free(&cache->file_names);
     sqlite3_finalize(cache->parts);
     scanner_free(cache->scanner);
     free(cache);
@@ -93,10 +93,10 @@ static bool read_event(gclog_event *event, struct pause_detail *detail, const st
     const struct row_table *table = &row_tables[event->type];
     const int64_t *cells = row + FIRST_FIELD_COLUMN;
     char *fields = (char *)event;
-    for (size_t i = 0, count = table->field_count; i < count; i++)
-        *(int64_t *)(fields + table->field_offsets[i]) = *cells++;
-    if (table->text_offset)
-        *(const char **)(fields + table->text_offset) = text_in_cell(batch, *cells);
+    for (size_t i = FIRST_FIELD_COLUMN, count = integer_columns(table); i < count; i++)
+        *(int64_t *)(fields + table->columns[i].offset) = *cells++;
+    if (text_offset(table))
+        *(const char **)(fields + text_offset(table)) = text_in_cell(batch, *cells);
     event->file = replay->file;
     event->line = line_of_row(row[ID_COLUMN]);
     event->clock_ns = known_difference(event->clock_ns, replay->zero_ns);
@@ -104,6 +104,8 @@ static bool read_event(gclog_event *event, struct pause_detail *detail, const st
     if (!titles_apply(replay->db->replay_cache->titles, row[TITLE_COLUMN], event,
                       is_pause && replay->wanted & GCLOG_WANT_PAUSE_PHASES ? detail->phases : NULL))
         return false;
+    if (replay->jvm)
+        event->utc_offset_s = known_or(event->utc_offset_s, replay->jvm->utc_offset_s);
     if (is_pause)
         read_pause_detail(&event->pause, detail, batch, cells);
     if (is_pause && replay->jvm)
@@ -142,7 +144,7 @@ static gclog_status replay_batch(void *context, const struct batch *batch, gclog
         gclog_event_init(&event, (gclog_event_type)batch->cells[cell++]);
         if (!read_event(&event, &detail, replay, batch, batch->cells + cell))
             return FAIL(error, GCLOG_EFORMAT, "%s: a row has lost its title", replay->db->name);
-        cell += row_width(&row_tables[event.type]);
+        cell += row_tables[event.type].width;
         if ((shows_gap(&event) && !raise_gap(replay, event.line, event.clock_ns)) ||
             !pass_on(replay, &event))
             return FAIL(error, GCLOG_STOPPED, "stopped");
@@ -164,7 +166,8 @@ static gclog_status replay_part_of_run(struct replay *replay, sqlite3_stmt *part
 {
     struct replay_cache *cache = replay->db->replay_cache;
     const char *name = column_text(part, 1);
-    const struct word *file = name ? words_intern(&cache->file_names, name, strlen(name)) : NULL;
+    const struct interned_string *file =
+        name ? string_set_intern(&cache->file_names, name, strlen(name)) : NULL;
     if (!file)
         return FAIL_NO_MEMORY(error);
     replay->file = file->text;

@@ -1,6 +1,6 @@
 /* FNV-1a. The hashes are stored, so it must never change. */
-#ifndef STORE_HASH_H
-#define STORE_HASH_H
+#ifndef BASE_HASH_H
+#define BASE_HASH_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,0 +1,37 @@
+-- Format 1 to 2. Event rows stay where they are, so this takes no longer for a large database.
+
+-- By name, so that the user's own views stay. Those of the next format are made afterwards.
+DROP VIEW IF EXISTS raw_origins;
+DROP VIEW IF EXISTS runs;
+DROP VIEW IF EXISTS log_files;
+DROP VIEW IF EXISTS pauses;
+DROP VIEW IF EXISTS phases;
+DROP VIEW IF EXISTS ages;
+DROP VIEW IF EXISTS cycles;
+DROP VIEW IF EXISTS concurrent_phases;
+DROP VIEW IF EXISTS safepoints;
+DROP VIEW IF EXISTS stalls;
+DROP VIEW IF EXISTS notices;
+DROP VIEW IF EXISTS samples;
+DROP VIEW IF EXISTS settings;
+DROP VIEW IF EXISTS class_histograms;
+DROP VIEW IF EXISTS unrecognized_lines;
+DROP VIEW IF EXISTS promotion;
+
+ALTER TABLE parts ADD COLUMN format TEXT;
+ALTER TABLE parts ADD COLUMN source TEXT;
+UPDATE parts SET format = iif(unified, 'unified', 'legacy');
+ALTER TABLE run_rows ADD COLUMN format TEXT;
+ALTER TABLE run_rows ADD COLUMN source TEXT;
+UPDATE run_rows SET format = iif(unified, 'unified', 'legacy');
+-- Otherwise SQLite drops no column while a user's view names one of those that are gone for now.
+PRAGMA writable_schema = ON;
+ALTER TABLE parts DROP COLUMN unified;
+ALTER TABLE run_rows DROP COLUMN unified;
+PRAGMA writable_schema = OFF;
+
+ALTER TABLE titles ADD COLUMN utc_offset_s INTEGER;
+
+-- Its bit comes after the 29 of the other integers, and before those of the two texts.
+ALTER TABLE pause_rows ADD COLUMN workers INTEGER;
+UPDATE used_columns SET bits = (bits & ((1 << 29) - 1)) | (bits >> 29 << 30) WHERE name = 'pause_rows';

@@ -1,0 +1,40 @@
+# The pieces of SQL that several views share. views.sql.in names them between @ signs.
+
+# What every event has. `e` is its row, `t` its title and `o` its part, from raw_origins.
+set(when "e.id, o.run_id, e.gc_id,
+    (e.clock_ns - o.uptime_zero_ns) / 1e9 AS uptime_s,
+    (e.clock_ns - o.zero_ns) / 1e9 AS elapsed_s,
+    strftime('%Y-%m-%dT%H:%M:%fZ', e.epoch_ms / 1e3, 'unixepoch') AS time")
+set(where "o.file, (e.id - o.first_id) >> 4 AS line,
+    strftime('%Y-%m-%d %H:%M:%f',
+             coalesce(e.epoch_ms, o.origin_epoch_ms + (e.clock_ns - o.zero_ns) / 1000000) / 1e3
+                 + coalesce(t.utc_offset_s, o.utc_offset_s, 0), 'unixepoch') AS local_time")
+
+# The rows of a table, in the order of runs and of their logs. CROSS JOIN keeps that order.
+foreach(rows pause_rows cycle_rows concurrent_phase_rows safepoint_rows stall_rows notice_rows
+             sample_rows setting_rows class_count_rows unrecognized_rows)
+  set(${rows} "raw_origins o CROSS JOIN ${rows} e ON e.id BETWEEN o.first_id AND o.last_id
+    LEFT JOIN titles t ON t.id = e.title")
+endforeach()
+
+set(heap "e.heap_before AS heap_before_bytes, e.heap_after AS heap_after_bytes,
+    e.heap_capacity AS heap_capacity_bytes")
+set(generation "CASE WHEN t.flags & 512 THEN 'old' WHEN t.flags & 1024 THEN 'young' END AS generation")
+set(in_regions "t.flags & 256")
+set(pool_unit "iif(${in_regions}, o.region_bytes, 1)")
+
+# The longest pause of safepoint `e` among the rows from one id to another. The JVM writes a safepoint
+# after its pauses, so they are those since the safepoint before. The times rule out lost lines.
+function(pause_of_safepoint result first last)
+  set(${result} "(SELECT id FROM (SELECT p.id, max(p.duration_ns) FROM pause_rows p
+        WHERE p.id <= ${last} AND p.id > coalesce(
+            (SELECT max(id) FROM safepoint_rows WHERE id >= ${first} AND id <= ${last} AND id <> e.id),
+            ${first})
+        AND p.duration_ns <= e.total_ns + 1e6
+        AND coalesce(p.clock_ns + p.duration_ns + 1e9 >= e.clock_ns, 1)))" PARENT_SCOPE)
+endfunction()
+pause_of_safepoint(pause_in_this_part o.first_id e.id)
+pause_of_safepoint(pause_in_previous_part o.previous_first_id o.previous_last_id)
+
+configure_file(${CMAKE_CURRENT_LIST_DIR}/views.sql.in views.sql @ONLY)
+gclog_embed(gclog_objects views_sql ${CMAKE_CURRENT_BINARY_DIR}/views.sql)
