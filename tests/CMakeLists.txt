@@ -22,6 +22,11 @@ target_compile_definitions(test_extension_functions
                            PRIVATE GCLOG_EXTENSION_FILE="$<TARGET_FILE:gclog_extension>")
 add_dependencies(test_extension_functions gclog_extension)
 
+# For the page's tests, which Node.js runs.
+add_executable(print_figures html/print_figures.c)
+set_target_properties(print_figures PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(print_figures PRIVATE gclog_commands gclog_objects)
+
 # Ordinary programs cannot load a sanitized library.
 if(NOT GCLOG_SANITIZE)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR}

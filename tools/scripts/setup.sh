@@ -25,6 +25,13 @@ need_packages() {
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
 }
 
+# Installs what package-lock.json pins, in the current folder, and Node.js if there is none.
+need_node_packages() {
+    # Debian's npm would replace a Node.js that came from elsewhere.
+    command -v npm >/dev/null || need_packages nodejs npm
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund >&2
+}
+
 # Configures the build in folder $1 with the options that follow. It is quiet unless it fails.
 configure() {
     local folder=$1

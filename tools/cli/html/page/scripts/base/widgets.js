@@ -1,6 +1,16 @@
 // The small parts that every view is made of. A tone is good, info, warning, critical or neutral.
 
-const VERDICT_TONES = {
+import { button, html, present, svg } from "./dom.js";
+import { baseName, UNKNOWN } from "./figure_text.js";
+import { clamp, greatest } from "./numbers.js";
+
+/** @import { Column, Content, Fact, Shape } from "../page_types.js" */
+/** @import { Figure, Moment, Run, Tone, Verdict } from "../report_types.js" */
+
+export const MOST_NAMED_ROWS = 10;
+
+/** @type {Record<Verdict, Tone>} */
+export const VERDICT_TONES = {
   stable: "good",
   unknown: "neutral",
   rising: "warning",
@@ -10,33 +20,53 @@ const VERDICT_TONES = {
 
 const INSIDE_FIGURE = /(\d[dhm]?) (?=([KMGT]iB|[mu]?s|\d+[hms])\b)/g;
 
-function badge(word, tone) {
+/**
+ * @param {string} word
+ * @param {Tone} tone
+ */
+export function badge(word, tone) {
   return html("span.badge", { "data-tone": tone }, word);
 }
 
-function verdictBadge(run) {
+/** @param {Run} run */
+export function verdictBadge(run) {
   return badge(run.oom.verdict, VERDICT_TONES[run.oom.verdict]);
 }
 
-/** A sentence of the report, with `commands` and JVM flags set as code, and units kept in place. */
-function prose(sentence) {
+/**
+ * A sentence of the report, with `commands` and JVM flags set as code, and units kept in place.
+ * @param {string | null} sentence
+ */
+export function prose(sentence) {
   const parts = (sentence ?? "").split(/(`[^`]+`|(?<!\S)-X\S*[^\s.,;:])/);
   return parts.map((part, i) =>
     i % 2 ? html("code", part.replaceAll("`", "")) : part.replace(INSIDE_FIGURE, "$1\u00a0"),
   );
 }
 
-function card(title, ...content) {
+/**
+ * @param {Content} title
+ * @param {...Content} content
+ */
+export function card(title, ...content) {
   return html("section.card", html("h2", title), content);
 }
 
-/** The top of a view. */
-function banner(tone, words, beside) {
+/**
+ * The top of a view.
+ * @param {Tone} tone
+ * @param {Content} words
+ * @param {Content} [beside]
+ */
+export function banner(tone, words, beside) {
   return html("section.card.verdict", { "data-tone": tone }, html("div.words", words), beside);
 }
 
-/** Pairs of a term and its value. Those without a value are left out. */
-function factList(pairs) {
+/**
+ * Pairs of a term and its value. Those without a value are left out.
+ * @param {Fact[]} pairs
+ */
+export function factList(pairs) {
   const known = pairs.filter(([, value]) => value && value !== UNKNOWN);
   return html(
     "dl.facts",
@@ -44,17 +74,30 @@ function factList(pairs) {
   );
 }
 
-function bar(share, color = "accent") {
+/**
+ * @param {number} share
+ * @param {string} color
+ */
+export function bar(share, color = "accent") {
   const width = 100 * clamp(share || 0, 0, 1);
   return html("span.bar", html("span", { style: `width:${width}%;background:var(--${color})` }));
 }
 
-function swatch(color, shape = "dots") {
+/**
+ * @param {string} color
+ * @param {Shape} shape
+ */
+export function swatch(color, shape = "dots") {
   return html("span.swatch", { "data-shape": shape, style: `color:var(--${color})` });
 }
 
-/** A small area chart of `values`, from 0 to `top` or their greatest. Null for too few. */
-function sparkline(values, color, top) {
+/**
+ * A small area chart of `values`, from 0 to `top` or their greatest. Null for too few.
+ * @param {Figure[]} values
+ * @param {string} color
+ * @param {Figure} [top]
+ */
+export function sparkline(values, color, top) {
   const COLUMNS = 80;
   const perColumn = Math.ceil(values.length / COLUMNS);
   const points = [];
@@ -71,13 +114,20 @@ function sparkline(values, color, top) {
   return svg(
     "svg",
     { ...frame, "aria-hidden": true, style: `color:var(--${color})` },
-    svg("polygon", { points: `${points[0][0]},100 ${line.join(" ")} ${points.at(-1)[0]},100` }),
+    svg("polygon", {
+      points: `${points[0][0]},100 ${line.join(" ")} ${points[points.length - 1][0]},100`,
+    }),
     svg("polyline", { points: line.join(" ") }),
   );
 }
 
-/** A column is {title, cell(row)}, with `text` if it is not a figure and `minor` if phones skip it. */
-function table(columns, rows) {
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ */
+export function table(columns, rows) {
+  /** @param {Column<Row>} column */
   const classes = ({ text, minor }) =>
     present([!text && "figure", minor ? "minor" : null]).join(" ");
   const head = columns.map((column) =>
@@ -92,9 +142,13 @@ function table(columns, rows) {
   return html("div.scroller", html("table", html("thead", html("tr", head)), html("tbody", body)));
 }
 
-/** The file and line of a moment: a button, if there are charts on which to `show` it. */
-function placeLink(moment, show) {
-  if (!moment?.line) return null;
+/**
+ * The file and line of a moment: a button, if there are charts on which to `show` it.
+ * @param {Moment | null} moment
+ * @param {(() => void) | null} [show]
+ */
+export function placeLink(moment, show) {
+  if (!moment?.line || !moment.file) return null;
   const label = [html("span.file", baseName(moment.file)), `:${moment.line}`];
   if (!show) return html("code.place", { title: moment.file }, label);
   const title = `Zoom the charts to ${moment.file}, line ${moment.line}`;

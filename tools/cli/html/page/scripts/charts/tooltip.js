@@ -1,15 +1,31 @@
 // What is told of the point under the pointer.
 
+import { html } from "../base/dom.js";
+import {
+  formatChange,
+  formatCount,
+  formatMs,
+  formatPlace,
+  formatSize,
+  formatUptime,
+} from "../base/figure_text.js";
+import { badge, factList, swatch } from "../base/widgets.js";
+
+/** @import { Fact, Layer, RunEvent, Target, Unit } from "../page_types.js" */
+/** @import { SharedAxis } from "./shared_axis.js" */
+
+/** @param {RunEvent} event */
 function eventTitle(event) {
   const name =
     event.type === "safepoint" ? `Safepoint ${event.name ?? ""}` : (event.name ?? "Reading");
   return event.gc_id == null ? name : `GC(${event.gc_id}) ${name}`;
 }
 
-function formatChange(before, after) {
-  return before == null ? formatSize(after) : `${formatSize(before)} → ${formatSize(after)}`;
-}
-
+/**
+ * @param {SharedAxis} axis
+ * @param {number} x
+ * @returns {Fact[]}
+ */
 function whenFacts(axis, x) {
   if (!axis.timed) return [["Event", `#${formatCount(x)}`]];
   return [
@@ -18,6 +34,11 @@ function whenFacts(axis, x) {
   ];
 }
 
+/**
+ * @param {RunEvent} event
+ * @param {Layer} layer
+ * @param {SharedAxis} axis
+ */
 function eventTooltip(event, layer, axis) {
   return [
     html("h4", swatch(layer.color), eventTitle(event)),
@@ -40,8 +61,13 @@ function eventTooltip(event, layer, axis) {
   ];
 }
 
-function tooltipOf({ point, layer }, unit, axis) {
-  if (point.event) return present(eventTooltip(point.event, layer, axis));
+/**
+ * @param {Target} target
+ * @param {Unit} unit
+ * @param {SharedAxis} axis
+ */
+export function tooltipOf({ point, layer }, unit, axis) {
+  if (point.event) return eventTooltip(point.event, layer, axis);
   const facts = point.facts ?? [["Mean", unit.format(point.y)]];
   return [
     html("h4", swatch(layer.color), layer.label),

@@ -1,15 +1,37 @@
 // The view of `gclog compare`: two runs side by side, and their charts laid over each other.
 
+import { html } from "../base/dom.js";
+import { baseName, counted, formatByName } from "../base/figure_text.js";
+import { greatest } from "../base/numbers.js";
+import { badge, banner, bar, card, table, VERDICT_TONES, verdictBadge } from "../base/widgets.js";
+import { Board } from "../charts/chart_board.js";
+import { eventsOf, pointsOf, pointsOfSteps } from "../charts/chart_points.js";
+import { withoutEmpty } from "../charts/run_charts.js";
+import { SharedAxis } from "../charts/shared_axis.js";
+import { DURATIONS, RATES, SIZES } from "../charts/vertical_scales.js";
+import { findingItem } from "./evidence_guide.js";
+import { runLink } from "./fleet_view.js";
+import { runLine } from "./verdict_panel.js";
+
+/** @import { Column, Layer, Point, RunEvent, Shape, View } from "../page_types.js" */
+/** @import { Change, Finding, Report, Run, Tone } from "../report_types.js" */
+
+/** @typedef {(run: Run, events: RunEvent[]) => Point[]} SidePoints */
+
 const SIDES = [
   { label: "A", color: "side-a" },
   { label: "B", color: "side-b" },
 ];
+/** @type {Record<"better" | "worse", Tone>} */
 const JUDGEMENT_TONES = { better: "good", worse: "critical" };
 
-function comparisonBanner({ changes, runs: [a, b] }) {
+/** @param {Report} report */
+function comparisonBanner({ changes = [], runs: [a, b] }) {
+  /** @type {(tone: Tone, headline: string) => HTMLElement} */
   const titled = (tone, headline) => banner(tone, html("h1", headline));
   const [from, to] = [a.oom.verdict, b.oom.verdict];
   if (from !== to) return titled(VERDICT_TONES[to], `The verdict went from ${from} to ${to}`);
+  /** @param {string} word */
   const count = (word) => changes.filter(({ judgement }) => judgement === word).length;
   const [better, worse] = [count("better"), count("worse")];
   if (better + worse === 0) return titled("neutral", "Nothing is notably better or worse");
@@ -17,6 +39,11 @@ function comparisonBanner({ changes, runs: [a, b] }) {
   return titled(tone, `B is better on ${counted(better, "figure")} and worse on ${worse}`);
 }
 
+/**
+ * @param {Report} report
+ * @param {Run} run
+ * @param {{label: string, color: string}} side
+ */
 function sideCard(report, run, { label, color }) {
   return html(
     "section.card.side",
@@ -31,6 +58,7 @@ function sideCard(report, run, { label, color }) {
   );
 }
 
+/** @param {Change} change */
 function changeCell({ change_percent, judgement }) {
   if (change_percent == null) return judgement && badge(judgement, JUDGEMENT_TONES[judgement]);
   const digits = Math.abs(change_percent) < 10 ? 1 : 0;
@@ -38,8 +66,12 @@ function changeCell({ change_percent, judgement }) {
   return judgement ? badge(`${figure} ${judgement}`, JUDGEMENT_TONES[judgement]) : figure;
 }
 
-function changesCard({ changes }) {
-  const bars = ({ a, b }) => [a, b].map((value, i) => bar(value / Math.max(a, b), SIDES[i].color));
+/** @param {Report} report */
+function changesCard({ changes = [] }) {
+  /** @param {Change} change */
+  const bars = ({ a, b }) =>
+    [a, b].map((value, i) => bar((value ?? 0) / greatest([a, b]), SIDES[i].color));
+  /** @type {Column<Change>[]} */
   const columns = [
     { title: "Figure", text: true, cell: (row) => row.label },
     { title: "A", cell: (row) => formatByName(row.figure, row.a) },
@@ -56,7 +88,11 @@ function changesCard({ changes }) {
   );
 }
 
-function findingListCard(title, findings) {
+/**
+ * @param {string} title
+ * @param {Finding[]} findings
+ */
+function findingListCard(title, findings = []) {
   return (
     findings.length > 0 &&
     card(
@@ -69,32 +105,43 @@ function findingListCard(title, findings) {
   );
 }
 
-/** Each run is drawn from its own start. Runs without a clock have no common axis. */
+/**
+ * Each run is drawn from its own start. Runs without a clock have no common axis.
+ * @param {Run[]} runs
+ */
 function comparisonBoard(runs) {
   if (runs.some((run) => run.start_s == null)) return null;
   const events = runs.map(eventsOf);
+  /** @type {(shape: Shape, pointsOfSide: SidePoints) => Layer[]} */
   const layersOf = (shape, pointsOfSide) =>
     runs.map((run, i) => ({
       ...SIDES[i],
       shape,
-      points: pointsOfSide(run, events[i]).map((point) => ({ ...point, x: point.x - run.start_s })),
+      points: pointsOfSide(run, events[i]).map((point) => ({
+        ...point,
+        x: point.x - (run.start_s ?? 0),
+      })),
       gaps: run.timeline.gaps.map((gap) => ({
-        from_s: gap.from_s - run.start_s,
-        to_s: gap.to_s - run.start_s,
+        from_s: gap.from_s - (run.start_s ?? 0),
+        to_s: gap.to_s - (run.start_s ?? 0),
       })),
     }));
+  /** @type {SidePoints} */
   const after = (_, all) =>
     pointsOf(
       all.filter((event) => event.collects),
       "heap_after_bytes",
     );
+  /** @type {SidePoints} */
   const pauses = (_, all) =>
     pointsOf(
       all.filter((event) => event.kind),
       "duration_ms",
       "x",
     );
+  /** @type {SidePoints} */
   const metaspace = (_, all) => pointsOf(all, "metaspace_bytes");
+  /** @param {"allocation" | "promotion"} id */
   const rateLayers = (id) =>
     layersOf("line", (run) => pointsOfSteps(run, run[id].bytes_per_s_series));
   const charts = withoutEmpty([
@@ -136,10 +183,13 @@ function comparisonBoard(runs) {
       layers: layersOf("line", metaspace),
     },
   ]);
-  const log = { from: 0, to: greatest(runs.map((run) => run.end_s - run.start_s)) || 1 };
-  const note =
-    runs.some((run) => run.timeline.thinned) &&
-    "Of a long run, the longest pauses and the highs and lows of each stretch are drawn.";
+  const log = {
+    from: 0,
+    to: greatest(runs.map((run) => (run.end_s ?? 0) - (run.start_s ?? 0))) || 1,
+  };
+  const note = runs.some((run) => run.timeline.thinned)
+    ? "Of a long run, the longest pauses and the highs and lows of each stretch are drawn."
+    : null;
   return charts.length > 0
     ? new Board(
         new SharedAxis({ log, timed: true, wholeFrom: note ? Infinity : -Infinity }),
@@ -151,7 +201,11 @@ function comparisonBoard(runs) {
     : null;
 }
 
-function comparisonView(report) {
+/**
+ * @param {Report} report
+ * @returns {View}
+ */
+export function comparisonView(report) {
   const { runs } = report;
   const board = comparisonBoard(runs);
   const content = [

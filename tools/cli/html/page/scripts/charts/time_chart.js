@@ -1,13 +1,28 @@
-// One chart on a shared axis. It is made from a description:
-// {id, title, caption, height, unit, layers, limit, full, stages, logarithmic}.
+// One chart on a shared axis.
+
+import { html, nodesOf, toggle } from "../base/dom.js";
+import { withoutZeros } from "../base/figure_text.js";
+import { greatest, percentAlong } from "../base/numbers.js";
+import { swatch } from "../base/widgets.js";
+import { listenToKeys, listenToPointer } from "./chart_gestures.js";
+import { marksOf } from "./chart_marks.js";
+import { pointsWithin } from "./chart_points.js";
+import { placeY, seriesOf, themeColor } from "./layer_shapes.js";
+import { tooltipOf } from "./tooltip.js";
+import { logarithmicScale } from "./vertical_scales.js";
+
+/** @import { ChartPlan, Point, Scale, Span, Target } from "../page_types.js" */
+/** @import { SharedAxis } from "./shared_axis.js" */
 
 const Y_AXIS_WIDTH = 72;
 const X_LABEL_WIDTH = 96;
 const FAR_LIMIT = 5; // A limit so many times the data would flatten it, and is left off the scale.
 
-class Chart {
+export class Chart {
+  /** @type {import("uplot") | null} */
   #plot = null;
-  #scale = null;
+  /** @type {Scale} */
+  #scale = { min: 0, max: 1, ticks: [] };
   #marks = html("div.marks");
   #crosshair = html("div.crosshair", { hidden: "" });
   #ring = html("div.ring", { hidden: "" });
@@ -21,21 +36,27 @@ class Chart {
     this.#ring,
     this.#tooltip,
   );
+  /** @type {Target | null | undefined} */
   picked = null;
 
-  constructor(description, axis) {
-    Object.assign(this, description, { axis });
+  /**
+   * @param {ChartPlan} plan
+   * @param {SharedAxis} axis
+   */
+  constructor(plan, axis) {
+    this.plan = plan;
+    this.axis = axis;
     this.frame = html("div.plot", {
       tabindex: 0,
       role: "application",
-      "aria-label": `${this.title} chart`,
+      "aria-label": `${this.plan.title} chart`,
       "aria-describedby": "chart-keys",
-      style: `height:${this.height}px`,
+      style: `height:${this.plan.height}px`,
     });
-    const heading = html("div", html("h3", this.title), html("p.caption", this.caption));
+    const heading = html("div", html("h3", this.plan.title), html("p.caption", this.plan.caption));
     this.element = html(
       "section.chart",
-      { id: `chart-${this.id}` },
+      { id: `chart-${this.plan.id}` },
       html("header", heading, this.#legend()),
       this.frame,
     );
@@ -46,23 +67,27 @@ class Chart {
   }
 
   #legend() {
-    const entries = this.layers
+    const entries = this.plan.layers
       .filter((layer) => !layer.unlisted)
       .map(({ label, color, shape, hidden }) =>
         toggle([swatch(color, shape), label], !hidden, (shown) => {
-          for (const layer of this.layers) if (layer.label === label) layer.hidden = !shown;
+          for (const layer of this.plan.layers) if (layer.label === label) layer.hidden = !shown;
           this.draw();
         }),
       );
-    const setScale = (logarithmic) => Object.assign(this, { logarithmic }).draw();
+    /** @param {boolean} logarithmic */
+    const setScale = (logarithmic) => {
+      this.plan.logarithmic = logarithmic;
+      this.draw();
+    };
     const scale =
-      this.logarithmic != null &&
-      toggle("Log scale", this.logarithmic, setScale, { class: "switch" });
+      this.plan.logarithmic != null &&
+      toggle("Log scale", this.plan.logarithmic, setScale, { class: "switch" });
     return html("div.legend", entries.length > 1 && entries, scale);
   }
 
   get shownLayers() {
-    return this.layers.filter((layer) => !layer.hidden);
+    return this.plan.layers.filter((layer) => !layer.hidden);
   }
 
   #fitScale() {
@@ -71,13 +96,16 @@ class Chart {
       .flatMap((layer) => pointsWithin(layer.points, this.axis, layer.shape === "dots" ? 0 : 1))
       .map(({ y }) => y);
     let most = Math.max(greatest(values), 0);
-    if (this.limit?.bytes < FAR_LIMIT * most) most = Math.max(most, this.limit.bytes);
+    const { limit } = this.plan;
+    if (limit && limit.bytes < FAR_LIMIT * most) most = Math.max(most, limit.bytes);
     const least = -greatest(values.filter((y) => y > 0).map((y) => -y));
-    return (this.logarithmic ? logarithmicScale : this.unit.scale)(least, most);
+    return (this.plan.logarithmic ? logarithmicScale : this.plan.unit.scale)(least, most);
   }
 
+  /** @returns {import("uplot").Axis[]} */
   #axes() {
     const font = `11px ${getComputedStyle(document.body).fontFamily}`;
+    /** @type {import("uplot").Axis} */
     const common = {
       font,
       stroke: themeColor("muted"),
@@ -85,8 +113,7 @@ class Chart {
       filter: (_, all) => all,
     };
     const count = () => Math.max((this.frame.clientWidth - Y_AXIS_WIDTH) / X_LABEL_WIDTH, 4);
-    const xLabels = (_, ticks) => ticks.map((x) => this.axis.tickLabel(x, count()));
-    const yLabels = (_, ticks) => ticks.map((y) => (y ? withoutZeros(this.unit.tick(y)) : "0"));
+    /** @param {number} alpha */
     const grid = (alpha) => ({
       stroke: themeColor("line", alpha),
       width: 1,
@@ -99,7 +126,7 @@ class Chart {
         space: 1,
         grid: grid(0.5),
         splits: () => this.axis.ticks(count()),
-        values: xLabels,
+        values: (_, ticks) => ticks.map((x) => this.axis.tickLabel(x, count())),
       },
       {
         ...common,
@@ -107,7 +134,7 @@ class Chart {
         space: 1,
         grid: grid(1),
         splits: () => this.#scale.ticks,
-        values: yLabels,
+        values: (_, ticks) => ticks.map((y) => (y ? withoutZeros(this.plan.unit.tick(y)) : "0")),
       },
     ];
   }
@@ -116,40 +143,50 @@ class Chart {
   draw() {
     this.#plot?.destroy();
     this.#scale = this.#fitScale();
+    /** @type {import("uplot").Options} */
     const options = {
       mode: 2,
       width: this.frame.clientWidth,
-      height: this.height,
-      padding: [this.stages?.length ? 26 : 10, 18, 0, 0],
+      height: this.plan.height,
+      padding: [this.plan.stages?.length ? 26 : 10, 18, 0, 0],
       pxAlign: 0,
       legend: { show: false },
       cursor: { show: false },
       scales: {
         x: { time: false, range: () => [this.axis.from, this.axis.to] },
-        y: { distr: this.logarithmic ? 3 : 1, range: () => [this.#scale.min, this.#scale.max] },
+        y: {
+          distr: this.plan.logarithmic ? 3 : 1,
+          range: () => [this.#scale.min, this.#scale.max],
+        },
       },
       axes: this.#axes(),
-      series: [{}, ...this.layers.map((layer) => seriesOf(layer, this))],
+      series: [{}, ...this.plan.layers.map((layer) => seriesOf(layer, this))],
       hooks: { draw: [(plot) => this.#placeMarks(plot)] },
     };
-    const data = this.layers.map(({ points }) => [
+    const data = this.plan.layers.map(({ points }) => [
       points.map(({ x }) => x),
       points.map(({ y }) => y),
     ]);
-    this.#plot = new uPlot(options, [null, ...data], this.frame);
+    // uPlot's types do not know the shape that mode 2 takes.
+    const facets = /** @type {import("uplot").AlignedData} */ (
+      /** @type {unknown} */ ([null, ...data])
+    );
+    this.#plot = new uPlot(options, facets, this.frame);
     this.#plot.over.append(this.overlay);
   }
 
+  /** @param {import("uplot")} plot */
   #placeMarks(plot) {
     this.#marks.replaceChildren(
-      ...marksOf(this, this.axis, this.#scale, plot.bbox.width / uPlot.pxRatio),
+      ...marksOf(this.plan, this.axis, this.#scale, plot.bbox.width / uPlot.pxRatio),
     );
   }
 
   #update() {
     this.pick(null);
     this.#scale = this.#fitScale();
-    this.#plot?.batch((plot) => {
+    const plot = this.#plot;
+    plot?.batch(() => {
       plot.setScale("x", { min: this.axis.from, max: this.axis.to });
       plot.setScale("y", { min: this.#scale.min, max: this.#scale.max });
     });
@@ -159,12 +196,17 @@ class Chart {
     this.#plot?.destroy();
   }
 
+  /** @param {number} [x] */
   #moveCrosshair(x) {
     this.#crosshair.hidden = x == null;
-    this.#crosshair.style.left = `${percentAlong(this.axis, x)}%`;
+    this.#crosshair.style.left = `${percentAlong(this.axis, x ?? 0)}%`;
   }
 
-  /** Every {point, layer} that can be pointed at within a range, from left to right. */
+  /**
+   * Every {point, layer} that can be pointed at within a range, from left to right.
+   * @param {Span} range
+   * @returns {Target[]}
+   */
   targets(range = this.axis) {
     const layers = this.shownLayers.filter((layer) => !layer.inert);
     const targets = layers.flatMap((layer) =>
@@ -173,12 +215,19 @@ class Chart {
     return targets.sort((a, b) => a.point.x - b.point.x);
   }
 
-  /** Where a point lies in the overlay, in pixels. */
+  /**
+   * Where a point lies in the overlay, in pixels.
+   * @param {Point} point
+   */
   pixelOf({ x, y }) {
+    if (!this.#plot) return { left: 0, top: 0 };
     return { left: this.#plot.valToPos(x, "x"), top: placeY(this.#plot, y, false) };
   }
 
-  /** Rings a target and tells of it; null lets go. */
+  /**
+   * Rings a target and tells of it; null lets go.
+   * @param {Target | null | undefined} target
+   */
   pick(target) {
     if (!target && !this.picked) return;
     this.picked = target;
@@ -187,10 +236,14 @@ class Chart {
     if (!target) return;
     const { left, top } = this.pixelOf(target.point);
     this.#ring.style.cssText = `left:${left}px;top:${top}px;color:var(--${target.layer.color})`;
-    this.#tooltip.replaceChildren(...tooltipOf(target, this.unit, this.axis));
+    this.#tooltip.replaceChildren(...nodesOf(tooltipOf(target, this.plan.unit, this.axis)));
     this.#placeTooltip(left, top);
   }
 
+  /**
+   * @param {number} left
+   * @param {number} top
+   */
   #placeTooltip(left, top) {
     const GAP = 16;
     const { offsetWidth: width, offsetHeight: height, style } = this.#tooltip;
@@ -204,8 +257,8 @@ class Chart {
   /** Puts the file and line of the picked event on the clipboard. */
   async copyPlace() {
     const event = this.picked?.point.event;
-    if (!event) return;
     const hint = this.#tooltip.querySelector(".source span");
+    if (!event || !hint) return;
     try {
       await navigator.clipboard.writeText(`${event.file}:${event.line}`);
       hint.textContent = "copied";

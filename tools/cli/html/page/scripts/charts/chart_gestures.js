@@ -1,10 +1,20 @@
 // Working a chart by mouse, finger and keyboard.
 
+import { clamp } from "../base/numbers.js";
+import { ZOOM_STEP } from "./shared_axis.js";
+
+/** @import { Target } from "../page_types.js" */
+/** @import { Chart } from "./time_chart.js" */
+
 const LEAST_DRAG_PIXELS = 6;
-const ZOOM_STEP = 2;
 const WHEEL_PIXELS_PER_STEP = 200;
 
-/** Sideways distance counts for more, so that a line is easy to follow and a dot easy to hit. */
+/**
+ * Sideways distance counts for more, so that a line is easy to follow and a dot easy to hit.
+ * @param {Chart} chart
+ * @param {number} left
+ * @param {number} top
+ */
 function nearestTarget(chart, left, top) {
   const SIDEWAYS_WEIGHT = 2.5;
   let nearest = null;
@@ -17,24 +27,30 @@ function nearestTarget(chart, left, top) {
   return nearest;
 }
 
-function listenToPointer(chart) {
+/** @param {Chart} chart */
+export function listenToPointer(chart) {
   const { overlay, selection, axis } = chart;
+  /** @type {number | null} */
   let dragStart = null;
+  /** @param {MouseEvent} event */
   const leftOf = (event) =>
     clamp(event.clientX - overlay.getBoundingClientRect().left, 0, overlay.clientWidth);
+  /** @param {number} left */
   const xAt = (left) => axis.from + (axis.width * left) / overlay.clientWidth;
+  /** @param {MouseEvent} event */
   const hover = (event) =>
     chart.pick(
       nearestTarget(chart, leftOf(event), event.clientY - overlay.getBoundingClientRect().top),
     );
-  const dragged = (event) => [dragStart, leftOf(event)].sort((a, b) => a - b);
+  /** @param {MouseEvent} event */
+  const dragged = (event) => [dragStart ?? 0, leftOf(event)].sort((a, b) => a - b);
   const endDrag = () => {
     dragStart = null;
     selection.hidden = true;
   };
 
   overlay.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || event.target.matches("button")) return;
+    if (event.button !== 0 || event.target instanceof HTMLButtonElement) return;
     dragStart = leftOf(event);
     overlay.setPointerCapture(event.pointerId);
   });
@@ -66,17 +82,22 @@ function listenToPointer(chart) {
   });
 }
 
-/** Goes to the next target on one side, taking the charts along at their edge. */
+/**
+ * Goes to the next target on one side, taking the charts along at their edge.
+ * @param {Chart} chart
+ * @param {1 | -1} direction
+ */
 function stepAlong(chart, direction) {
   const { axis, picked } = chart;
   if (!picked) return chart.pick(chart.targets().at(direction > 0 ? 0 : -1));
   const targets = chart.targets(axis.reach);
   const next = targets[targets.findIndex(({ point }) => point === picked.point) + direction];
   if (!next) return;
-  if (!isShown(axis, next.point.x)) axis.centerOn(next.point.x);
+  if (!axis.shows(next.point.x)) axis.centerOn(next.point.x);
   chart.pick(next);
 }
 
+/** @param {Target[]} targets */
 function highestOf(targets) {
   return targets.reduce(
     (highest, target) => (target.point.y > highest.point.y ? target : highest),
@@ -84,13 +105,16 @@ function highestOf(targets) {
   );
 }
 
-function listenToKeys(chart) {
+/** @param {Chart} chart */
+export function listenToKeys(chart) {
   const { axis } = chart;
+  /** @param {number} factor */
   const zoom = (factor) => {
     const { picked } = chart;
     axis.zoom(factor, picked?.point.x);
     chart.pick(picked);
   };
+  /** @type {Record<string, (event: KeyboardEvent) => void>} */
   const actions = {
     ArrowLeft: ({ shiftKey }) => (shiftKey ? axis.pan(-0.25) : stepAlong(chart, -1)),
     ArrowRight: ({ shiftKey }) => (shiftKey ? axis.pan(0.25) : stepAlong(chart, 1)),

@@ -1,9 +1,29 @@
-// Layers as uPlot series. A layer is {label, color, shape, points}, and a point {x, y, low, event}.
-// It may have `detail`: finer points, to draw while there is room and none has been left out.
+// Layers as uPlot series.
+
+import { clamp } from "../base/numbers.js";
+import { envelopeOf, placeOf, pointsWithin } from "./chart_points.js";
+
+/** @import { Layer, Point, Shape } from "../page_types.js" */
+/** @import { Gap } from "../report_types.js" */
+/** @import { SharedAxis } from "./shared_axis.js" */
+/** @import { Chart } from "./time_chart.js" */
+
+/** @typedef {import("uplot")} Plot */
 
 const CROWDED_PIXELS = 2; // For each point.
 const ENVELOPE_PIXELS = 3;
 
+/**
+ * @typedef {object} ShapeStyle
+ * @property {number} width
+ * @property {number[]} [dash]
+ * @property {number[]} [fade] The fill's opacity at the top and at the bottom.
+ * @property {number} [fillAlpha]
+ * @property {number} [strokeAlpha]
+ * @property {boolean} [envelope] Crowded points are drawn by their highs and lows.
+ */
+
+/** @type {Record<Shape, ShapeStyle>} */
 const SHAPE_STYLES = {
   line: { width: 1.5 },
   trace: { width: 1.25, fillAlpha: 0.35, envelope: true },
@@ -19,7 +39,11 @@ const SHAPE_STYLES = {
 
 const ALARMING_COLORS = ["full", "degenerated", "stall"];
 
-function themeColor(name, alpha = 1) {
+/**
+ * @param {string} name
+ * @param {number} alpha
+ */
+export function themeColor(name, alpha = 1) {
   const hex = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
   return (
     hex +
@@ -29,16 +53,29 @@ function themeColor(name, alpha = 1) {
   );
 }
 
+/**
+ * @param {Plot} plot
+ * @param {number} x
+ */
 function canvasX(plot, x) {
   return plot.valToPos(x, "x", true);
 }
 
-/** A logarithmic scale has no place for 0. */
-function placeY(plot, y, onCanvas) {
-  return plot.valToPos(Math.max(y, plot.scales.y.min), "y", onCanvas);
+/**
+ * A logarithmic scale has no place for 0.
+ * @param {Plot} plot
+ * @param {number} y
+ * @param {boolean} onCanvas
+ */
+export function placeY(plot, y, onCanvas) {
+  return plot.valToPos(Math.max(y, plot.scales.y.min ?? 0), "y", onCanvas);
 }
 
-/** No line is drawn across a part of the log that is missing. */
+/**
+ * No line is drawn across a part of the log that is missing.
+ * @param {Point[]} points
+ * @param {Gap[]} gaps
+ */
 function splitAtGaps(points, gaps) {
   const cuts = [
     ...gaps.map((gap) => placeOf(points, (gap.from_s + gap.to_s) / 2)),
@@ -48,13 +85,24 @@ function splitAtGaps(points, gaps) {
   return stretches.filter((stretch) => stretch.length > 0);
 }
 
+/**
+ * @param {Path2D} path
+ * @param {Plot} plot
+ * @param {Point} point
+ * @param {number} radius
+ */
 function addDot(path, plot, point, radius) {
   const [x, y] = [canvasX(plot, point.x), placeY(plot, point.y, true)];
   path.moveTo(x + radius * uPlot.pxRatio, y);
   path.arc(x, y, radius * uPlot.pxRatio, 0, 2 * Math.PI);
 }
 
-/** Dots shrink as a chart fills, but for the few that tell of trouble. */
+/**
+ * Dots shrink as a chart fills, but for the few that tell of trouble.
+ * @param {Layer} layer
+ * @param {Chart} chart
+ * @param {number} pixels
+ */
 function dotRadius(layer, { axis, shownLayers }, pixels) {
   const peers = ALARMING_COLORS.includes(layer.color)
     ? [layer]
@@ -63,12 +111,21 @@ function dotRadius(layer, { axis, shownLayers }, pixels) {
   return count > 1.5 * pixels ? 1.5 : count > pixels / 5 ? 2.2 : 3.2;
 }
 
+/**
+ * @param {Plot} plot
+ * @param {Point[]} points
+ * @param {number} radius
+ */
 function dotPaths(plot, points, radius) {
   const fill = new Path2D();
   for (const point of points) addDot(fill, plot, point, radius);
   return { fill };
 }
 
+/**
+ * @param {Plot} plot
+ * @param {Point[][]} stretches
+ */
 function linePaths(plot, stretches) {
   const paths = { stroke: new Path2D(), fill: new Path2D() };
   for (const points of stretches) {
@@ -83,6 +140,11 @@ function linePaths(plot, stretches) {
   return paths;
 }
 
+/**
+ * @param {Plot} plot
+ * @param {string} color
+ * @param {number[]} alphas
+ */
 function fadingFill(plot, color, [topAlpha, bottomAlpha]) {
   const { top, height } = plot.bbox;
   const gradient = plot.ctx.createLinearGradient(0, top, 0, top + height);
@@ -91,11 +153,16 @@ function fadingFill(plot, color, [topAlpha, bottomAlpha]) {
   return gradient;
 }
 
-/** Too many points would be a scribble, so then a layer is drawn by its highs and lows. */
+/**
+ * Too many points would be a scribble, so then a layer is drawn by its highs and lows.
+ * @param {Layer} layer
+ * @param {SharedAxis} axis
+ * @param {number} pixels
+ */
 function outlineOf(layer, axis, pixels) {
   const shown = pointsWithin(layer.points, axis, 1);
   if (!SHAPE_STYLES[layer.shape].envelope) return shown;
-  const spread = (shown.at(-1).x - shown[0].x) / axis.width;
+  const spread = (shown[shown.length - 1].x - shown[0].x) / axis.width;
   const crowded = shown.length > (clamp(spread, 0.25, 1) * pixels) / CROWDED_PIXELS;
   const whole = axis.from >= axis.wholeFrom;
   if (!crowded && whole && layer.detail) return pointsWithin(layer.detail, axis, 1);
@@ -107,23 +174,32 @@ function outlineOf(layer, axis, pixels) {
     : points;
 }
 
-function seriesOf(layer, chart) {
+/**
+ * @param {Layer} layer
+ * @param {Chart} chart
+ * @returns {import("uplot").Series}
+ */
+export function seriesOf(layer, chart) {
   const { axis } = chart;
   const { width, dash, fade, fillAlpha, strokeAlpha } = SHAPE_STYLES[layer.shape];
+  /** @param {Plot} plot */
   const paths = (plot) => {
     const pixels = plot.bbox.width / uPlot.pxRatio;
     const points = outlineOf(layer, axis, pixels);
     if (layer.shape === "dots") return dotPaths(plot, points, dotRadius(layer, chart, pixels));
-    return linePaths(plot, splitAtGaps(points, layer.guide ? [] : (layer.gaps ?? axis.gaps)));
+    return linePaths(plot, splitAtGaps(points, layer.gaps ?? axis.gaps));
   };
   return {
-    facets: [{ scale: "x" }, { scale: "y" }],
+    facets: [
+      { scale: "x", auto: false },
+      { scale: "y", auto: false },
+    ],
     show: !layer.hidden,
     width,
     dash: dash?.map((length) => length * uPlot.pxRatio),
     stroke: themeColor(layer.color, strokeAlpha),
     fill: (plot) =>
-      fade ? fadingFill(plot, layer.color, fade) : fillAlpha && themeColor(layer.color, fillAlpha),
+      fade ? fadingFill(plot, layer.color, fade) : themeColor(layer.color, fillAlpha ?? 0),
     paths,
   };
 }

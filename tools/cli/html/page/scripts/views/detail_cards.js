@@ -1,19 +1,50 @@
 // The tables under a run's charts. Each is left out if the log has nothing for it.
 
-const MOST_NAMED_ROWS = 10;
+import { html } from "../base/dom.js";
+import {
+  capitalized,
+  collectorTitle,
+  formatChange,
+  formatCount,
+  formatDate,
+  formatMs,
+  formatPercent,
+  formatRate,
+  formatSize,
+  formatWhen,
+  UNKNOWN,
+  withoutZeros,
+} from "../base/figure_text.js";
+import { greatest } from "../base/numbers.js";
+import { bar, card, factList, MOST_NAMED_ROWS, placeLink, swatch, table } from "../base/widgets.js";
 
+/** @import { Column } from "../page_types.js" */
+/** @import { Durations, Figure, LongPause, NamedDurations, PauseKind, Run } from "../report_types.js" */
+/** @import { Guide } from "./evidence_guide.js" */
+
+/**
+ * @template {string} Key
+ * @param {string} title
+ * @param {Key} key
+ * @param {boolean} [minor]
+ * @returns {Column<Record<Key, Figure>>}
+ */
 function msColumn(title, key, minor) {
   return { title, minor, cell: (row) => formatMs(row[key]) };
 }
 
+/** @type {Column<{count: number}>} */
 const COUNT_COLUMN = { title: "Count", cell: (row) => formatCount(row.count) };
 
+/** @param {PauseKind} pause */
 function kindCell({ kind, cause }) {
   return [swatch(kind), capitalized(kind), cause && html("span.cause", cause)];
 }
 
-function causesCard({ pauses }) {
+/** @param {Run} run */
+export function causesCard({ pauses }) {
   if (pauses.by_cause.length === 0) return null;
+  /** @type {Column<Durations & PauseKind>[]} */
   const columns = [
     { title: "Kind and cause", text: true, cell: kindCell },
     COUNT_COLUMN,
@@ -32,8 +63,13 @@ function causesCard({ pauses }) {
   return card("Pauses by cause", table(columns, rows));
 }
 
-function longestCard({ pauses }, guide) {
+/**
+ * @param {Run} run
+ * @param {Guide} guide
+ */
+export function longestCard({ pauses }, guide) {
   if (pauses.worst.length === 0) return null;
+  /** @type {Column<LongPause>[]} */
   const columns = [
     { title: "Kind and cause", text: true, cell: kindCell },
     msColumn("Pause", "duration_ms"),
@@ -48,7 +84,12 @@ function longestCard({ pauses }, guide) {
   return card("The longest pauses", table(columns, pauses.worst));
 }
 
-/** Rows of [label, share of the longest bar, figure]. */
+/** @typedef {[label: string, shareOfLongest: number, figure: string]} BarRow */
+
+/**
+ * @param {BarRow[]} rows
+ * @param {string} color
+ */
 function barList(rows, color) {
   const items = rows.map(([label, share, figure]) =>
     html("li", html("span", label), bar(share, color), html("span", figure)),
@@ -56,33 +97,34 @@ function barList(rows, color) {
   return html("ul.bars", items);
 }
 
-function histogramCard({ pauses }) {
+/** @param {Run} run */
+export function histogramCard({ pauses }) {
   if (pauses.histogram.length === 0) return null;
   const most = greatest(pauses.histogram.map(({ count }) => count));
+  /** @type {BarRow[]} */
   const rows = pauses.histogram.map(({ up_to_ms, count }) => [
     `≤ ${withoutZeros(formatMs(up_to_ms))}`,
     count / most,
     formatCount(count),
   ]);
   const percentiles = Object.entries({
-    p50: "p50_ms",
-    p90: "p90_ms",
-    p99: "p99_ms",
-    "p99.9": "p999_ms",
+    p50: pauses.p50_ms,
+    p90: pauses.p90_ms,
+    p99: pauses.p99_ms,
+    "p99.9": pauses.p999_ms,
   });
   return card(
     ["Pause lengths", html("span.count", formatCount(pauses.count))],
-    html(
-      "div.percentiles",
-      factList(percentiles.map(([name, key]) => [name, formatMs(pauses[key])])),
-    ),
+    html("div.percentiles", factList(percentiles.map(([name, ms]) => [name, formatMs(ms)]))),
     barList(rows, "young"),
   );
 }
 
-function agesCard({ promotion: { ages } }) {
+/** @param {Run} run */
+export function agesCard({ promotion: { ages } }) {
   if (!ages?.length) return null;
   const most = greatest(ages.map(({ mean_bytes }) => mean_bytes));
+  /** @type {BarRow[]} */
   const rows = ages.map(({ age, mean_bytes }) => [
     `Age ${age}`,
     mean_bytes / most,
@@ -91,8 +133,13 @@ function agesCard({ promotion: { ages } }) {
   return card("Survivors by age", barList(rows, "survivor"));
 }
 
-function namedCard(title, rows) {
+/**
+ * @param {string} title
+ * @param {NamedDurations[] | null | undefined} rows
+ */
+export function namedCard(title, rows) {
   if (!rows?.length) return null;
+  /** @type {Column<NamedDurations>[]} */
   const columns = [
     { title: "Name", text: true, cell: (row) => row.name ?? UNKNOWN },
     { ...COUNT_COLUMN, minor: true },
@@ -105,8 +152,9 @@ function namedCard(title, rows) {
   return card([title, part], table(columns, costliest));
 }
 
-function humongousCard({ humongous }) {
-  if (!(humongous.peak_bytes > 0) && !humongous.sizes) return null;
+/** @param {Run} run */
+export function humongousCard({ humongous }) {
+  if (!humongous.peak_bytes && !humongous.sizes) return null;
   const { sizes } = humongous;
   return card(
     "Humongous objects",
@@ -121,7 +169,8 @@ function humongousCard({ humongous }) {
   );
 }
 
-function jvmCard(run) {
+/** @param {Run} run */
+export function jvmCard(run) {
   const { jvm } = run;
   return card(
     "This JVM",

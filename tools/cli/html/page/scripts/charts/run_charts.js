@@ -1,5 +1,13 @@
 // What each chart of a run shows. One that the log has nothing for is left out.
 
+import { capitalized, formatSeconds, formatSize } from "../base/figure_text.js";
+import { greatest } from "../base/numbers.js";
+import { inAxisOrder, pointsOf, pointsOfSteps } from "./chart_points.js";
+import { DURATIONS, RATES, SIZES } from "./vertical_scales.js";
+
+/** @import { ChartPlan, Layer, NumberedStage, Point, RunEvent } from "../page_types.js" */
+/** @import { ChartedArea, EventFigure, Run } from "../report_types.js" */
+
 const WIDE_SPREAD = 20; // From so many times the median, the longest pause would flatten the rest.
 
 /** The rarer and worse kinds come last, and so are drawn on top. */
@@ -15,7 +23,11 @@ const PAUSE_KINDS = [
   "full",
 ];
 
-/** A sawtooth while its teeth can be told apart, and otherwise a line over their tips. */
+/**
+ * A sawtooth while its teeth can be told apart, and otherwise a line over their tips.
+ * @param {RunEvent[]} events
+ * @returns {Layer}
+ */
 function usedLayer(events) {
   const before = pointsOf(events, "heap_before_bytes", "x");
   const teeth = inAxisOrder([...before, ...pointsOf(events, "heap_after_bytes")]);
@@ -23,17 +35,26 @@ function usedLayer(events) {
   return { label: "In use", color: "heap", shape: "wash", points: tips, detail: teeth };
 }
 
+/**
+ * @param {ChartedArea} area
+ * @returns {Layer}
+ */
 function floorLayer(area) {
-  const points = area.floor
-    .filter(({ time_s }) => time_s != null)
-    .map(({ time_s, bytes }) => ({ x: time_s, y: bytes }));
+  const points = area.floor.flatMap(({ time_s, bytes }) =>
+    time_s == null ? [] : { x: time_s, y: bytes },
+  );
   return { label: "Floor", color: "floor", shape: "bold", points, inert: true };
 }
 
-/** Where the forecast ends. That is below the limit if not all of the area can be used. */
+/**
+ * Where the forecast ends. That is below the limit if not all of the area can be used.
+ * @param {Run} run
+ * @param {ChartedArea} area
+ * @returns {ChartPlan["full"]}
+ */
 function fullPoint(run, { forecast, remaining_s }) {
   if (forecast.length === 0) return null;
-  const x = run.end_s + remaining_s;
+  const x = (run.end_s ?? 0) + (remaining_s ?? 0);
   const before = forecast.findLast((step) => step.time_s <= x) ?? forecast[0];
   const after = forecast.find((step) => step.time_s > x) ?? before;
   const share = (x - before.time_s) / (after.time_s - before.time_s || 1);
@@ -42,14 +63,20 @@ function fullPoint(run, { forecast, remaining_s }) {
   return { x, y, label: `Full in ${left}`, facts: [["Full in", left]] };
 }
 
+/**
+ * @param {ChartedArea} area
+ * @param {ChartPlan["full"]} full
+ * @returns {Layer[]}
+ */
 function forecastLayers({ forecast }, full) {
   if (!full) return [];
-  const common = { label: "Forecast", color: "forecast", guide: true };
+  const common = { label: "Forecast", color: "forecast", gaps: [] };
   const cone = forecast.map((step) => ({
     x: step.time_s,
     y: step.high_bytes,
     low: step.low_bytes,
   }));
+  /** @type {Point[]} */
   const likely = forecast
     .filter((step) => step.time_s < full.x)
     .map((step) => ({
@@ -66,7 +93,12 @@ function forecastLayers({ forecast }, full) {
   ];
 }
 
-/** The parts of a chart that tell of an area's way to its limit. */
+/**
+ * The parts of a chart that tell of an area's way to its limit.
+ * @param {Run} run
+ * @param {ChartedArea} area
+ * @param {NumberedStage[]} stages
+ */
 function areaParts(run, area, stages) {
   const label = area.limit_source === "committed" ? "Most committed" : "Limit";
   return {
@@ -77,12 +109,18 @@ function areaParts(run, area, stages) {
   };
 }
 
+/**
+ * @param {Run} run
+ * @param {RunEvent[]} events
+ * @param {NumberedStage[]} stages
+ * @returns {ChartPlan}
+ */
 function heapChart(run, events, stages) {
   const area = run.oom.heap;
   const parts = areaParts(run, area, stages);
   const collections = events.filter((event) => event.collects);
   const committed = pointsOf(events, "heap_committed_bytes");
-  const resized = committed.some(({ y }) => y < 0.9 * area.limit_bytes);
+  const resized = committed.some(({ y }) => y < 0.9 * (area.limit_bytes ?? 0));
   return {
     ...parts,
     id: "heap",
@@ -110,11 +148,23 @@ function heapChart(run, events, stages) {
   };
 }
 
+/**
+ * @param {string} label
+ * @param {string} color
+ * @param {RunEvent[]} events
+ * @returns {Layer}
+ */
 function durationLayer(label, color, events) {
   return { label, color, shape: "dots", points: pointsOf(events, "duration_ms", "x") };
 }
 
+/**
+ * @param {Run} run
+ * @param {RunEvent[]} events
+ * @returns {ChartPlan}
+ */
 function pausesChart(run, events) {
+  /** @param {RunEvent["type"]} type */
   const ofType = (type) => events.filter((event) => event.type === type);
   const kinds = PAUSE_KINDS.map((kind) =>
     durationLayer(
@@ -124,7 +174,7 @@ function pausesChart(run, events) {
     ),
   );
   const safepointsMatter = run.findings.some(({ id }) => id.endsWith("-safepoint"));
-  const longest = Math.max(run.pauses.max_ms, run.stalls?.max_ms ?? 0);
+  const longest = greatest([run.pauses.max_ms, run.stalls?.max_ms]);
   return {
     id: "pauses",
     title: "Pauses",
@@ -133,7 +183,7 @@ function pausesChart(run, events) {
       : "A dot for each time the application stood still",
     height: 240,
     unit: DURATIONS,
-    logarithmic: longest > WIDE_SPREAD * run.pauses.p50_ms,
+    logarithmic: longest > WIDE_SPREAD * (run.pauses.p50_ms ?? 0),
     layers: [
       {
         ...durationLayer("Safepoint", "muted", ofType("safepoint")),
@@ -145,7 +195,14 @@ function pausesChart(run, events) {
   };
 }
 
+/**
+ * @param {Run} run
+ * @param {"allocation" | "promotion"} id
+ * @param {string} caption
+ * @returns {ChartPlan}
+ */
 function rateChart(run, id, caption) {
+  /** @type {Layer} */
   const layer = {
     label: capitalized(id),
     color: id,
@@ -162,9 +219,14 @@ function rateChart(run, id, caption) {
   };
 }
 
-/** Each pool lies on those before it. An event that is silent on a pool leaves it as it was. */
+/**
+ * Each pool lies on those before it. An event that is silent on a pool leaves it as it was.
+ * @param {RunEvent[]} events
+ * @param {{label: string, color: string, key: EventFigure}[]} pools
+ */
 function stackedLayers(events, pools) {
   const latest = pools.map(() => 0);
+  /** @type {Layer[]} */
   const layers = pools.map(({ label, color }) => ({ label, color, shape: "band", points: [] }));
   const having = events.filter((event) => pools.some(({ key }) => event[key] != null));
   for (const event of having.sort((a, b) => a.endX - b.endX)) {
@@ -176,9 +238,14 @@ function stackedLayers(events, pools) {
       low += latest[i];
     });
   }
-  return layers.filter(({ points }) => points.some(({ y, low }) => y > low));
+  return layers.filter(({ points }) => points.some(({ y, low }) => y > (low ?? 0)));
 }
 
+/**
+ * @param {Run} run
+ * @param {RunEvent[]} events
+ * @returns {ChartPlan}
+ */
 function poolsChart(run, events) {
   const regions = run.collector === "g1";
   const pools = stackedLayers(events, [
@@ -187,7 +254,7 @@ function poolsChart(run, events) {
     { label: regions ? "Survivor" : "Young", color: "survivor", key: "young_after_bytes" },
   ]);
   const humongous = pointsOf(events, "humongous_before_bytes", "x").filter(
-    ({ event, y }) => y > event.humongous_after_bytes,
+    ({ event, y }) => y > (event.humongous_after_bytes ?? 0),
   );
   return {
     id: "pools",
@@ -202,6 +269,10 @@ function poolsChart(run, events) {
   };
 }
 
+/**
+ * @param {RunEvent[]} events
+ * @returns {ChartPlan}
+ */
 function cyclesChart(events) {
   const cycles = events.filter((event) => event.type === "cycle");
   const names = [...new Set(cycles.map(({ name }) => name))];
@@ -214,7 +285,7 @@ function cyclesChart(events) {
     unit: DURATIONS,
     layers: names.map((name, i) =>
       durationLayer(
-        name,
+        name ?? "Cycle",
         colors[i % colors.length],
         cycles.filter((cycle) => cycle.name === name),
       ),
@@ -222,9 +293,16 @@ function cyclesChart(events) {
   };
 }
 
+/**
+ * @param {Run} run
+ * @param {RunEvent[]} events
+ * @param {NumberedStage[]} stages
+ * @returns {ChartPlan}
+ */
 function metaspaceChart(run, events, stages) {
   const area = run.oom.metaspace;
   const parts = areaParts(run, area, stages);
+  /** @type {Layer} */
   const used = {
     label: "In use",
     color: "metaspace",
@@ -241,13 +319,20 @@ function metaspaceChart(run, events, stages) {
   };
 }
 
-function withoutEmpty(charts) {
+/** @param {ChartPlan[]} charts */
+export function withoutEmpty(charts) {
   for (const chart of charts) chart.layers = chart.layers.filter(({ points }) => points.length > 0);
   return charts.filter(({ layers }) => layers.length > 0);
 }
 
-/** The chart named `first` leads, if the run has it. */
-function chartsOfRun(run, events, stages, first) {
+/**
+ * The chart named `first` leads, if the run has it.
+ * @param {Run} run
+ * @param {RunEvent[]} events
+ * @param {NumberedStage[]} stages
+ * @param {string} first
+ */
+export function chartsOfRun(run, events, stages, first) {
   const charts = withoutEmpty([
     heapChart(run, events, stages),
     pausesChart(run, events),
@@ -257,5 +342,5 @@ function chartsOfRun(run, events, stages, first) {
     cyclesChart(events),
     metaspaceChart(run, events, stages),
   ]);
-  return charts.sort((a, b) => (b.id === first) - (a.id === first));
+  return charts.sort((a, b) => Number(b.id === first) - Number(a.id === first));
 }

@@ -1,13 +1,26 @@
 // What class histograms tell: the suspects, and the types that grew the most.
 
+import { html, present } from "../base/dom.js";
+import { counted, formatCount, formatRate, formatSize } from "../base/figure_text.js";
+import { banner, card, MOST_NAMED_ROWS, prose, sparkline, table } from "../base/widgets.js";
+
+/** @import { Column, View } from "../page_types.js" */
+/** @import { Classes, ClassGrowth, Report } from "../report_types.js" */
+
+/** @param {ClassGrowth} type */
 function formatGrowth({ first_bytes, last_bytes }) {
   return `${formatSize(first_bytes)} → ${formatSize(last_bytes)}`;
 }
 
+/** @param {ClassGrowth | undefined} type */
 function typeSparkline(type) {
   return sparkline(type?.series_bytes ?? [], type?.growing ? "forecast" : "muted");
 }
 
+/**
+ * @param {ClassGrowth} suspect
+ * @param {Classes} classes
+ */
 function suspectItem(suspect, { types }) {
   const growth = present([
     formatGrowth(suspect),
@@ -18,7 +31,8 @@ function suspectItem(suspect, { types }) {
   return html("li", html("code", suspect.name), html("p", growth.join(" · ")), typeSparkline(type));
 }
 
-function suspectsCard(classes) {
+/** @param {Classes | null | undefined} classes */
+export function suspectsCard(classes) {
   if (!classes?.histogram_count) return null;
   return card(
     "Which classes grow",
@@ -31,8 +45,10 @@ function suspectsCard(classes) {
   );
 }
 
-function typesCard(classes) {
+/** @param {Classes | null | undefined} classes */
+export function typesCard(classes) {
   if (!classes?.types?.length) return null;
+  /** @type {Column<ClassGrowth>[]} */
   const columns = [
     { title: "Type", text: true, cell: (type) => html("code", type.name) },
     { title: "Over time", text: true, minor: true, cell: typeSparkline },
@@ -44,9 +60,13 @@ function typesCard(classes) {
   return card(title, table(columns, classes.types.slice(0, MOST_NAMED_ROWS)));
 }
 
-/** For saved histograms that came without a log. */
-function classesView({ saved_histograms: classes }) {
-  const [suspect] = classes.suspects;
+/**
+ * For saved histograms that came without a log.
+ * @param {Report} report
+ * @returns {View}
+ */
+export function classesView({ saved_histograms: classes }) {
+  const suspect = classes?.suspects[0];
   const headline = suspect ? `${suspect.name} grows fastest` : "No class is shown to grow";
   const content = [
     banner(suspect ? "warning" : "neutral", html("h1", headline)),

@@ -1,5 +1,16 @@
 // Reads the report, and shows the view that the address names: "#run-2", or else the first.
 
+import { byId, html, nodesOf, present } from "./base/dom.js";
+import { baseName, counted, formatCount } from "./base/figure_text.js";
+import { classesView } from "./views/classes_view.js";
+import { comparisonView } from "./views/compare_view.js";
+import { fleetView } from "./views/fleet_view.js";
+import { runView } from "./views/run_view.js";
+
+/** @import { View } from "./page_types.js" */
+/** @import { Report } from "./report_types.js" */
+
+/** @param {Report} report */
 function colophonOf({ version, input }) {
   const lines =
     input &&
@@ -11,6 +22,7 @@ function colophonOf({ version, input }) {
   ]).join(" ");
 }
 
+/** @param {Report} report */
 function overviewFor({ changes, runs }) {
   if (changes) return { name: "Comparison", view: comparisonView };
   return runs.length > 0
@@ -19,46 +31,51 @@ function overviewFor({ changes, runs }) {
 }
 
 class Page {
-  #report = JSON.parse(document.getElementById("report").textContent);
+  /** @type {Report} */
+  #report = JSON.parse(byId("report").textContent);
+  /** @type {View | null} */
   #view = null;
 
   constructor() {
-    document.getElementById("colophon").textContent = colophonOf(this.#report);
-    const themeButton = document.getElementById("theme");
+    byId("colophon").textContent = colophonOf(this.#report);
+    const themeButton = byId("theme");
     const prefersDark = matchMedia("(prefers-color-scheme: dark)");
     themeButton.addEventListener("click", () => this.#setTheme(themeButton.ariaPressed !== "true"));
     prefersDark.addEventListener("change", () => this.#setTheme(prefersDark.matches));
     addEventListener("hashchange", () => {
       this.#show();
-      document.getElementById("view").focus();
+      byId("view").focus();
       scrollTo(0, 0);
     });
     this.#setTheme(prefersDark.matches);
     this.#show();
   }
 
+  /** @param {boolean} dark */
   #setTheme(dark) {
     document.documentElement.dataset.theme = dark ? "dark" : "light";
-    document.getElementById("theme").setAttribute("aria-pressed", dark);
+    byId("theme").setAttribute("aria-pressed", String(dark));
     this.#view?.board?.draw();
   }
 
   #show() {
     const report = this.#report;
     const several = report.runs.length > 1;
-    const run = report.runs[several ? location.hash.replace("#run-", "") - 1 : 0];
+    const run = report.runs[several ? Number(location.hash.replace("#run-", "")) - 1 : 0];
     const overview = overviewFor(report);
     this.#view?.board?.destroy();
-    this.#view = run ? runView(run, report, document.body.dataset.command) : overview.view(report);
+    this.#view = run
+      ? runView(run, report, document.body.dataset.command ?? "")
+      : overview.view(report);
     const trail = [
       run && several && html("a", { href: "#" }, overview.name),
       html("span", run ? baseName(run.name) : overview.name),
     ];
     document.title = `${this.#view.title} · gclog`;
-    document.getElementById("trail").replaceChildren(...present(trail));
-    document.getElementById("view").replaceChildren(...present(this.#view.content));
+    byId("trail").replaceChildren(...nodesOf(trail));
+    byId("view").replaceChildren(...nodesOf(this.#view.content));
     this.#view.board?.draw();
   }
 }
 
-document.addEventListener("DOMContentLoaded", () => new Page());
+new Page();

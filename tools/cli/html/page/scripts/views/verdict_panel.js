@@ -1,8 +1,39 @@
 // The top of a run's view: the verdict, and the key figures.
 
+import { html, present, svg } from "../base/dom.js";
+import {
+  collectorTitle,
+  counted,
+  formatCount,
+  formatDate,
+  formatMs,
+  formatPercent,
+  formatRate,
+  formatSeconds,
+  formatSize,
+  formatWhen,
+  HOUR,
+  MINUTE,
+  UNKNOWN,
+} from "../base/figure_text.js";
+import {
+  badge,
+  banner,
+  bar,
+  factList,
+  prose,
+  sparkline,
+  VERDICT_TONES,
+  verdictBadge,
+} from "../base/widgets.js";
+
+/** @import { Content } from "../page_types.js" */
+/** @import { Area, Classes, Rate, Run } from "../report_types.js" */
+
+/** @param {Area} area */
 function headlineOf({ verdict, area, pattern, remaining_s }) {
   const subject = area === "metaspace" ? "Metaspace" : "The heap";
-  const left = remaining_s > 0 ? formatSeconds(remaining_s) : null;
+  const left = remaining_s ? formatSeconds(remaining_s) : null;
   const headlines = {
     stable: "Memory is stable",
     unknown: "This log cannot tell whether memory leaks",
@@ -13,6 +44,7 @@ function headlineOf({ verdict, area, pattern, remaining_s }) {
   return headlines[verdict];
 }
 
+/** @param {Area} area */
 function gaugeOf({ live_bytes, limit_bytes, limit_source }) {
   if (live_bytes == null || !limit_bytes) return null;
   const percent = Math.min((100 * live_bytes) / limit_bytes, 100);
@@ -33,11 +65,18 @@ function gaugeOf({ live_bytes, limit_bytes, limit_source }) {
   );
 }
 
-/** Seconds would claim more than a distant forecast knows. */
+/**
+ * Seconds would claim more than a distant forecast knows.
+ * @param {Area} area
+ */
 function formatFullDate({ full_date, remaining_s }) {
-  return formatDate(full_date).slice(0, remaining_s > 10 * MINUTE ? -":00".length : undefined);
+  return formatDate(full_date).slice(
+    0,
+    (remaining_s ?? 0) > 10 * MINUTE ? -":00".length : undefined,
+  );
 }
 
+/** @param {Run} run */
 function outlookOf({ oom, covered_s }) {
   const { remaining_s, remaining_low_s: low, remaining_high_s: high } = oom;
   const range =
@@ -47,21 +86,25 @@ function outlookOf({ oom, covered_s }) {
   return factList([
     [oom.verdict === "rising" ? "Floor" : "Live", formatSize(oom.live_bytes)],
     [oom.limit_source === "committed" ? "Committed" : "Limit", formatSize(oom.limit_bytes)],
-    ["Growth", oom.verdict !== "stable" && formatRate(oom.growth_bytes_per_s, covered_s >= HOUR)],
+    [
+      "Growth",
+      oom.verdict !== "stable" && formatRate(oom.growth_bytes_per_s, (covered_s ?? 0) >= HOUR),
+    ],
     [oom.verdict === "rising" ? "Left if it goes on" : "Time left", remaining_s != null && range],
     ["Full around", formatFullDate(oom)],
     [
       "Metaspace",
       oom.verdict === "stable" &&
         oom.area === "heap" &&
-        oom.metaspace.live_bytes > 0 &&
+        oom.metaspace.live_bytes &&
         formatSize(oom.metaspace.live_bytes),
     ],
     ["Ran out at", oom.exhausted_at && formatWhen(oom.exhausted_at)],
   ]);
 }
 
-function runLine(run) {
+/** @param {Run} run */
+export function runLine(run) {
   const facts = [
     collectorTitle(run),
     run.jvm.jdk && `JDK ${run.jvm.jdk}`,
@@ -75,14 +118,21 @@ function runLine(run) {
   );
 }
 
-/** A level heap is no all-clear while a finding says otherwise. */
+/**
+ * A level heap is no all-clear while a finding says otherwise.
+ * @param {Run} run
+ */
 function concernBadge({ findings, oom, severity }) {
   const count = findings.filter((finding) => finding.severity !== "info").length;
   if (count === 0 || VERDICT_TONES[oom.verdict] === "critical") return null;
   return badge(`${counted(count, "finding")} to look at`, severity);
 }
 
-function verdictPanel(run, classes) {
+/**
+ * @param {Run} run
+ * @param {Classes | null | undefined} classes
+ */
+export function verdictPanel(run, classes) {
   const { oom } = run;
   // The headline has already said so.
   const summary = oom.summary.replace(/^[^:]* is leaking: (\w)/, (_, first) => first.toUpperCase());
@@ -90,7 +140,7 @@ function verdictPanel(run, classes) {
     html("div.kicker", verdictBadge(run), concernBadge(run), runLine(run)),
     html("h1", prose(headlineOf(oom))),
     html("p.summary", prose(summary)),
-    classes?.suspects.length > 0 && html("p.summary", classes.summary),
+    classes?.suspects[0] && html("p.summary", classes.summary),
     oom.advice && html("p.advice", prose(oom.advice)),
   ];
   return banner(
@@ -100,6 +150,12 @@ function verdictPanel(run, classes) {
   );
 }
 
+/**
+ * @param {string} label
+ * @param {string} value
+ * @param {string} detail
+ * @param {Content} picture
+ */
 function tile(label, value, detail, picture) {
   const known = value !== UNKNOWN;
   return html(
@@ -111,6 +167,12 @@ function tile(label, value, detail, picture) {
   );
 }
 
+/**
+ * @param {string} label
+ * @param {Rate} rate
+ * @param {string} detail
+ * @param {string} color
+ */
 function rateTile(label, rate, detail, color) {
   const figure = rate.bytes_per_s == null ? formatSize(rate.bytes) : formatRate(rate.bytes_per_s);
   return tile(
@@ -121,7 +183,8 @@ function rateTile(label, rate, detail, color) {
   );
 }
 
-function keyFigures({ pauses, heap, allocation, promotion, oom }) {
+/** @param {Run} run */
+export function keyFigures({ pauses, heap, allocation, promotion, oom }) {
   const minute = pauses.worst_windows.find(({ length_s }) => length_s === MINUTE);
   const throughputDetail = minute
     ? `${formatPercent(minute.throughput_percent)} in the worst minute`
@@ -140,7 +203,7 @@ function keyFigures({ pauses, heap, allocation, promotion, oom }) {
       "Throughput",
       formatPercent(pauses.throughput_percent),
       throughputDetail,
-      bar(pauses.throughput_percent / 100, "heap"),
+      bar((pauses.throughput_percent ?? 0) / 100, "heap"),
     ),
     tile(
       "Longest pause",

@@ -1,11 +1,32 @@
 // The view of several runs: a table, with the most urgent first.
 
+import { html } from "../base/dom.js";
+import {
+  collectorTitle,
+  formatMs,
+  formatPercent,
+  formatSeconds,
+  UNKNOWN,
+} from "../base/figure_text.js";
+import { banner, sparkline, table, VERDICT_TONES, verdictBadge } from "../base/widgets.js";
+import { suspectsCard } from "./classes_view.js";
+
+/** @import { Column, Content, View } from "../page_types.js" */
+/** @import { Report, Run, Verdict } from "../report_types.js" */
+
+/** @type {Verdict[]} */
 const VERDICTS_BY_URGENCY = ["exhausted", "leaking", "rising", "unknown", "stable"];
 
-function runLink(report, run, label) {
+/**
+ * @param {Report} report
+ * @param {Run} run
+ * @param {Content} label
+ */
+export function runLink(report, run, label) {
   return html("a", { href: `#run-${report.runs.indexOf(run) + 1}`, title: run.name }, label);
 }
 
+/** @param {Run[]} runs */
 function fleetHeadline(runs) {
   const count = runs.filter(({ oom }) => VERDICT_TONES[oom.verdict] === "critical").length;
   if (count > 0) return `${count} of ${runs.length} JVM runs leaked or ran out of memory`;
@@ -15,7 +36,9 @@ function fleetHeadline(runs) {
     : `No leak is shown in ${runs.length} JVM runs`;
 }
 
+/** @param {Run[]} runs */
 function tallyOf(runs) {
+  /** @type {[Verdict, number][]} */
   const counts = VERDICTS_BY_URGENCY.map((verdict) => [
     verdict,
     runs.filter(({ oom }) => oom.verdict === verdict).length,
@@ -33,7 +56,10 @@ function tallyOf(runs) {
   return html("ul.tally", parts);
 }
 
-/** Logs of a fleet often differ only in their folder, so just what all share is left off. */
+/**
+ * Logs of a fleet often differ only in their folder, so just what all share is left off.
+ * @param {Run[]} runs
+ */
 function shortNames(runs) {
   const folders = runs.map(({ name }) => name.split("/").slice(0, -1));
   const shared = folders[0].findIndex((folder, depth) =>
@@ -50,8 +76,13 @@ function shortNames(runs) {
   );
 }
 
+/**
+ * @param {Report} report
+ * @returns {Column<Run>[]}
+ */
 function fleetColumns(report) {
   const names = shortNames(report.runs);
+  /** @param {Run} run */
   const nameCell = (run) => [
     runLink(report, run, names.get(run)),
     html("span.cause", `run ${run.id} · ${collectorTitle(run)}`),
@@ -82,19 +113,25 @@ function fleetColumns(report) {
   ];
 }
 
-function fleetView(report) {
+/**
+ * @param {Report} report
+ * @returns {View}
+ */
+export function fleetView(report) {
   const runs = [...report.runs].sort((a, b) => a.urgency - b.urgency);
   const list = table(fleetColumns(report), runs);
-  const filter = ({ target }) => {
-    for (const row of list.querySelectorAll("tbody tr"))
-      row.hidden = !row.textContent.toLowerCase().includes(target.value.toLowerCase());
+  const filter = () => {
+    for (const row of list.querySelectorAll("tbody")[0].rows)
+      row.hidden = !row.textContent.toLowerCase().includes(search.value.toLowerCase());
   };
-  const search = html("input", {
-    type: "search",
-    placeholder: "Filter",
-    "aria-label": "Filter the runs",
-    oninput: filter,
-  });
+  const search = /** @type {HTMLInputElement} */ (
+    html("input", {
+      type: "search",
+      placeholder: "Filter",
+      "aria-label": "Filter the runs",
+      oninput: filter,
+    })
+  );
   const content = [
     banner(VERDICT_TONES[runs[0].oom.verdict], [html("h1", fleetHeadline(runs)), tallyOf(runs)]),
     suspectsCard(report.saved_histograms),

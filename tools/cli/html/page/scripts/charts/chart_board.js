@@ -1,5 +1,15 @@
 // Charts one above the other, under a toolbar for their shared axis.
 
+import { button, html, toggle } from "../base/dom.js";
+import { clamp, percentAlong } from "../base/numbers.js";
+import { sparkline } from "../base/widgets.js";
+import { ZOOM_STEP } from "./shared_axis.js";
+import { Chart } from "./time_chart.js";
+
+/** @import { ChartPlan } from "../page_types.js" */
+/** @import { Figure } from "../report_types.js" */
+/** @import { SharedAxis } from "./shared_axis.js" */
+
 const KEY_HINTS = [
   ["← →", "step through events"],
   ["M", "highest"],
@@ -8,11 +18,16 @@ const KEY_HINTS = [
   ["0", "reset"],
 ];
 
-/** The whole axis in small, with a window on the part that is shown. Dragging moves the window. */
+/**
+ * The whole axis in small, with a window on the part that is shown. Dragging moves the window.
+ * @param {SharedAxis} axis
+ * @param {Figure[]} values
+ */
 function overviewOf(axis, values) {
   const whole = () => ({ from: axis.reach.from, to: Math.max(axis.home.to, axis.to) });
   const log = html("div.log", sparkline(values, "heap"));
   const frame = html("div.window");
+  /** @param {PointerEvent} event */
   const follow = (event) => {
     const { left, width } = element.getBoundingClientRect();
     const { from, to } = whole();
@@ -33,6 +48,11 @@ function overviewOf(axis, values) {
   return element;
 }
 
+/**
+ * @param {SharedAxis} axis
+ * @param {Figure[]} overviewValues
+ * @param {string | null} note
+ */
 function toolbarOf(axis, overviewValues, note) {
   const thinned = html("span.badge", { "data-tone": "neutral", title: note || null }, "thinned");
   const range = html("output.range");
@@ -41,6 +61,7 @@ function toolbarOf(axis, overviewValues, note) {
     range.textContent = axis.rangeLabel();
     Object.assign(range.dataset, { from: axis.from, to: axis.to });
   });
+  /** @param {boolean} showsDates */
   const showDates = (showsDates) => Object.assign(axis, { showsDates }).refresh();
   return html(
     "div.toolbar",
@@ -58,13 +79,18 @@ function toolbarOf(axis, overviewValues, note) {
   );
 }
 
-class Board {
+export class Board {
   #resizing = new ResizeObserver(() => this.#drawIfResized());
-  #drawnWidth = null;
+  #drawnWidth = 0;
 
-  constructor(axis, descriptions, { overviewValues = [], note }) {
+  /**
+   * @param {SharedAxis} axis
+   * @param {ChartPlan[]} plans
+   * @param {{overviewValues?: Figure[], note: string | null}} extras
+   */
+  constructor(axis, plans, { overviewValues = [], note }) {
     this.axis = axis;
-    this.charts = descriptions.map((description) => new Chart(description, axis));
+    this.charts = plans.map((plan) => new Chart(plan, axis));
     const keys = KEY_HINTS.map(([key, meaning]) => html("span", html("kbd", key), ` ${meaning} `));
     this.element = html(
       "section.card.board",

@@ -1,10 +1,39 @@
-// The view of one JVM run. A view is {title, content, board}.
+// The view of one JVM run.
+
+import { html } from "../base/dom.js";
+import { baseName, formatCount } from "../base/figure_text.js";
+import { greatest } from "../base/numbers.js";
+import { card } from "../base/widgets.js";
+import { Board } from "../charts/chart_board.js";
+import { eventsOf } from "../charts/chart_points.js";
+import { chartsOfRun } from "../charts/run_charts.js";
+import { SharedAxis } from "../charts/shared_axis.js";
+import { suspectsCard, typesCard } from "./classes_view.js";
+import {
+  agesCard,
+  causesCard,
+  histogramCard,
+  humongousCard,
+  jvmCard,
+  longestCard,
+  namedCard,
+} from "./detail_cards.js";
+import { findingsCard, Guide, stagesCard, stagesOf } from "./evidence_guide.js";
+import { keyFigures, verdictPanel } from "./verdict_panel.js";
+
+/** @import { RunEvent, View } from "../page_types.js" */
+/** @import { Report, Run } from "../report_types.js" */
 
 const NEAR_FORECAST = 1.5; // In lengths of the log. A forecast further off starts out cut short.
 const CUT_FORECAST = 0.4;
 const FARTHEST_FORECAST = 1000;
+/** @type {Record<string, string>} */
 const COMMAND_CHARTS = { pauses: "pauses", promotion: "promotion", humongous: "pools" };
 
+/**
+ * @param {Run} run
+ * @param {RunEvent[]} events
+ */
 function logRange(run, events) {
   // An event's start is worked out from its end, and so can lie before the log's first stamp.
   const from = Math.min(run.start_s ?? 0, -greatest(events.map(({ x }) => -x)));
@@ -12,16 +41,23 @@ function logRange(run, events) {
   return { from, to: to > from ? to : from + 1 };
 }
 
-/** From where no event is left out. */
+/**
+ * From where no event is left out.
+ * @param {RunEvent[]} events
+ */
 function startOfEnding(events) {
-  return events.findLast((event, i) => events[i - 1]?.number !== event.number - 1).x;
+  return events.findLast((event, i) => events[i - 1]?.number !== event.number - 1)?.x;
 }
 
+/**
+ * @param {Run} run
+ * @param {RunEvent[]} events
+ */
 function axisOfRun(run, events) {
   const log = logRange(run, events);
   const length = log.to - log.from;
-  const { remaining_s, remaining_high_s } = run.oom;
-  const ahead = 1.04 * Math.max(remaining_s, remaining_high_s);
+  const remaining_s = run.oom.remaining_s ?? 0;
+  const ahead = 1.04 * Math.max(remaining_s, run.oom.remaining_high_s ?? 0);
   const near = 1.1 * remaining_s <= NEAR_FORECAST * length;
   const shownAhead = near ? Math.min(ahead, NEAR_FORECAST * length) : CUT_FORECAST * length;
   return new SharedAxis({
@@ -38,14 +74,24 @@ function axisOfRun(run, events) {
   });
 }
 
+/**
+ * @param {Run} run
+ * @param {boolean} severalRuns
+ */
 function thinningNote({ timeline, id }, severalRuns) {
   if (!timeline.thinned) return null;
-  const drawn = `${formatCount(timeline.events.number.length)} of ${formatCount(timeline.event_count)} events are drawn`;
+  const drawn = `${formatCount(timeline.events.number?.length)} of ${formatCount(timeline.event_count)} events are drawn`;
   const more = severalRuns ? `--run ${id}, or --from and --to` : "--from and --to";
   return `${drawn}: the longest pauses, the highs and lows of each stretch, and the end in full. For more detail, use ${more}.`;
 }
 
-function runView(run, report, command) {
+/**
+ * @param {Run} run
+ * @param {Report} report
+ * @param {string} command
+ * @returns {View}
+ */
+export function runView(run, report, command) {
   const events = eventsOf(run);
   const guide = new Guide(run, events);
   const stages = stagesOf(run, guide);

@@ -1,5 +1,12 @@
 // The axis that all charts of a view share: what part of it is shown, and how it is labelled.
 
+import { DAY, formatCount, formatUptime, HOUR, MINUTE } from "../base/figure_text.js";
+import { clamp, multiplesWithin, roundStep } from "../base/numbers.js";
+
+/** @import { Span } from "../page_types.js" */
+/** @import { Gap, Moment } from "../report_types.js" */
+
+export const ZOOM_STEP = 2;
 const NARROWEST_S = 0.02;
 const NARROWEST_EVENTS = 4;
 const THINNED_GRAIN = 1 / 350; // Of a log: a stretch that is sure to hold a kept high and low.
@@ -10,54 +17,52 @@ const TIME_STEPS = [
 ];
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
-/** The least of 1, 2, 5, 10, 20... that is no less than `least`. */
-function roundStep(least) {
-  const decade = 10 ** Math.floor(Math.log10(least));
-  return [1, 2, 5, 10].map((digit) => digit * decade).find((step) => step >= least) ?? least;
-}
-
-function multiplesWithin(from, to, step) {
-  const multiples = [];
-  for (let n = Math.ceil(from / step); n * step <= to; n++) multiples.push(n * step);
-  return multiples;
-}
-
-/** Such as "1h 5m 2.5s", exact to the millisecond. */
-function formatUptime(seconds) {
-  let ms = Math.round(Math.max(seconds, 0) * 1000);
-  const parts = [];
-  for (const [name, length] of Object.entries({ d: DAY, h: HOUR, m: MINUTE })) {
-    if (ms >= length * 1000) parts.push(Math.floor(ms / (length * 1000)) + name);
-    ms %= length * 1000;
-  }
-  if (ms > 0 || parts.length === 0) parts.push(`${ms / 1000}s`);
-  return parts.join(" ");
-}
-
-class SharedAxis {
+export class SharedAxis {
+  /** @type {(() => void)[]} */
   #listeners = [];
+  /** @type {((x?: number) => void)[]} */
+  onPointer = [];
+  /** @type {{x: number, label: string} | null} The evidence that was last asked for. */
+  mark = null;
 
   /**
-   * `log` is the range that the log covers, `home` the one to start with, and `reach` the widest.
-   * `start` is a moment, whose date places the axis in the calendar if the log has dates.
-   * Before `wholeFrom`, the page has only the events that stand out.
+   * @param {object} plan
+   * @param {Span} plan.log What the log covers.
+   * @param {Span} [plan.home] What is shown at first.
+   * @param {Span} [plan.reach] The most that can be shown.
+   * @param {boolean} plan.timed
+   * @param {Pick<Moment, "time_s" | "date">} [plan.start] Places the axis in the calendar.
+   * @param {Gap[]} [plan.gaps]
+   * @param {number} [plan.wholeFrom] Before this, the page has only the events that stand out.
    */
   constructor({ log, home = log, reach = home, timed, start, gaps = [], wholeFrom = -Infinity }) {
-    Object.assign(this, { log, home, reach, timed, gaps, wholeFrom }, home);
+    this.log = log;
+    this.home = home;
+    this.reach = reach;
+    this.timed = timed;
+    this.gaps = gaps;
+    this.wholeFrom = wholeFrom;
+    this.from = home.from;
+    this.to = home.to;
     this.grain = THINNED_GRAIN * (log.to - log.from);
     // Read as UTC, so that the log's own zone is shown whatever the zone of the reader.
     this.originMs = start?.date
-      ? Date.parse(`${start.date.slice(0, 23)}Z`) - start.time_s * 1000
+      ? Date.parse(`${start.date.slice(0, 23)}Z`) - (start.time_s ?? 0) * 1000
       : null;
     this.showsDates = this.originMs != null && log.to - log.from > 10 * MINUTE;
-    this.mark = null; // {x, label}: the evidence that was last asked for.
-    this.onPointer = [];
   }
 
   get width() {
     return this.to - this.from;
   }
 
+  /** @param {number} x */
+  shows(x) {
+    const rounding = this.width * 1e-6;
+    return x >= this.from - rounding && x <= this.to + rounding;
+  }
+
+  /** @param {() => void} listener */
   onChange(listener) {
     this.#listeners.push(listener);
   }
@@ -66,6 +71,7 @@ class SharedAxis {
     for (const listener of this.#listeners) listener();
   }
 
+  /** @param {Span} span */
   show({ from, to }) {
     const narrowest = this.timed ? NARROWEST_S : NARROWEST_EVENTS;
     const width = clamp(to - from, narrowest, this.reach.to - this.reach.from);
@@ -79,7 +85,11 @@ class SharedAxis {
     this.show(this.home);
   }
 
-  /** A factor below 1 zooms in. `pivot` stays where it is. */
+  /**
+   * A factor below 1 zooms in. `pivot` stays where it is.
+   * @param {number} factor
+   * @param {number} pivot
+   */
   zoom(factor, pivot = (this.from + Math.min(this.to, this.log.to)) / 2) {
     this.show({
       from: pivot - (pivot - this.from) * factor,
@@ -87,36 +97,50 @@ class SharedAxis {
     });
   }
 
+  /** @param {number} x */
   centerOn(x) {
     this.show({ from: x - this.width / 2, to: x + this.width / 2 });
   }
 
+  /** @param {number} widths */
   pan(widths) {
     this.centerOn(this.from + this.width * (0.5 + widths));
   }
 
-  /** Moves the crosshair of every chart; null hides it. */
+  /**
+   * Moves the crosshair of every chart; nothing hides it.
+   * @param {number} [x]
+   */
   pointAt(x) {
     for (const listener of this.onPointer) listener(x);
   }
 
+  /** @param {number} count */
   #step(count) {
     const least = this.width / count;
     if (!this.timed) return roundStep(Math.max(least, 1));
     return TIME_STEPS.find((step) => step >= least) ?? DAY * roundStep(Math.max(least / DAY, 1));
   }
 
-  /** At most about `count` places for labels. */
+  /**
+   * At most about `count` places for labels.
+   * @param {number} count
+   */
   ticks(count) {
-    const offset = this.showsDates ? this.originMs / 1000 : 0;
+    const offset = this.showsDates ? (this.originMs ?? 0) / 1000 : 0;
     const ticks = multiplesWithin(this.from + offset, this.to + offset, this.#step(count));
     return ticks.map((tick) => tick - offset);
   }
 
+  /** @param {number} x */
   #dateAt(x) {
-    return new Date(Math.round(this.originMs + x * 1000));
+    return new Date(Math.round((this.originMs ?? 0) + x * 1000));
   }
 
+  /**
+   * @param {number} x
+   * @param {number} count
+   */
   tickLabel(x, count) {
     if (!this.timed) return `#${formatCount(x)}`;
     if (!this.showsDates) return formatUptime(x);
@@ -127,6 +151,7 @@ class SharedAxis {
     return time.slice(0, step >= MINUTE ? 5 : step >= 1 ? 8 : 12);
   }
 
+  /** @param {number} x */
   dateLabel(x) {
     return this.originMs == null
       ? null
@@ -139,7 +164,9 @@ class SharedAxis {
     const ends = [this.from, this.to];
     if (!this.showsDates)
       return ends.map((x) => formatUptime(Math.round(x / grain) * grain)).join(" to ");
-    const [from, to] = ends.map((x) => this.dateLabel(x).slice(0, grain === MINUTE ? 16 : 19));
+    const [from, to] = ends.map((x) =>
+      (this.dateLabel(x) ?? "").slice(0, grain === MINUTE ? 16 : 19),
+    );
     return `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`;
   }
 }
