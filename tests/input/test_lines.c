@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "base/common.h"
-#include "input/lines/lines.h"
+#include "parse/reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,7 +60,7 @@ static char *lines_of(struct feeding feeding)
     char *text;
     size_t size, length, at = (size_t)feeding.offset;
     FILE *out = open_memstream(&text, &size);
-    struct lines *lines = lines_new();
+    struct lines *lines = lines_new(is_jvm_text);
     lines_start(lines, feeding.offset, 1);
     do {
         length = (size_t)min_i64((int64_t)feeding.block_length, (int64_t)(feeding.length - at));

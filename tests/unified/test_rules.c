@@ -21,7 +21,7 @@ static const struct rule *rule_for_sample(gclog_parser *parser, const struct rul
         assert_int_equal(gclog_parser_feed(parser, line, (size_t)length, NULL), GCLOG_OK);
     }
     assert_int_equal(gclog_parser_finish(parser, NULL), GCLOG_OK);
-    return ((const struct unified *)parser->dialect_states[0])->rule;
+    return ((const struct unified *)parser->reader_states[0])->rule;
 }
 
 /* A rule that an earlier one shadows fails here too. */

@@ -41,16 +41,15 @@ static gclog_notice_kind kind_of_error(struct text message)
     return GCLOG_NOTICE_OTHER_OOM;
 }
 
-static enum line_fate parse_line(void *state)
+enum line_fate read_console_line(struct parse_context *context)
 {
     static const char error[] = "java.lang.OutOfMemoryError: ";
     static const char dump[] = "Dumping heap to ";
-    struct parse_context *context = state;
     struct text line = text_of_line(context->line);
     if (context->parser->stretch.collector_lines == 0) {
         if (contains(line, "<verbosegc") || contains(line, "<gc-start "))
-            context->parser->not_a_log =
-                "this is a verbose GC log of OpenJ9 (IBM J9); gclog reads HotSpot's logs";
+            context_not_a_log(
+                context, "this is a verbose GC log of OpenJ9 (IBM J9); gclog reads HotSpot's logs");
         /* An error before any line of a collector has no run to belong to. */
         return LINE_FOREIGN;
     }
@@ -60,15 +59,3 @@ static enum line_fate parse_line(void *state)
         return raise_notice(context, GCLOG_NOTICE_HEAP_DUMP, line.at);
     return LINE_FOREIGN;
 }
-
-static void *create(struct parse_context *context)
-{
-    return context;
-}
-
-static void keep_nothing(void *state)
-{
-    (void)state;
-}
-
-const struct dialect console_dialect = {create, keep_nothing, parse_line, keep_nothing};

@@ -29,6 +29,11 @@ void context_refuse(struct parse_context *context, gclog_status status, const ch
             FAIL(&parser->error, status, "%s:%" PRId64 ": %s", parser->name, line, message);
 }
 
+void context_not_a_log(struct parse_context *context, const char *message)
+{
+    context->parser->not_a_log = message;
+}
+
 void context_emit(struct parse_context *context, gclog_event *event)
 {
     gclog_parser *parser = context->parser;
@@ -68,7 +73,7 @@ void context_settle(struct parse_context *context)
     stretch->resume_ignored_lines = stretch->ignored_lines;
 }
 
-static void restart(struct parse_context *context)
+void context_restart(struct parse_context *context)
 {
     gclog_parser *parser = context->parser;
     if (!gclog_known(parser->stretch.head_end_line))
@@ -84,6 +89,7 @@ static void restart(struct parse_context *context)
     parser->collections = 0;
     parser->has_events = false;
     parser->last_epoch_ms = GCLOG_UNKNOWN;
+    parser_resume_readers(parser);
 }
 
 /* Whether the stretch has more than a header. Its first pause may still be open. */
@@ -95,7 +101,7 @@ static bool has_begun(const gclog_parser *parser)
 void context_launch(struct parse_context *context)
 {
     if (has_begun(context->parser) && context->parser->stretch.collector_lines > 0)
-        restart(context);
+        context_restart(context);
     context->jvm.starts_at_launch = true;
 }
 
@@ -113,7 +119,7 @@ bool context_change_pid(struct parse_context *context, int64_t pid)
     if (restarts && pid == parser->previous_pid)
         context_refuse_mixture(context);
     if (restarts)
-        restart(context);
+        context_restart(context);
     context->jvm.pid = pid;
     return restarts;
 }
@@ -166,7 +172,7 @@ int64_t context_stamp(struct parse_context *context, const struct stamp *stamp)
     struct stretch *stretch = &context->parser->stretch;
     int64_t reading = reading_of(context, stamp);
     if (gclog_known(reading) && reading < stretch->last_ns && is_restart(context, stamp, reading)) {
-        restart(context);
+        context_restart(context);
         reading = reading_of(context, stamp);
     }
     if (!gclog_known(reading))

@@ -1,4 +1,4 @@
-/* What the dialects (unified logging, the older format, histograms) share while they parse. */
+/* What the readers share while they parse. */
 #ifndef PARSE_CONTEXT_H
 #define PARSE_CONTEXT_H
 
@@ -7,7 +7,7 @@
 #include <gclog/events.h>
 
 enum line_fate {
-    LINE_FOREIGN, /* Not this dialect's: another may take it, or it is the application's. */
+    LINE_FOREIGN, /* Not this reader's: another may take it, or it is the application's. */
     LINE_PARSED,
     LINE_IGNORED,     /* The collector's, and knowingly not kept. */
     LINE_UNRECOGNIZED /* The collector's own, at info level, and no rule knows it. */
@@ -22,7 +22,7 @@ struct stamp {
 
 struct parse_context {
     const struct line *line; /* The one being parsed. */
-    gclog_jvm jvm;           /* Dialects fill in what they learn. */
+    gclog_jvm jvm;           /* Readers fill in what they learn. */
     int64_t lowest_gc_id;    /* In the file so far, whatever the JVM. */
     struct gclog_parser *parser;
 };
@@ -45,10 +45,13 @@ void context_gc_id(struct parse_context *context, int64_t gc_id);
 void context_lowest_gc_id(struct parse_context *context, int64_t gc_id);
 
 /*
- * This line is the first that a JVM prints. Ends the run before it, if any: every dialect is
- * flushed and `jvm` is reset. A second call before any event but a setting changes nothing.
+ * This line is the first that a JVM prints. Ends the run before it, if any: every reader is
+ * finished and resumed, and `jvm` is reset. A second call before any event but a setting changes
+ * nothing.
  */
 void context_launch(struct parse_context *context);
+/* The same for a line that is another JVM's, as its ids show, but not that JVM's first. */
+void context_restart(struct parse_context *context);
 /* The line has another pid than those before. True if that ended their stretch. */
 bool context_change_pid(struct parse_context *context, int64_t pid);
 void context_refuse_mixture(struct parse_context *context);
@@ -63,22 +66,10 @@ void context_settle(struct parse_context *context);
 /* Raises an event. Fills in `file`, and an unknown `line` with the current one. */
 void context_emit(struct parse_context *context, gclog_event *event);
 
+/* What to tell the user that the input is, should it turn out to hold no log. A literal. */
+void context_not_a_log(struct parse_context *context, const char *message);
+
 /* Ends the parse with this error; the file and line are put before the message. */
 void context_refuse(struct parse_context *context, gclog_status status, const char *message);
-
-/* A way of writing a log. Lines are offered to each in turn, the last taker first. */
-struct dialect {
-    void *(*create)(struct parse_context *context); /* NULL without memory. */
-    void (*destroy)(void *state);
-    enum line_fate (*parse_line)(void *state);
-    /* The run or the input ends: raise what is complete, and forget all the rest. */
-    void (*flush)(void *state);
-};
-
-extern const struct dialect unified_dialect;
-extern const struct dialect legacy_dialect;
-extern const struct dialect saved_histogram_dialect;
-extern const struct dialect gc_info_dialect;
-extern const struct dialect console_dialect;
 
 #endif

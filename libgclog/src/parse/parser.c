@@ -1,4 +1,4 @@
-/* Offers each line to the dialects, and accounts for it. */
+/* Offers each line to the readers, and accounts for it. */
 #include "parse/parser_state.h"
 
 #include "base/common.h"
@@ -8,17 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The console's comes last: it looks for errors in lines that are nobody else's. */
-static const struct dialect *const dialects[] = {
-    &unified_dialect, &legacy_dialect, &saved_histogram_dialect, &gc_info_dialect, &console_dialect,
-};
 enum {
-    CONSOLE = COUNT_OF(dialects) - 1,
     LINES_AT_ONCE = 128,
     MAX_COLOURED_BYTES = 4096,
     MAX_UNRECOGNIZED_BYTES = 1024
 };
-_Static_assert(COUNT_OF(dialects) <= MAX_DIALECTS, "too many dialects");
+
+void parser_resume_readers(gclog_parser *parser)
+{
+    for (size_t i = 0; i < log_reader_count; i++)
+        log_readers[i]->resume(parser->reader_states[i]);
+}
 
 static void start(gclog_parser *parser, const char *name, const struct stretch *stretch)
 {
@@ -32,6 +32,8 @@ static void start(gclog_parser *parser, const char *name, const struct stretch *
     parser->ids_counted_down = 0;
     parser->last_epoch_ms = parser->previous_pid = GCLOG_UNKNOWN;
     parser->status = GCLOG_OK;
+    parser->last_taker = 0;
+    parser_resume_readers(parser);
     lines_start(parser->lines, stretch->resume_offset, stretch->resume_line);
     edges_start(&parser->edges, stretch->resume_offset);
 }
@@ -67,11 +69,11 @@ gclog_status gclog_parser_new(gclog_parser **out, const char *name, const gclog_
         return FAIL_NO_MEMORY(error);
     parser->context.parser = parser;
     parser->sink = *sink;
-    parser->lines = lines_new();
+    parser->lines = lines_new(is_jvm_text);
     bool complete = parser->lines;
-    for (size_t i = 0; i < COUNT_OF(dialects); i++) {
-        parser->dialect_states[i] = dialects[i]->create(&parser->context);
-        complete &= parser->dialect_states[i] != NULL;
+    for (size_t i = 0; i < log_reader_count; i++) {
+        parser->reader_states[i] = log_readers[i]->create(&parser->context);
+        complete &= parser->reader_states[i] != NULL;
     }
     if (!complete) {
         gclog_parser_free(parser);
@@ -86,9 +88,9 @@ void gclog_parser_free(gclog_parser *parser)
 {
     if (!parser)
         return;
-    for (size_t i = 0; i < COUNT_OF(dialects); i++)
-        if (parser->dialect_states[i])
-            dialects[i]->destroy(parser->dialect_states[i]);
+    for (size_t i = 0; i < log_reader_count; i++)
+        if (parser->reader_states[i])
+            log_readers[i]->destroy(parser->reader_states[i]);
     lines_free(parser->lines);
     edges_free(&parser->edges);
     free(parser);
@@ -96,8 +98,9 @@ void gclog_parser_free(gclog_parser *parser)
 
 void parser_end_stretch(gclog_parser *parser)
 {
-    for (size_t i = 0; i < COUNT_OF(dialects); i++)
-        dialects[i]->flush(parser->dialect_states[i]);
+    for (size_t i = 0; i < log_reader_count; i++)
+        if (log_readers[i]->finish)
+            log_readers[i]->finish(parser->reader_states[i]);
     parser->stretch.jvm = parser->context.jvm;
     if (parser->stretch.collector_lines == 0 || parser->status != GCLOG_OK)
         return;
@@ -110,10 +113,10 @@ void parser_end_stretch(gclog_parser *parser)
 
 static enum line_fate offer_to_others(gclog_parser *parser)
 {
-    for (size_t i = 0; i < CONSOLE; i++) {
+    for (size_t i = 0; i < log_reader_count; i++) {
         if (i == parser->last_taker)
             continue;
-        enum line_fate fate = dialects[i]->parse_line(parser->dialect_states[i]);
+        enum line_fate fate = log_readers[i]->feed(parser->reader_states[i]);
         if (fate != LINE_FOREIGN) {
             parser->last_taker = i;
             return fate;
@@ -125,7 +128,7 @@ static enum line_fate offer_to_others(gclog_parser *parser)
 static enum line_fate offer(gclog_parser *parser)
 {
     size_t first = parser->last_taker;
-    enum line_fate fate = dialects[first]->parse_line(parser->dialect_states[first]);
+    enum line_fate fate = log_readers[first]->feed(parser->reader_states[first]);
     return fate == LINE_FOREIGN ? offer_to_others(parser) : fate;
 }
 
@@ -165,6 +168,14 @@ static void note_nuls(gclog_parser *parser)
     context_emit(&parser->context, &event);
 }
 
+static void note_taker(gclog_parser *parser)
+{
+    gclog_format format = log_readers[parser->last_taker]->format;
+    if (format)
+        parser->context.jvm.format = format;
+    parser->stretch.collector_lines++;
+}
+
 static void parse_line(gclog_parser *parser, const struct line *line)
 {
     parser->context.line = line;
@@ -181,10 +192,10 @@ static void parse_line(gclog_parser *parser, const struct line *line)
     if ((fate == LINE_FOREIGN || fate == LINE_UNRECOGNIZED) && line->length <= MAX_COLOURED_BYTES &&
         memchr(line->text, ESCAPE, line->length))
         fate = offer_without_colours(parser, line);
-    if (fate != LINE_FOREIGN)
-        parser->stretch.collector_lines++;
+    if (fate == LINE_FOREIGN)
+        fate = read_console_line(&parser->context);
     else
-        fate = dialects[CONSOLE]->parse_line(parser->dialect_states[CONSOLE]);
+        note_taker(parser);
     if (fate == LINE_UNRECOGNIZED)
         keep_unrecognized(parser, line);
     else if (fate != LINE_PARSED)
@@ -228,6 +239,8 @@ gclog_status gclog_parser_finish(gclog_parser *parser, gclog_error *error)
     parser->context.line = &end;
     parser_end_stretch(parser);
     parser->context.line = NULL;
+    redact_secrets(parser->edges.head.bytes, parser->edges.head.length);
+    redact_secrets(parser->edges.tail.bytes, parser->edges.tail.length);
     if (!parser_found_no_log(parser))
         return outcome(parser, error);
     if (parser->not_a_log)

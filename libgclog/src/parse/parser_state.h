@@ -3,22 +3,18 @@
 #define PARSE_PARSER_STATE_H
 
 #include "input/files/source.h"
-#include "parse/context.h"
 #include "parse/edges.h"
+#include "parse/reader.h"
 #include "parse/stretch.h"
 
 #include <gclog/parser.h>
-
-enum {
-    MAX_DIALECTS = 8
-};
 
 struct gclog_parser {
     struct parse_context context;
     gclog_sink sink;
     const char *name;
     struct lines *lines;
-    void *dialect_states[MAX_DIALECTS];
+    void *reader_states[MAX_READERS];
     size_t last_taker;
     /* Complete, with its `jvm`, while the sink is told that a run has ended and after finishing. */
     struct stretch stretch;
@@ -50,7 +46,8 @@ gclog_status parser_read_source(gclog_parser *parser, struct source *source, blo
 /* After a failure: whether that is only because the stream is something else than a GC log. */
 bool parser_found_no_log(const gclog_parser *parser);
 
-/* Flushes the dialects and tells the sink. For context.c. */
+/* For context.c. Finishes the readers and tells the sink; has them forget their text. */
 void parser_end_stretch(gclog_parser *parser);
+void parser_resume_readers(gclog_parser *parser);
 
 #endif

@@ -30,11 +30,13 @@ struct lines {
     struct splitter splitter;
 };
 
-struct lines *lines_new(void)
+struct lines *lines_new(jvm_text_test is_jvm_text)
 {
     struct lines *lines = malloc(sizeof *lines);
-    if (lines)
-        lines_start(lines, 0, 1);
+    if (!lines)
+        return NULL;
+    lines->lookahead.is_jvm_text = lines->unwrapper.is_jvm_text = is_jvm_text;
+    lines_start(lines, 0, 1);
     return lines;
 }
 
@@ -83,7 +85,7 @@ static const struct wrapping *settled_by(const struct lines *lines, const struct
     /* A first line may have lost its prefix to a cut. */
     if (!lines->has_begun)
         return lines->resumed ? shown : NULL;
-    return starts_with_jvm_text(line->text, line->length) ? &none : NULL;
+    return line_passes(lines->lookahead.is_jvm_text, line) ? &none : NULL;
 }
 
 static void hold(struct lines *lines, const struct line *line)

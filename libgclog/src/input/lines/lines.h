@@ -22,9 +22,17 @@ struct line {
     bool mixed_writers; /* The prefixes show that the lines of several JVMs alternate here. */
 };
 
+/* Whether text that starts at `at` is unmistakably a JVM's. The readers know. */
+typedef bool (*jvm_text_test)(const char *at, const char *end);
+
+static inline bool line_passes(jvm_text_test test, const struct line *line)
+{
+    return test(line->text, line->text + line->length);
+}
+
 struct lines;
 
-struct lines *lines_new(void); /* NULL without memory. */
+struct lines *lines_new(jvm_text_test is_jvm_text); /* NULL without memory. */
 void lines_free(struct lines *lines);
 
 /* Starts a stream, whose first byte has this offset and is on this line. */

@@ -2,13 +2,12 @@
 #ifndef INPUT_WRAPPING_ANCHOR_H
 #define INPUT_WRAPPING_ANCHOR_H
 
-#include <gclog/base.h>
+#include "input/lines/lines.h"
 
 /* The longest that a prefix may be. */
 #define MAX_PREFIX_BYTES 512
 
-bool starts_with_jvm_text(const char *text, size_t length);
 /* The first place, within MAX_PREFIX_BYTES, where such text starts. */
-bool find_jvm_text(const char *text, size_t length, size_t *start);
+bool find_jvm_text(jvm_text_test is_jvm_text, const char *text, size_t length, size_t *start);
 
 #endif

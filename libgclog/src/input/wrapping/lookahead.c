@@ -16,11 +16,14 @@ bool lookahead_is_full(const struct lookahead *lookahead)
     return lookahead->count == LOOKAHEAD_LINES || lookahead->used > LOOKAHEAD_BYTES;
 }
 
-static void weigh(struct wrapping_candidate *candidate, const struct line *line)
+static void weigh(const struct lookahead *lookahead, struct wrapping_candidate *candidate,
+                  const struct line *line)
 {
     if (line->length == 0)
         return;
-    bool is_on = wrapping_is_on(&candidate->wrapping, line);
+    bool is_on = wrapping_is_none(&candidate->wrapping)
+                     ? line_passes(lookahead->is_jvm_text, line)
+                     : wrapping_is_on(&candidate->wrapping, line);
     candidate->support += is_on;
     candidate->streak = is_on ? candidate->streak + 1 : 0;
 }
@@ -55,15 +58,15 @@ const struct wrapping *lookahead_hold(struct lookahead *lookahead, const struct 
     lookahead->used += line->length + 1;
     lookahead->filled_count += line->length > 0;
     for (size_t i = 0; i < lookahead->candidate_count; i++)
-        weigh(&lookahead->candidates[i], held);
+        weigh(lookahead, &lookahead->candidates[i], held);
 
     struct wrapping shown;
-    if (!wrapping_learn(&shown, held) || is_candidate(lookahead, &shown))
+    if (!wrapping_learn(&shown, lookahead->is_jvm_text, held) || is_candidate(lookahead, &shown))
         return NULL;
     struct wrapping_candidate *candidate = place_for_candidate(lookahead);
     *candidate = (struct wrapping_candidate){.wrapping = shown};
     for (size_t i = 0; i < lookahead->count; i++)
-        weigh(candidate, &lookahead->lines[i]);
+        weigh(lookahead, candidate, &lookahead->lines[i]);
     return &candidate->wrapping;
 }
 

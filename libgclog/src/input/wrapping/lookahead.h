@@ -20,6 +20,7 @@ struct lookahead {
     size_t count, used, candidate_count;
     size_t filled_count; /* Of lines that are not blank. */
     struct wrapping_candidate candidates[8];
+    jvm_text_test is_jvm_text;
     struct line lines[LOOKAHEAD_LINES];
     char texts[LOOKAHEAD_BYTES + MAX_LINE_BYTES + 1];
 };

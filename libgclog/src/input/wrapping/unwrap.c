@@ -35,7 +35,7 @@ static bool writers_alternate(struct unwrapper *unwrapper, uint64_t writer, cons
 {
     uint64_t *writers = unwrapper->writers;
     if ((unwrapper->writer_count > 0 && writers[0] == writer) ||
-        !starts_with_jvm_text(line->text, line->length))
+        !line_passes(unwrapper->is_jvm_text, line))
         return false;
     bool back = false;
     for (size_t i = 0; i < unwrapper->writer_count; i++)

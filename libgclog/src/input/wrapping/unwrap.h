@@ -15,6 +15,7 @@ struct unwrapper {
     struct line parts; /* A line whose last part is yet to come, if `text` is not NULL. */
     size_t used;
     char texts[2 * (MAX_LINE_BYTES + 1)]; /* Of the lines that could not stay in place. */
+    jvm_text_test is_jvm_text;
 };
 
 enum unwrapped {

@@ -12,21 +12,23 @@ static size_t decode_head(char *head, const char *value, const char *end)
     return json_decode(head, value, value + min_i64(end - value, VALUE_HEAD_BYTES));
 }
 
-static bool learn_prefix(struct prefix *prefix, const char *text, size_t length)
+static bool learn_prefix(struct prefix *prefix, jvm_text_test is_jvm_text, const char *text,
+                         size_t length)
 {
     size_t start;
-    if (!find_jvm_text(text, length, &start))
+    if (!find_jvm_text(is_jvm_text, text, length, &start))
         return false;
     prefix_learn(prefix, text, start);
     return true;
 }
 
-static bool learn_json(struct wrapping *wrapping, const char *at, const char *end)
+static bool learn_json(struct wrapping *wrapping, jvm_text_test is_jvm_text, const char *at,
+                       const char *end)
 {
     while ((at = json_next_field(at, end, &wrapping->key))) {
         char head[VALUE_HEAD_BYTES];
         size_t length = decode_head(head, at, end);
-        if (learn_prefix(&wrapping->prefix, head, length)) {
+        if (learn_prefix(&wrapping->prefix, is_jvm_text, head, length)) {
             wrapping->keeps_line_ends = memmem(at, (size_t)(end - at), "\\n\"", 3);
             return true;
         }
@@ -34,15 +36,15 @@ static bool learn_json(struct wrapping *wrapping, const char *at, const char *en
     return false;
 }
 
-bool wrapping_learn(struct wrapping *wrapping, const struct line *line)
+bool wrapping_learn(struct wrapping *wrapping, jvm_text_test is_jvm_text, const struct line *line)
 {
     const char *record = memchr(line->text, '{', line->length);
-    if (record && !starts_with_jvm_text(line->text, line->length) &&
-        learn_json(wrapping, record, line->text + line->length))
+    if (record && !line_passes(is_jvm_text, line) &&
+        learn_json(wrapping, is_jvm_text, record, line->text + line->length))
         return true;
     wrapping->key.length = 0;
     wrapping->keeps_line_ends = false;
-    return learn_prefix(&wrapping->prefix, line->text, line->length);
+    return learn_prefix(&wrapping->prefix, is_jvm_text, line->text, line->length);
 }
 
 static bool try_on(const struct wrapping *wrapping, const struct line *line, struct prefix_fit *fit)
@@ -63,8 +65,6 @@ bool wrapping_fits(const struct wrapping *wrapping, const struct line *line)
 
 bool wrapping_is_on(const struct wrapping *wrapping, const struct line *line)
 {
-    if (wrapping_is_none(wrapping))
-        return starts_with_jvm_text(line->text, line->length);
     struct prefix_fit fit;
     return try_on(wrapping, line, &fit) && fit.same_words;
 }

@@ -18,7 +18,7 @@ static inline bool wrapping_is_none(const struct wrapping *wrapping)
 }
 
 /* False if the line does not show where the JVM's text starts. */
-bool wrapping_learn(struct wrapping *wrapping, const struct line *line);
+bool wrapping_learn(struct wrapping *wrapping, jvm_text_test is_jvm_text, const struct line *line);
 bool wrapping_fits(const struct wrapping *wrapping, const struct line *line);
 /* Whether the line starts with this wrapping word for word, numbers aside. */
 bool wrapping_is_on(const struct wrapping *wrapping, const struct line *line);

@@ -9,6 +9,7 @@
  *     GC called 2 time(s)
  */
 #include "parse/histogram/row.h"
+#include "parse/reader.h"
 
 #include <stdlib.h>
 
@@ -27,7 +28,7 @@ static void *create(struct parse_context *context)
     return info;
 }
 
-static void flush(void *state)
+static void resume(void *state)
 {
     struct gc_info *info = state;
     info->in_block = false;
@@ -129,7 +130,7 @@ static bool read_block_line(struct gc_info *info, struct text text)
     return starts_with(text, "created\tsize\tleft") || read_row(info, text);
 }
 
-static enum line_fate parse_line(void *state)
+static enum line_fate feed(void *state)
 {
     struct gc_info *info = state;
     struct text text = text_of_line(info->context->line);
@@ -144,4 +145,9 @@ static enum line_fate parse_line(void *state)
     return info->in_block && read_block_line(info, text) ? LINE_PARSED : LINE_FOREIGN;
 }
 
-const struct dialect gc_info_dialect = {create, free, parse_line, flush};
+const struct log_reader gc_info_reader = {
+    .create = create,
+    .destroy = free,
+    .feed = feed,
+    .resume = resume,
+};

@@ -1,5 +1,6 @@
 /* Histograms on their own: the output of jcmd GC.class_histogram or jmap -histo, whole or cut. */
 #include "parse/histogram/row.h"
+#include "parse/reader.h"
 
 #include <stdlib.h>
 
@@ -18,7 +19,7 @@ static void *create(struct parse_context *context)
     return saved;
 }
 
-static void flush(void *state)
+static void resume(void *state)
 {
     struct saved *saved = state;
     saved->in_table = false;
@@ -46,7 +47,7 @@ static void note_pid(struct saved *saved, struct text text)
     }
 }
 
-static enum line_fate parse_line(void *state)
+static enum line_fate feed(void *state)
 {
     struct saved *saved = state;
     struct text text = text_of_line(saved->context->line);
@@ -69,4 +70,9 @@ static enum line_fate parse_line(void *state)
     return histogram_read_row(saved->context, &event, text) ? LINE_PARSED : LINE_FOREIGN;
 }
 
-const struct dialect saved_histogram_dialect = {create, free, parse_line, flush};
+const struct log_reader saved_histogram_reader = {
+    .create = create,
+    .destroy = free,
+    .feed = feed,
+    .resume = resume,
+};

@@ -2,13 +2,18 @@
 #include "parse/legacy/legacy.h"
 
 #include "parse/histogram/row.h"
+#include "parse/reader.h"
 
 #include <stdlib.h>
 
-static void flush(void *state)
+static void finish(void *state)
+{
+    pause_finish(state);
+}
+
+static void resume(void *state)
 {
     struct legacy *legacy = state;
-    pause_finish(legacy);
     legacy->pause.stage = PAUSE_NONE;
     legacy->depth = 0;
     legacy->block = BLOCK_NONE;
@@ -20,10 +25,8 @@ static void flush(void *state)
 static void *create(struct parse_context *context)
 {
     struct legacy *legacy = calloc(1, sizeof *legacy);
-    if (legacy) {
+    if (legacy)
         legacy->context = context;
-        flush(legacy);
-    }
     return legacy;
 }
 
@@ -197,7 +200,7 @@ static enum line_fate read_line(struct legacy *legacy, struct text line)
     return read_plain_line(legacy, line, text);
 }
 
-static enum line_fate parse_line(void *state)
+static enum line_fate feed(void *state)
 {
     struct legacy *legacy = state;
     const struct line *line = legacy->context->line;
@@ -209,4 +212,12 @@ static enum line_fate parse_line(void *state)
     return read_line(legacy, text);
 }
 
-const struct dialect legacy_dialect = {create, free, parse_line, flush};
+const struct log_reader legacy_reader = {
+    .format = GCLOG_FORMAT_LEGACY,
+    .create = create,
+    .destroy = free,
+    .recognize = recognize_legacy,
+    .feed = feed,
+    .finish = finish,
+    .resume = resume,
+};

@@ -142,12 +142,15 @@ static inline struct bracket *innermost(struct legacy *legacy)
     return legacy->depth > 0 ? &legacy->brackets[legacy->depth - 1] : NULL;
 }
 
-/* Each reader takes what it understands from the front of `text`. */
+/* Each of these takes what it understands from the front of `text`. */
+
+/* legacy_openings.c */
+bool recognize_legacy(const char *at, const char *end);
 
 /* stamps.c */
 bool stamps_read(struct legacy *legacy, struct text *text);
 void stamps_forget(struct legacy *legacy);
-/* Uses up the stamps for a record that begins here. May end the run, and so flush the dialect. */
+/* Uses up the stamps for a record that begins here. May end the run, and so reset the reader. */
 struct legacy_moment record_begin(struct legacy *legacy);
 void event_at(gclog_event *event, gclog_event_type type, const struct legacy_moment *moment);
 void legacy_raise_notice(struct legacy *legacy, gclog_notice_kind kind, const char *text,

@@ -1,6 +1,7 @@
 /* Unified logging (-Xlog, JDK 9 on): takes a line apart, and hands its message to a rule. */
 #include "parse/unified/unified.h"
 
+#include "parse/reader.h"
 #include "parse/unified/matcher.h"
 
 #include <stdlib.h>
@@ -15,21 +16,21 @@ static const char *const ignored_topics[] = {
     "gc,phases,start", "gc,stringdedup", "gc,verify",  "safepoint",
 };
 
-static void forget_run(struct unified *unified)
+static void resume(void *state)
 {
+    struct unified *unified = state;
     unified->noted_id = GCLOG_UNKNOWN;
     unified->decorated = unified->undecorated = unified->past_header = false;
     unified->most_regions = 0;
-    unified->young_cycle.open = unified->old_cycle.open = false;
+    unified->pause.open = unified->young_cycle.open = unified->old_cycle.open = false;
     unified->histogram = (struct open_histogram){.gc_id = GCLOG_UNKNOWN};
     unified->safepoint_operation[0] = '\0';
     unified->decorators.new_stamp = true;
 }
 
-static void flush(void *state)
+static void finish(void *state)
 {
     close_pause(state);
-    forget_run(state);
 }
 
 static void *create(struct parse_context *context)
@@ -40,7 +41,6 @@ static void *create(struct parse_context *context)
         return NULL;
     }
     unified->context = context;
-    forget_run(unified);
     return unified;
 }
 
@@ -110,7 +110,6 @@ static void accept_line(struct unified *unified, bool decorated)
         context_lowest_gc_id(unified->context, unified->gc_id);
     unified->decorated |= decorated;
     unified->undecorated |= !decorated;
-    unified->context->jvm.format = GCLOG_FORMAT_UNIFIED;
     unified->context->jvm.generational |= unified->generation != 0;
 }
 
@@ -171,7 +170,7 @@ static bool has_clock_or_level(const struct decorators *decorators)
            gclog_known(stamp->monotonic_ns);
 }
 
-static enum line_fate parse_line(void *state)
+static enum line_fate feed(void *state)
 {
     struct unified *unified = state;
     const struct line *line = unified->context->line;
@@ -205,4 +204,12 @@ static enum line_fate parse_line(void *state)
     return fate_without_rule(unified, message, level);
 }
 
-const struct dialect unified_dialect = {create, destroy, parse_line, flush};
+const struct log_reader unified_reader = {
+    .format = GCLOG_FORMAT_UNIFIED,
+    .create = create,
+    .destroy = destroy,
+    .recognize = recognize_unified,
+    .feed = feed,
+    .finish = finish,
+    .resume = resume,
+};

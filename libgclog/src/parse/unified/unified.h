@@ -1,4 +1,4 @@
-/* The state of the unified logging dialect, and what its rules build events with. */
+/* The state of the unified logging reader, and what its rules build events with. */
 #ifndef UNIFIED_UNIFIED_H
 #define UNIFIED_UNIFIED_H
 
@@ -59,6 +59,8 @@ struct unified {
     struct open_histogram histogram;
     char safepoint_operation[MAX_NAME]; /* Named on an earlier line, up to JDK 12. */
 };
+
+bool recognize_unified(const char *at, const char *end);
 
 /* Copies as much as fits, and returns `buffer`; NULL for a span that was not captured. */
 const char *copy_span(char *buffer, size_t size, struct decorator_span span);
