@@ -118,7 +118,9 @@ static gclog_status visit_files(const struct listing *listing, const struct sour
     int64_t total = 0;
     for (size_t i = 0; i < listing->count; i++)
         total = known_sum(total, listing->files[i].bytes);
-    struct file_walk walk = {visitor, malloc(BLOCK_BYTES), .total = known_or(total, 0)};
+    /* On AMD's Zen, the kernel copies five times as slowly to just past the start of a page. */
+    char *block = aligned_alloc((size_t)getpagesize(), BLOCK_BYTES);
+    struct file_walk walk = {visitor, block, .total = known_or(total, 0)};
     if (!walk.block)
         return FAIL_NO_MEMORY(error);
     gclog_status status = GCLOG_OK;
