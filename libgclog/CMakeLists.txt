@@ -15,7 +15,7 @@ foreach(script ${scripts})
   gclog_embed(gclog_objects ${name}_sql ${script})
 endforeach()
 include(src/store/views.cmake)
-gclog_embed(gclog_objects jvm_options_txt src/simulator/heap/jvm_options.txt)
+gclog_embed(gclog_objects flag_table_txt src/jvm/flags/flag_table.txt)
 
 add_library(gclog_shared SHARED $<TARGET_OBJECTS:gclog_objects>)
 target_link_libraries(gclog_shared PRIVATE ${dependencies})

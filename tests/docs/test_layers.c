@@ -46,10 +46,33 @@ static void no_layer_reaches_backwards(void **state)
     assert_only_includes("libgclog/src/whatif", ANALYZE WORKLOAD "whatif whatif.h ");
 }
 
+/* Only the JVM's choice of a default collector has to name any. */
+static void the_shared_simulator_names_no_collector(void **state)
+{
+    struct outcome outcome =
+        shell("cd '%s/libgclog/src' && grep -rlE 'GCLOG_(SERIAL|PARALLEL|CMS|G1|ZGC|CHUNK)\\b'"
+              " simulator/heap simulator/emit simulator/workload whatif",
+              SOURCE_DIR);
+    assert_string_equal(outcome.out, "simulator/heap/ergonomics.c\n");
+    outcome_free(&outcome);
+}
+
+static void objects_stay_within_the_simulator(void **state)
+{
+    struct outcome outcome =
+        shell("cd '%s/libgclog/src' && grep -rhoP --exclude-dir=simulator"
+              " '^#include \"simulator/\\K[^\"]+' . | LC_ALL=C sort -u | xargs",
+              SOURCE_DIR);
+    assert_string_equal(outcome.out, "heap/pause_cost.h simulated.h workload/workload_limits.h\n");
+    outcome_free(&outcome);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(no_layer_reaches_backwards),
+        scratch_test(the_shared_simulator_names_no_collector),
+        scratch_test(objects_stay_within_the_simulator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,9 +25,12 @@ typedef struct {
     double noise;       /* The standard deviation of the logarithm of a duration. */
 } gclog_costs;
 
+/* The collectors that are simulated, from place 0 on, and then the unknown one. */
+GCLOG_API gclog_collector gclog_simulated_collector(size_t place);
+
 /* The JVM's flags. A size or count of 0 leaves the choice to the JVM's ergonomics. */
 typedef struct {
-    gclog_collector collector; /* GCLOG_SERIAL, GCLOG_G1, GCLOG_CHUNK or unknown. */
+    gclog_collector collector; /* A simulated one, or unknown. */
     int64_t jdk;               /* 17, 21 or 25. */
     uint64_t seed;
     gclog_costs costs;

@@ -9,12 +9,12 @@
 /* Untested growth under this share of the live set is not worth a note. */
 #define NOTABLE_SHARE 0.1
 
-struct notes {
+struct assumptions {
     json_t *list;
     bool complete;
 };
 
-__attribute__((format(printf, 3, 4))) static void note(struct notes *notes, const char *id,
+__attribute__((format(printf, 3, 4))) static void note(struct assumptions *notes, const char *id,
                                                        const char *format, ...)
 {
     va_list values;
@@ -24,10 +24,10 @@ __attribute__((format(printf, 3, 4))) static void note(struct notes *notes, cons
     va_end(values);
 }
 
-static void note_part(struct notes *notes, const gclog_fit *fit, int64_t duration_ns)
+static void note_part(struct assumptions *notes, const gclog_fit *fit, int64_t duration_ns)
 {
-    const struct model *model = &fit->model;
-    double growth = model->growth_per_s + model->large_growth_per_s;
+    const struct program_model *model = &fit->model;
+    double growth = model->growth_per_s + model->humongous_growth_per_s;
     if (fit->run_count > 1)
         note(notes, "several-runs", "This is the most urgent of %zu runs; --run chooses another.",
              fit->run_count);
@@ -55,17 +55,11 @@ static void note_part(struct notes *notes, const gclog_fit *fit, int64_t duratio
              fit->died ? ", though the program wanted more than it got" : "");
 }
 
-static void note_jvm(struct notes *notes, const gclog_fit *fit)
+static void note_jvm(struct assumptions *notes, const gclog_fit *fit)
 {
-    if (fit->jvm.collector == GCLOG_PARALLEL)
-        note(notes, "stand-in",
-             "Parallel is not simulated. Serial stands in for it, with its pause "
-             "costs and usual sizes but without its adaptive sizing.");
-    if (fit->jvm.collector == GCLOG_CMS)
-        note(notes, "stand-in",
-             "CMS is not simulated. Serial stands in for it, with its pause costs "
-             "and usual sizes. A full collection that leaves room counts as a concurrent cycle; "
-             "fragmentation and cycles that end too late are not modelled.");
+    const struct collector_fit *collector = fit->survey.collector;
+    if (collector->stand_in_note)
+        note(notes, "stand-in", "%s", collector->stand_in_note);
     if (fit->jvm.jdk != fit->jdk)
         note(notes, "jdk", "The log's JDK is %s; the policies of JDK %" PRId64 " are used.",
              gclog_known(fit->jvm.jdk) ? "not simulated" : "unknown", fit->jdk);
@@ -81,22 +75,23 @@ static void note_jvm(struct notes *notes, const gclog_fit *fit)
         note(notes, "pause-goal",
              "A log does not show -XX:MaxGCPauseMillis. The value that best gives its young "
              "generation is taken; --was gives the real one.");
-    else if (fit->jvm.collector == GCLOG_G1 && !fit->survey.command_line[0])
+    else if (collector->find_hidden_flags && !fit->survey.command_line[0])
         note(notes, "hidden-flags",
              "A log does not show flags such as -XX:MaxGCPauseMillis. If the "
              "JVM had any, give each with --was.");
 }
 
-static void note_lives(struct notes *notes, const gclog_fit *fit)
+static void note_lives(struct assumptions *notes, const gclog_fit *fit)
 {
-    const struct model *model = &fit->model;
+    const struct program_model *model = &fit->model;
     if (model->oldest_age > 0)
         note(notes, "oldest-age", "The log shows survival up to age %d (%s), and none beyond.",
              model->oldest_age, gclog_format_time(model->tenure_s).text);
-    else if (fit->jvm.collector == GCLOG_PARALLEL)
+    else if (fit->survey.collector->logs_no_ages)
         note(notes, "no-ages",
-             "Parallel logs no survival by age, so what a larger young generation "
-             "would keep from being promoted is uncertain.");
+             "%s logs no survival by age, so what a larger young generation "
+             "would keep from being promoted is uncertain.",
+             simulated_collector(fit->jvm.collector)->name);
     else
         note(notes, "no-ages",
              "The log shows no survival by age, so what a larger young generation "
@@ -109,7 +104,7 @@ static void note_lives(struct notes *notes, const gclog_fit *fit)
              model->life_source == LIFE_START_UP ? "from how the heap first filled"
                                                  : "a guess, as the log starts after the launch");
     double piled = curve_last(&model->live).bytes - curve_at(&model->live, model->span_s / 2);
-    if (fit->survey.tests.count == 0)
+    if (fit->survey.live_samples.count == 0)
         note(notes, "untested",
              "The old generation was never collected, so all that is in it is "
              "taken to be alive%s. A smaller heap may do better than predicted.",
@@ -118,7 +113,8 @@ static void note_lives(struct notes *notes, const gclog_fit *fit)
                  : "");
 }
 
-static void note_costs(struct notes *notes, const gclog_fit *fit, const gclog_heap_config *changed)
+static void note_costs(struct assumptions *notes, const gclog_fit *fit,
+                       const gclog_heap_config *changed)
 {
     if (fit->survey.full_cost.count == 0)
         note(notes, "full-cost",
@@ -126,20 +122,21 @@ static void note_costs(struct notes *notes, const gclog_fit *fit, const gclog_he
     if (changed->collector != fit->simulated)
         note(notes, "other-collector",
              "Pause costs are carried over from another collector, and rough.");
-    if (changed->collector == GCLOG_G1 && !fit->survey.shows_large)
+    if (fit_of(changed->collector)->has_humongous && !fit->survey.shows_humongous)
         note(notes, "no-humongous",
-             "The log does not show which objects G1 treats as humongous; none is assumed.");
-    else if (fit->model.large_per_s + fit->model.large_growth_per_s > 0 &&
+             "The log does not show which objects %s treats as humongous; none is assumed.",
+             simulated_collector(changed->collector)->name);
+    else if (fit->model.humongous_per_s + fit->model.humongous_growth_per_s > 0 &&
              !json_is_object(json_object_get(json_object_get(fit->report, "humongous"), "sizes")))
         note(notes, "humongous-size",
              "The log does not show the sizes of humongous objects; %s is "
              "assumed. -Xlog:gc+humongous=debug adds them.",
-             gclog_format_size(fit->model.large_size).text);
+             gclog_format_size(fit->model.humongous_size).text);
 }
 
 json_t *json_notes(const gclog_fit *fit, const gclog_heap_config *changed, int64_t duration_ns)
 {
-    struct notes notes = {json_array(), true};
+    struct assumptions notes = {json_array(), true};
     note_part(&notes, fit, duration_ns);
     note_lives(&notes, fit);
     note_jvm(&notes, fit);

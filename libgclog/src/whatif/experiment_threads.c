@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-struct job {
+struct experiment_job {
     struct experiment *experiment;
     pthread_t thread;
     bool has_thread;
@@ -13,17 +13,17 @@ struct job {
 
 static void *run_job(void *context)
 {
-    struct job *job = context;
+    struct experiment_job *job = context;
     job->status = experiment_run(job->experiment, &job->error);
     return NULL;
 }
 
 gclog_status experiments_run(struct experiment *experiments, size_t count, gclog_error *error)
 {
-    struct job jobs[MAX_EXPERIMENTS];
+    struct experiment_job jobs[MAX_EXPERIMENTS];
     for (size_t i = 0; i < count; i++) {
-        struct job *job = &jobs[i];
-        *job = (struct job){.experiment = &experiments[i]};
+        struct experiment_job *job = &jobs[i];
+        *job = (struct experiment_job){.experiment = &experiments[i]};
         job->has_thread = i + 1 < count && pthread_create(&job->thread, NULL, run_job, job) == 0;
         if (!job->has_thread)
             run_job(job);

@@ -3,20 +3,17 @@
 #include "analyze/json.h"
 #include "base/common.h"
 
-/* Where CMS begins a cycle by default. */
-#define CMS_FULL_SHARE 0.92
-
 enum {
     /* A simulation stops after so much work, counted in young collections. */
     MOST_WORK = 400000,
     TRACING_WORK = 8 /* Of a collection that traces the whole heap. */
 };
 
-struct outcome outcome_of_log(const gclog_fit *fit)
+struct replay_outcome outcome_of_log(const gclog_fit *fit)
 {
     const json_t *report = fit->report, *pauses = json_object_get(report, "pauses");
     const json_t *promotion = json_object_get(report, "promotion");
-    return (struct outcome){
+    return (struct replay_outcome){
         .covered_s = number_in(report, "covered_s"),
         .young_count =
             pauses_of_kind(report, GCLOG_PAUSE_YOUNG) + pauses_of_kind(report, GCLOG_PAUSE_MIXED),
@@ -32,30 +29,29 @@ struct outcome outcome_of_log(const gclog_fit *fit)
     };
 }
 
-struct trial {
-    struct outcome *outcome;
+struct replay_listener {
+    struct replay_outcome *outcome;
     int64_t lead_ns;
     int64_t reached_ns;
     int64_t work;
     int64_t left_bytes; /* By the last pause. */
     double allocated, compared_allocated;
-    double cycle_ms; /* NAN to take what is simulated. Under Serial, it stands in for CMS. */
-    bool is_g1;
+    double cycle_ms;    /* NAN to take what is simulated. */
+    double cycle_share; /* As in struct collector_fit. */
 };
 
-/* CMS would have collected this concurrently, unless the old generation stays too full for it. */
-static bool is_cms_cycle(const struct trial *trial, const gclog_collection *pause)
+/* The real collector would have done this concurrently, unless old stays too full for it. */
+static bool stands_for_cycle(const struct replay_listener *trial, const gclog_collection *pause)
 {
-    return !trial->is_g1 && !isnan(trial->cycle_ms) && pause->kind == GCLOG_PAUSE_FULL &&
-           pause->cause != GCLOG_CAUSE_SYSTEM_GC &&
-           (double)pause->after.heap.used < CMS_FULL_SHARE * (double)pause->after.old.capacity;
+    return pause->kind == GCLOG_PAUSE_FULL && pause->cause != GCLOG_CAUSE_SYSTEM_GC &&
+           (double)pause->after.heap.used < trial->cycle_share * (double)pause->after.old.capacity;
 }
 
-static void count_pause(struct trial *trial, const gclog_heap_event *event)
+static void count_pause(struct replay_listener *trial, const gclog_heap_event *event)
 {
-    struct outcome *outcome = trial->outcome;
+    struct replay_outcome *outcome = trial->outcome;
     const gclog_collection *pause = event->collection;
-    bool cycle = pause->kind == GCLOG_PAUSE_REMARK || is_cms_cycle(trial, pause);
+    bool cycle = pause->kind == GCLOG_PAUSE_REMARK || stands_for_cycle(trial, pause);
     double ms = (double)event->duration_ns / NS_PER_MS;
     if (!isnan(trial->cycle_ms) && (cycle || pause->kind == GCLOG_PAUSE_CLEANUP))
         ms = cycle ? trial->cycle_ms : 0;
@@ -73,7 +69,7 @@ static void count_pause(struct trial *trial, const gclog_heap_event *event)
 static bool follow_trial(void *context, gclog_heap *heap, const gclog_heap_event *event)
 {
     (void)heap;
-    struct trial *trial = context;
+    struct replay_listener *trial = context;
     if (event->type != GCLOG_HEAP_COLLECTED)
         return true;
     gclog_pause_kind kind = event->collection->kind;
@@ -88,34 +84,32 @@ static bool follow_trial(void *context, gclog_heap *heap, const gclog_heap_event
     return trial->work < MOST_WORK;
 }
 
-/* All of the heap but the survivor space that Serial keeps empty. */
-static double usable_bytes(const gclog_heap_config *config)
-{
-    int64_t spare = config->collector == GCLOG_SERIAL
-                        ? config->young_max_bytes / (config->survivor_ratio + 2)
-                        : 0;
-    return (double)(config->heap_max_bytes - spare);
-}
-
 /*
  * When what the program keeps no longer fits; NAN if it always does. A simulated program that
  * thrashes sheds work, and so may never get there. A real one's clients do not wait.
  */
-static double time_when_full(const struct model *model, const gclog_heap_config *config)
+static double time_when_full(const struct program_model *model, const gclog_heap_config *config)
 {
-    double usable = usable_bytes(config), large_share = 1;
-    if (config->collector != GCLOG_G1 && model->large_space > 0)
-        large_share = model->large_size / model->large_space;
-    struct point before = {model->start_s, 0};
+    const struct collector_fit *collector = fit_of(config->collector);
+    int64_t spare = collector->spare_bytes ? collector->spare_bytes(config) : 0;
+    double usable = (double)(config->heap_max_bytes - spare), humongous_share = 1;
+    if (!collector->has_humongous && model->humongous_space > 0)
+        humongous_share = model->humongous_size / model->humongous_space;
+    struct curve_point before = {model->start_s, 0};
     for (size_t i = 0; i < model->live.count; i++) {
-        struct point now = model->live.points[i];
-        now.bytes += large_share * curve_at(&model->large_live, now.at);
+        struct curve_point now = model->live.points[i];
+        now.bytes += humongous_share * curve_at(&model->humongous_live, now.at);
         if (now.bytes > usable)
             return time_of_reaching(before, now, usable);
         before = now;
     }
     return before.at + ratio(usable - before.bytes,
-                             model->growth_per_s + large_share * model->large_growth_per_s);
+                             model->growth_per_s + humongous_share * model->humongous_growth_per_s);
+}
+
+static double cycle_share(const gclog_fit *fit, const gclog_change *change)
+{
+    return uses_stand_in(fit, change) ? fit->survey.collector->cycle_share : 0;
 }
 
 /* The pauses of a concurrent cycle, where the log tells them better than the simulation. */
@@ -124,12 +118,12 @@ static double cycle_ms(const gclog_fit *fit, const gclog_change *change,
 {
     double ms = ratio(fit->survey.cycle_pause_ns / NS_PER_MS,
                       pauses_of_kind(fit->report, GCLOG_PAUSE_REMARK));
-    if (fit->jvm.collector == GCLOG_CMS && uses_stand_in(fit, change))
+    if (cycle_share(fit, change) > 0)
         return isnan(ms) ? 0 : ms;
-    return fit->jvm.collector == GCLOG_G1 && config->collector == GCLOG_G1 ? ms : NAN;
+    return config->collector == fit->jvm.collector ? ms : NAN;
 }
 
-static void run_out(struct outcome *outcome, double at_s, gclog_memory_area area)
+static void run_out(struct replay_outcome *outcome, double at_s, gclog_memory_area area)
 {
     outcome->oom_s = at_s;
     outcome->oom_area = area == GCLOG_MEMORY_HEAP ? "heap" : "metaspace";
@@ -139,7 +133,7 @@ static void run_out(struct outcome *outcome, double at_s, gclog_memory_area area
 gclog_status experiment_run(struct experiment *experiment, gclog_error *error)
 {
     const gclog_fit *fit = experiment->fit;
-    struct outcome *outcome = &experiment->outcome;
+    struct replay_outcome *outcome = &experiment->outcome;
     gclog_heap_config config;
     TRY(gclog_fit_config(&config, fit, &experiment->change, error));
     double full_s = time_when_full(&fit->model, &config);
@@ -148,11 +142,11 @@ gclog_status experiment_run(struct experiment *experiment, gclog_error *error)
     workload.duration_ns =
         fit->lead_ns + (fills ? llround(full_s * NS_PER_S) + 1 : experiment->duration_ns);
 
-    *outcome = (struct outcome){.oom_s = NAN, .full_s = fit->origin_s + full_s};
-    struct trial trial = {.outcome = outcome,
-                          .lead_ns = fit->lead_ns,
-                          .cycle_ms = cycle_ms(fit, &experiment->change, &config),
-                          .is_g1 = config.collector == GCLOG_G1};
+    *outcome = (struct replay_outcome){.oom_s = NAN, .full_s = fit->origin_s + full_s};
+    struct replay_listener trial = {.outcome = outcome,
+                                    .lead_ns = fit->lead_ns,
+                                    .cycle_ms = cycle_ms(fit, &experiment->change, &config),
+                                    .cycle_share = cycle_share(fit, &experiment->change)};
     gclog_heap_totals totals;
     gclog_status status = gclog_simulate(&totals, &config, &workload, follow_trial, &trial, error);
     if (status != GCLOG_OK && status != GCLOG_STOPPED)
@@ -171,13 +165,13 @@ gclog_status experiment_run(struct experiment *experiment, gclog_error *error)
     return GCLOG_OK;
 }
 
-double outcome_throughput(const struct outcome *outcome)
+double outcome_throughput(const struct replay_outcome *outcome)
 {
     double paused_share = ratio(outcome->pause_ms / 1000, outcome->covered_s);
     return paused_share > 1 ? 0 : 100 * (1 - paused_share);
 }
 
-json_t *json_outcome(const struct outcome *outcome)
+json_t *json_outcome(const struct replay_outcome *outcome)
 {
     const struct member members[] = {
         {"covered_s", json_figure(outcome->covered_s)},

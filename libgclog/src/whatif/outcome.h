@@ -5,7 +5,7 @@
 #include "whatif/fit/fit.h"
 
 /* Each figure is defined as in the report, and NAN where it is unknown. */
-struct outcome {
+struct replay_outcome {
     double covered_s;
     double young_count; /* Mixed ones too. */
     double full_count;
@@ -20,13 +20,13 @@ struct outcome {
     bool stopped;  /* The simulation reached its limit of work. */
 };
 
-struct outcome outcome_of_log(const gclog_fit *fit);
+struct replay_outcome outcome_of_log(const gclog_fit *fit);
 /* The workload on a changed JVM, for `duration_ns` after its lead. */
 struct experiment {
     const gclog_fit *fit;
     gclog_change change;
     int64_t duration_ns;
-    struct outcome outcome;
+    struct replay_outcome outcome;
 };
 
 enum {
@@ -34,15 +34,16 @@ enum {
 };
 
 gclog_status experiment_run(struct experiment *experiment, gclog_error *error);
-/* together.c: runs them side by side. Fails as the first that fails. */
+/* experiment_threads.c: runs them side by side. Fails as the first that fails. */
 gclog_status experiments_run(struct experiment *experiments, size_t count, gclog_error *error);
 
-double outcome_throughput(const struct outcome *outcome); /* In percent. */
-json_t *json_outcome(const struct outcome *outcome);
+double outcome_throughput(const struct replay_outcome *outcome); /* In percent. */
+json_t *json_outcome(const struct replay_outcome *outcome);
 
-/* check.c: {"trusted", "summary", "figures"} */
-json_t *json_check(const gclog_fit *fit, const struct outcome *log, const struct outcome *replay);
-/* notes.c: what the log could not tell, and what was assumed instead. */
+/* replay_check.c: {"trusted", "summary", "figures"} */
+json_t *json_check(const gclog_fit *fit, const struct replay_outcome *log,
+                   const struct replay_outcome *replay);
+/* assumptions.c: what the log could not tell, and what was assumed instead. */
 json_t *json_notes(const gclog_fit *fit, const gclog_heap_config *changed, int64_t duration_ns);
 /* sweep.c: the caller releases *out, also after a failure. */
 gclog_status sweep_run(json_t **out, const gclog_fit *fit, const gclog_whatif_options *options,

@@ -19,7 +19,7 @@ gclog_status gclog_whatif_options_check(const gclog_whatif_options *options, gcl
     return options->sweep ? sweep_read(&(struct sweep){0}, options->sweep, error) : GCLOG_OK;
 }
 
-static json_t *json_trial(const struct outcome *outcome, const gclog_fit *fit,
+static json_t *json_trial(const struct replay_outcome *outcome, const gclog_fit *fit,
                           const gclog_change *change)
 {
     struct flag_list flags;
@@ -34,17 +34,19 @@ static json_t *json_trial(const struct outcome *outcome, const gclog_fit *fit,
 
 static json_t *json_workload(const gclog_fit *fit)
 {
-    const struct model *model = &fit->model;
-    bool has_medium = model->life_source != LIFE_NONE, shows_large = fit->survey.shows_large;
-    double large_per_s = model->large_per_s + model->large_growth_per_s;
+    const struct program_model *model = &fit->model;
+    bool has_medium = model->life_source != LIFE_NONE,
+         shows_humongous = fit->survey.shows_humongous;
+    double humongous_per_s = model->humongous_per_s + model->humongous_growth_per_s;
     const struct member members[] = {
-        {"allocation_bytes_per_s", json_whole(model->allocated_per_s + large_per_s)},
+        {"allocation_bytes_per_s", json_whole(model->allocated_per_s + humongous_per_s)},
         {"live_bytes",
-         json_whole(curve_last(&model->live).bytes + curve_last(&model->large_live).bytes)},
-        {"growth_bytes_per_s", json_whole(model->growth_per_s + model->large_growth_per_s)},
-        {"medium_bytes_per_s", json_whole(fit->survey.tests.count ? model->medium_per_s : NAN)},
+         json_whole(curve_last(&model->live).bytes + curve_last(&model->humongous_live).bytes)},
+        {"growth_bytes_per_s", json_whole(model->growth_per_s + model->humongous_growth_per_s)},
+        {"medium_bytes_per_s",
+         json_whole(fit->survey.live_samples.count ? model->medium_per_s : NAN)},
         {"medium_life_s", json_figure(has_medium ? model->medium_life_s : NAN)},
-        {"humongous_bytes_per_s", json_whole(shows_large ? large_per_s : NAN)},
+        {"humongous_bytes_per_s", json_whole(shows_humongous ? humongous_per_s : NAN)},
         {"metaspace_growth_bytes_per_s",
          json_whole(fit->survey.geometry.metaspace_committed ? fit->workload.metaspace_bytes_per_s
                                                              : NAN)},
@@ -82,8 +84,8 @@ static gclog_status describe(json_t **document, const gclog_fit *fit,
     bool differs =
         change->flags.count > 0 || change->jdk != 0 || options->duration_ns != replay_ns(fit);
     TRY(experiments_run(both, differs ? 2 : 1, error));
-    struct outcome log = outcome_of_log(fit), replay = both[0].outcome,
-                   predicted = both[differs].outcome;
+    struct replay_outcome log = outcome_of_log(fit), replay = both[0].outcome,
+                          predicted = both[differs].outcome;
     const struct member members[] = {
         {"version", json_string(gclog_version())},
         {"run", json_run(fit)},

@@ -19,7 +19,7 @@ enum {
     SUMMARY_SIZE = 256
 };
 
-struct comparison {
+struct checked_figure {
     const char *key;
     const char *words;
     double log, replay;
@@ -27,18 +27,18 @@ struct comparison {
     double slack;  /* or they differ by no more than this. */
 };
 
-static bool matches(const struct comparison *figure)
+static bool matches(const struct checked_figure *figure)
 {
     double least = fmin(figure->log, figure->replay), most = fmax(figure->log, figure->replay);
     return most <= figure->factor * least || most - least <= figure->slack;
 }
 
-static json_t *describe(const struct comparison *figures, size_t count)
+static json_t *describe(const struct checked_figure *figures, size_t count)
 {
     json_t *results = json_object();
     bool complete = results;
     char missed[SUMMARY_SIZE] = "";
-    for (const struct comparison *figure = figures; figure < figures + count; figure++) {
+    for (const struct checked_figure *figure = figures; figure < figures + count; figure++) {
         bool known = !isnan(figure->log) && !isnan(figure->replay), good = matches(figure);
         complete &= put(results, figure->key, known ? json_boolean(good) : json_null());
         size_t length = strlen(missed);
@@ -56,19 +56,20 @@ static json_t *describe(const struct comparison *figures, size_t count)
 }
 
 /* How long it lasted; without a death, longer than any that had one. */
-static double lifetime(const gclog_fit *fit, const struct outcome *outcome)
+static double lifetime(const gclog_fit *fit, const struct replay_outcome *outcome)
 {
     return isnan(outcome->oom_s) ? INFINITY : outcome->oom_s - fit->origin_s;
 }
 
-json_t *json_check(const gclog_fit *fit, const struct outcome *log, const struct outcome *replay)
+json_t *json_check(const gclog_fit *fit, const struct replay_outcome *log,
+                   const struct replay_outcome *replay)
 {
     /* A replay has no gaps, and may have stopped early. */
     double scale = isnan(replay->oom_s) ? ratio(log->covered_s, replay->covered_s)
                                         : ratio(log->covered_s, fit->model.span_s);
     double loose = fit->died ? DYING_FACTOR : LOOSE_FACTOR;
 
-    const struct comparison figures[] = {
+    const struct checked_figure figures[] = {
         {"oom_uptime_s", "whether and when memory runs out", lifetime(fit, log),
          replay->stopped && fit->died && isnan(replay->oom_s) ? NAN : lifetime(fit, replay),
          1 + DEATH_TOLERANCE, 0},

@@ -10,7 +10,7 @@
 /* The search for the smallest heap ends when it is known to within this share. */
 #define CLOSE_ENOUGH 0.05
 
-struct search {
+struct sweep_search {
     const gclog_fit *fit;
     const gclog_whatif_options *options;
     struct sweep sweep;
@@ -32,7 +32,8 @@ static gclog_status check_effect(const struct experiment *experiment, const char
     return GCLOG_OK;
 }
 
-static gclog_status prepare(struct search *search, size_t place, int64_t value, gclog_error *error)
+static gclog_status prepare(struct sweep_search *search, size_t place, int64_t value,
+                            gclog_error *error)
 {
     gclog_change change = search->options->change;
     const char **flags = search->flags + place * (change.flags.count + 1);
@@ -46,20 +47,20 @@ static gclog_status prepare(struct search *search, size_t place, int64_t value, 
     return check_effect(&search->experiments[place], search->texts[place].text, error);
 }
 
-static bool has_failed(const struct search *search, size_t place)
+static bool has_failed(const struct sweep_search *search, size_t place)
 {
-    const struct outcome *outcome = &search->experiments[place].outcome;
+    const struct replay_outcome *outcome = &search->experiments[place].outcome;
     return !isnan(outcome->oom_s) ||
            outcome_throughput(outcome) < search->options->throughput_percent;
 }
 
 /* One that stopped early might yet have failed. */
-static bool has_passed(const struct search *search, size_t place)
+static bool has_passed(const struct sweep_search *search, size_t place)
 {
     return !has_failed(search, place) && !search->experiments[place].outcome.stopped;
 }
 
-static json_t *json_row(const struct search *search, size_t place, int64_t value)
+static json_t *json_row(const struct sweep_search *search, size_t place, int64_t value)
 {
     bool passed = has_passed(search, place), known = passed || has_failed(search, place);
     return json_merged(json_pack("{ss so so}", "flag", search->texts[place].text, "value",
@@ -69,7 +70,7 @@ static json_t *json_row(const struct search *search, size_t place, int64_t value
 }
 
 /* Halves the step from the last heap that fails to the next, in the first place of the search. */
-static gclog_status find_smallest(json_t *result, struct search *search, gclog_error *error)
+static gclog_status find_smallest(json_t *result, struct sweep_search *search, gclog_error *error)
 {
     const int64_t *values = search->sweep.values;
     size_t first = search->sweep.count;
@@ -95,7 +96,7 @@ static gclog_status find_smallest(json_t *result, struct search *search, gclog_e
     return complete ? GCLOG_OK : FAIL_NO_MEMORY(error);
 }
 
-static gclog_status try_all(json_t **result, struct search *search, gclog_error *error)
+static gclog_status try_all(json_t **result, struct sweep_search *search, gclog_error *error)
 {
     const struct sweep *sweep = &search->sweep;
     for (size_t i = 0; i < sweep->count; i++)
@@ -117,7 +118,7 @@ static gclog_status try_all(json_t **result, struct search *search, gclog_error 
 gclog_status sweep_run(json_t **out, const gclog_fit *fit, const gclog_whatif_options *options,
                        gclog_error *error)
 {
-    struct search search = {.fit = fit, .options = options};
+    struct sweep_search search = {.fit = fit, .options = options};
     TRY(sweep_read(&search.sweep, options->sweep, error));
     search.flags =
         calloc(MAX_EXPERIMENTS * (options->change.flags.count + 1), sizeof *search.flags);

@@ -9,7 +9,8 @@
 
 enum {
     DEFAULT_JDK = 21,
-    DEFAULT_SEED = 1
+    DEFAULT_SEED = 1,
+    MOST_COLLECTORS = 16
 };
 
 static const int64_t default_duration_ns = INT64_C(600000000000);
@@ -97,8 +98,9 @@ static enum exit_status read_flags(gclog_heap_config *config, gclog_writer *writ
 static enum exit_status read_config(gclog_heap_config *config, gclog_writer *writer,
                                     const gclog_preset *preset, const struct arguments *arguments)
 {
-    static const char *const collector_names[] = {"serial", "g1", "chunk", NULL};
-    static const gclog_collector collectors[] = {GCLOG_SERIAL, GCLOG_G1, GCLOG_CHUNK};
+    const char *collector_names[MOST_COLLECTORS + 1] = {0};
+    for (size_t i = 0; i < MOST_COLLECTORS; i++)
+        collector_names[i] = gclog_collector_name(gclog_simulated_collector(i));
     int collector = -1;
     int64_t jdk = DEFAULT_JDK;
     uint64_t seed;
@@ -111,7 +113,7 @@ static enum exit_status read_config(gclog_heap_config *config, gclog_writer *wri
     if (status != EXIT_DONE)
         return status;
     if (collector >= 0)
-        config->collector = collectors[collector];
+        config->collector = gclog_simulated_collector((size_t)collector);
     config->class_histograms = gclog_writer_wants_histograms(writer);
     gclog_error error;
     return refuse(arguments, gclog_heap_config_resolve(config, &error), &error);

@@ -10,7 +10,7 @@ enum {
     THRASHING_PERCENT = 50
 };
 
-static const struct row {
+static const struct outcome_row {
     const char *label;
     const char *key;
     enum unit unit;
@@ -86,7 +86,7 @@ static void put_smallest_heap(const struct screen *screen, json_t *document)
                     duration.text, goal.text);
 }
 
-static struct shown cell(json_t *outcome, const struct row *row)
+static struct shown cell(json_t *outcome, const struct outcome_row *row)
 {
     if (strcmp(row->key, "oom_uptime_s") == 0 && !value_at(outcome, row->key))
         return json_is_true(value_at(outcome, "stopped_early")) ? (struct shown){"unknown"}
@@ -101,7 +101,7 @@ static void put_columns(const struct screen *screen, json_t *document)
         {"check", "3", UNIT_STATUS}, {"predicted", "4", UNIT_COUNT}, {0},
     };
     json_t *table = json_array(), *matches = value_at(document, "check.matches");
-    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++) {
+    for (const struct outcome_row *row = rows; row < rows + COUNT_OF(rows); row++) {
         json_t *match = value_at(matches, row->key);
         json_array_append_new(
             table,
@@ -154,7 +154,7 @@ static void put_flags(const struct screen *screen, const char *label, json_t *tr
 
 static void put_workload(const struct screen *screen, json_t *workload)
 {
-    static const struct row extras[] = {
+    static const struct outcome_row extras[] = {
         {"Growth", "growth_bytes_per_s", UNIT_BYTES_PER_S},
         {"Medium-lived", "medium_bytes_per_s", UNIT_BYTES_PER_S},
         {"Humongous", "humongous_bytes_per_s", UNIT_BYTES_PER_S},
@@ -164,7 +164,7 @@ static void put_workload(const struct screen *screen, json_t *workload)
               show(workload, "allocation_bytes_per_s", UNIT_BYTES_PER_S).text);
     put_field(screen, "Live set", "%s at the end of the log",
               show(workload, "live_bytes", UNIT_BYTES).text);
-    for (const struct row *row = extras; row < extras + COUNT_OF(extras); row++)
+    for (const struct outcome_row *row = extras; row < extras + COUNT_OF(extras); row++)
         if (number_at(workload, row->key) > 0)
             put_field(screen, row->label, "%s", show(workload, row->key, row->unit).text);
 }

@@ -1,4 +1,5 @@
 /* The three lines that open a log file from JDK 7u76 on: version, memory and flags. */
+#include "jvm/flags/command_line.h"
 #include "parse/legacy/legacy.h"
 
 #include <stdlib.h>
@@ -60,10 +61,9 @@ void header_read_memory(struct legacy *legacy, struct text text)
         legacy->context->jvm.memory_bytes = in_units(kilobytes, 0, KIB);
 }
 
-/* The JVM lists each flag once, by its full name, with sizes in bytes. */
-static void read_size_flag(struct text flags, const char *name, int64_t *bytes)
+static void read_size_flag(struct command_line flags, const char *name, int64_t *bytes)
 {
-    int64_t value = size_after(&flags, name);
+    int64_t value = command_line_number(flags, name);
     if (value > 0)
         *bytes = value;
 }
@@ -76,9 +76,9 @@ static int64_t as_g1_region_size(int64_t bytes)
     return size;
 }
 
-static void read_region_size(gclog_jvm *jvm, struct text flags)
+static void read_region_size(gclog_jvm *jvm, struct command_line flags)
 {
-    int64_t asked = size_after(&flags, "-XX:G1HeapRegionSize=");
+    int64_t asked = command_line_number(flags, "G1HeapRegionSize");
     int64_t both_sizes = known_sum(jvm->heap_initial_bytes, jvm->heap_max_bytes);
     if (asked > 0)
         jvm->region_bytes = as_g1_region_size(asked);
@@ -86,54 +86,33 @@ static void read_region_size(gclog_jvm *jvm, struct text flags)
         jvm->inferred_region_bytes = as_g1_region_size(both_sizes / 2 / G1_TARGET_REGION_COUNT);
 }
 
-static void read_collector(gclog_jvm *jvm, struct text flags)
-{
-    /* ParNew is last: without CMS it goes with the serial old collector. */
-    static const struct {
-        const char *flag;
-        gclog_collector collector;
-    } choices[] = {
-        {"-XX:+UseG1GC", GCLOG_G1},
-        {"-XX:+UseConcMarkSweepGC", GCLOG_CMS},
-        {"-XX:+UseParallelGC", GCLOG_PARALLEL},
-        {"-XX:+UseParallelOldGC", GCLOG_PARALLEL},
-        {"-XX:+UseShenandoahGC", GCLOG_SHENANDOAH},
-        {"-XX:+UseSerialGC", GCLOG_SERIAL},
-        {"-XX:+UseParNewGC", GCLOG_SERIAL},
-    };
-    for (size_t i = 0; i < COUNT_OF(choices); i++) {
-        if (contains(flags, choices[i].flag)) {
-            jvm->collector = choices[i].collector;
-            return;
-        }
-    }
-}
-
 void header_read_flags(struct legacy *legacy, struct text *text)
 {
     struct parse_context *context = legacy->context;
     gclog_jvm *jvm = &context->jvm;
-    struct text flags = *text;
+    struct text whole = *text;
+    struct command_line flags = {whole.at, whole.end};
     text->at = text->end;
-    read_size_flag(flags, "-XX:InitialHeapSize=", &jvm->heap_initial_bytes);
-    read_size_flag(flags, "-XX:MaxHeapSize=", &jvm->heap_max_bytes);
+    read_size_flag(flags, "InitialHeapSize", &jvm->heap_initial_bytes);
+    read_size_flag(flags, "MaxHeapSize", &jvm->heap_max_bytes);
     /* JDK 8 accepts MaxPermSize, and ignores it. */
-    read_size_flag(flags,
-                   has_permanent_generation(jvm) ? "-XX:MaxPermSize=" : "-XX:MaxMetaspaceSize=",
+    read_size_flag(flags, has_permanent_generation(jvm) ? "MaxPermSize" : "MaxMetaspaceSize",
                    &jvm->metaspace_max_bytes);
-    read_collector(jvm, flags);
+    gclog_collector chosen = command_line_collector(flags);
+    if (chosen != GCLOG_COLLECTOR_UNKNOWN)
+        jvm->collector = chosen;
     if (jvm->collector == GCLOG_G1)
         read_region_size(jvm, flags);
 
-    char *value = malloc(text_length(flags) + 1);
+    char *value = malloc(text_length(whole) + 1);
     if (!value) {
         context_refuse(context, GCLOG_ENOMEM, "out of memory");
         return;
     }
-    copy_text(value, text_length(flags) + 1, flags);
+    copy_text(value, text_length(whole) + 1, whole);
     gclog_event event;
     gclog_event_init(&event, GCLOG_EVENT_SETTING);
-    event.setting = (gclog_setting){"CommandLine flags", value};
+    event.setting = (gclog_setting){COMMAND_LINE_SETTING, value};
     context_emit(context, &event);
     free(value);
 }

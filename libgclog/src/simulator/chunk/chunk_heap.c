@@ -3,7 +3,11 @@
  * type: small ones for objects of a fixed size, larger ones for arrays. It collects when it would
  * need more chunks of a kind than that kind's ceiling allows.
  */
+#include "simulator/heap/ergonomics.h"
 #include "simulator/heap/heap.h"
+#include "simulator/heap/heap_pauses.h"
+#include "simulator/heap/pause_cost.h"
+#include "simulator/heap/trace.h"
 
 #include <stdlib.h>
 
@@ -23,41 +27,41 @@ static const struct {
     int64_t ceiling_per_type;
 } kinds[KIND_COUNT] = {{8 * KIB, 4}, {32 * KIB, 3}};
 
-struct extent {
+struct chunk_extent {
     int64_t address;
     int64_t bytes;
 };
 
-struct extents {
-    struct extent *items;
+struct chunk_extents {
+    struct chunk_extent *items;
     size_t count, capacity;
 };
 
 struct chunk {
-    struct extent room; /* Without its header. */
+    struct chunk_extent room; /* Without its header. */
     int kind;
     int type;
 };
 
-struct stock {
-    struct extent store; /* The untouched end of the type's newest chunk. */
-    struct extents free;
+struct type_stock {
+    struct chunk_extent store; /* The untouched end of the type's newest chunk. */
+    struct chunk_extents free;
     int64_t slot_bytes;
     gclog_tally freed;
 };
 
-struct pool {
+struct chunk_pool {
     int64_t count;
     int64_t ceiling;
     size_t *free; /* Places in the main table. */
     size_t free_count, free_capacity;
 };
 
-struct chunks {
+struct chunk_heap {
     struct chunk *table; /* In the order of their addresses. */
     size_t count, capacity;
-    struct pool pools[KIND_COUNT];
-    struct stock *stocks; /* One a type. */
+    struct chunk_pool pools[KIND_COUNT];
+    struct type_stock *stocks; /* One a type. */
     size_t stock_count, stock_capacity;
     int64_t used_bytes;
 };
@@ -75,13 +79,13 @@ static int kind_of(const gclog_heap *heap, size_t type)
 
 static bool stock_new_types(gclog_heap *heap)
 {
-    struct chunks *chunks = heap->policy;
+    struct chunk_heap *chunks = heap->policy;
     if (chunks->stock_count == heap->type_count)
         return true;
     if (!RESERVE(chunks->stocks, chunks->stock_capacity, heap->type_count))
         return out_of_memory(heap);
     while (chunks->stock_count < heap->type_count)
-        chunks->stocks[chunks->stock_count++] = (struct stock){.slot_bytes = 1};
+        chunks->stocks[chunks->stock_count++] = (struct type_stock){.slot_bytes = 1};
     int64_t ceilings[KIND_COUNT] = {0};
     for (size_t type = 0; type < heap->type_count; type++)
         ceilings[kind_of(heap, type)] += kinds[kind_of(heap, type)].ceiling_per_type;
@@ -90,13 +94,13 @@ static bool stock_new_types(gclog_heap *heap)
     return true;
 }
 
-static void add_free(gclog_heap *heap, struct stock *stock, int64_t address, int64_t end)
+static void add_free(gclog_heap *heap, struct type_stock *stock, int64_t address, int64_t end)
 {
-    struct extents *list = &stock->free;
+    struct chunk_extents *list = &stock->free;
     if (end <= address)
         return;
     if (RESERVE(list->items, list->capacity, list->count + 1))
-        list->items[list->count++] = (struct extent){address, end - address};
+        list->items[list->count++] = (struct chunk_extent){address, end - address};
     else
         out_of_memory(heap);
 }
@@ -105,12 +109,12 @@ static void add_free(gclog_heap *heap, struct stock *stock, int64_t address, int
 static const gclog_object *sweep_chunk(gclog_heap *heap, struct chunk *chunk,
                                        const gclog_object *object)
 {
-    struct chunks *chunks = heap->policy;
-    struct stock *stock = &chunks->stocks[chunk->type];
+    struct chunk_heap *chunks = heap->policy;
+    struct type_stock *stock = &chunks->stocks[chunk->type];
     int64_t at = chunk->room.address, end = at + chunk->room.bytes;
     bool has_store = stock->store.bytes > 0 && stock->store.address + stock->store.bytes == end;
     if (!has_store && (!object || object->address >= end)) {
-        struct pool *pool = &chunks->pools[chunk->kind];
+        struct chunk_pool *pool = &chunks->pools[chunk->kind];
         chunk->type = NO_TYPE;
         pool->free[pool->free_count++] = (size_t)(chunk - chunks->table);
         return object;
@@ -125,7 +129,7 @@ static const gclog_object *sweep_chunk(gclog_heap *heap, struct chunk *chunk,
 
 static void sweep(gclog_heap *heap)
 {
-    struct chunks *chunks = heap->policy;
+    struct chunk_heap *chunks = heap->policy;
     space_sweep(heap, heap->spaces);
     space_sort(heap->spaces);
     for (size_t type = 0; type < chunks->stock_count; type++)
@@ -138,11 +142,11 @@ static void sweep(gclog_heap *heap)
 
 static void do_the_books(gclog_heap *heap, gclog_collection *pause)
 {
-    struct chunks *chunks = heap->policy;
+    struct chunk_heap *chunks = heap->policy;
     heap_take_census(heap, heap->census);
     for (size_t type = 0; type < chunks->stock_count; type++) {
         gclog_type_census *row = &heap->census[type];
-        struct stock *stock = &chunks->stocks[type];
+        struct type_stock *stock = &chunks->stocks[type];
         row->store_left = stock->store.bytes / stock->slot_bytes;
         row->last_freed = (gclog_tally){row->freed.objects - stock->freed.objects,
                                         row->freed.bytes - stock->freed.bytes};
@@ -166,7 +170,7 @@ static void do_the_books(gclog_heap *heap, gclog_collection *pause)
 
 static void chunk_collect(gclog_heap *heap, gclog_cause cause)
 {
-    struct chunks *chunks = heap->policy;
+    struct chunk_heap *chunks = heap->policy;
     if (!stock_new_types(heap))
         return;
     gclog_collection pause;
@@ -180,21 +184,22 @@ static void chunk_collect(gclog_heap *heap, gclog_cause cause)
 }
 
 /* Takes objects from the start of an extent, and leaves at least `spare` bytes. */
-static bool cut(gclog_heap *heap, struct extent *extent, int64_t spare,
-                const struct request *request, struct grant *grant)
+static bool cut(gclog_heap *heap, struct chunk_extent *extent, int64_t spare,
+                const struct allocation_request *request, struct allocation_grant *grant)
 {
     int64_t bytes = min_i64(request->wanted, round_down(extent->bytes - spare, request->size));
     if (bytes <= 0)
         return false;
-    *grant = (struct grant){heap->spaces, extent->address, bytes};
+    *grant = (struct allocation_grant){heap->spaces, extent->address, bytes};
     extent->address += bytes;
     extent->bytes -= bytes;
-    ((struct chunks *)heap->policy)->used_bytes += bytes;
+    ((struct chunk_heap *)heap->policy)->used_bytes += bytes;
     return true;
 }
 
-static bool cut_from_free_list(gclog_heap *heap, struct extents *list,
-                               const struct request *request, struct grant *grant)
+static bool cut_from_free_list(gclog_heap *heap, struct chunk_extents *list,
+                               const struct allocation_request *request,
+                               struct allocation_grant *grant)
 {
     /* A block that is too small waits for the next sweep, which may join it to its neighbours. */
     for (; list->count > 0; list->count--)
@@ -203,7 +208,8 @@ static bool cut_from_free_list(gclog_heap *heap, struct extents *list,
     return false;
 }
 
-static struct chunk *take_free_chunk(struct chunks *chunks, struct pool *pool, int64_t size)
+static struct chunk *take_free_chunk(struct chunk_heap *chunks, struct chunk_pool *pool,
+                                     int64_t size)
 {
     for (size_t i = pool->free_count; i-- > 0;) {
         struct chunk *chunk = &chunks->table[pool->free[i]];
@@ -217,8 +223,8 @@ static struct chunk *take_free_chunk(struct chunks *chunks, struct pool *pool, i
 
 static struct chunk *create_chunk(gclog_heap *heap, int kind, int64_t size)
 {
-    struct chunks *chunks = heap->policy;
-    struct pool *pool = &chunks->pools[kind];
+    struct chunk_heap *chunks = heap->policy;
+    struct chunk_pool *pool = &chunks->pools[kind];
     int64_t bytes = round_up(size + CHUNK_HEADER_BYTES, kinds[kind].chunk_bytes);
     if (bytes > space_free(heap->spaces))
         return NULL;
@@ -237,13 +243,13 @@ static struct chunk *create_chunk(gclog_heap *heap, int kind, int64_t size)
     return &chunks->table[chunks->count++];
 }
 
-static bool try_claim(gclog_heap *heap, const struct request *request, bool past_ceiling,
-                      struct grant *grant)
+static bool try_claim(gclog_heap *heap, const struct allocation_request *request, bool past_ceiling,
+                      struct allocation_grant *grant)
 {
-    struct chunks *chunks = heap->policy;
-    struct stock *stock = &chunks->stocks[request->type];
+    struct chunk_heap *chunks = heap->policy;
+    struct type_stock *stock = &chunks->stocks[request->type];
     int kind = kind_of(heap, (size_t)request->type);
-    struct pool *pool = &chunks->pools[kind];
+    struct chunk_pool *pool = &chunks->pools[kind];
     stock->slot_bytes = request->size;
     /* A store's last slot is given only when the free list is empty. */
     if (cut(heap, &stock->store, kind == FIXED ? request->size : 0, request, grant) ||
@@ -265,7 +271,8 @@ static void chunk_collect_some(gclog_heap *heap)
     chunk_collect(heap, GCLOG_CAUSE_ALLOCATION_FAILURE);
 }
 
-static bool chunk_claim(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool chunk_claim(gclog_heap *heap, const struct allocation_request *request,
+                        struct allocation_grant *grant)
 {
     if (!stock_new_types(heap))
         return false;
@@ -277,7 +284,7 @@ static bool chunk_claim(gclog_heap *heap, const struct request *request, struct 
 
 static bool chunk_open(gclog_heap *heap)
 {
-    struct chunks *chunks = heap->policy = calloc(1, sizeof *chunks);
+    struct chunk_heap *chunks = heap->policy = calloc(1, sizeof *chunks);
     if (!chunks || !heap_create_spaces(heap, 1))
         return false;
     space_set_role(heap, heap->spaces, ROLE_OLD);
@@ -290,7 +297,7 @@ static bool chunk_open(gclog_heap *heap)
 
 static void chunk_close(gclog_heap *heap)
 {
-    struct chunks *chunks = heap->policy;
+    struct chunk_heap *chunks = heap->policy;
     for (size_t type = 0; type < chunks->stock_count; type++)
         free(chunks->stocks[type].free.items);
     for (int kind = 0; kind < KIND_COUNT; kind++)
@@ -302,7 +309,7 @@ static void chunk_close(gclog_heap *heap)
 
 static void chunk_measure(const gclog_heap *heap, gclog_heap_state *state)
 {
-    state->heap.used = ((const struct chunks *)heap->policy)->used_bytes;
+    state->heap.used = ((const struct chunk_heap *)heap->policy)->used_bytes;
     state->heap.capacity = heap->spaces->used;
     state->old = state->heap;
 }
@@ -315,7 +322,15 @@ static void chunk_look_ahead(const gclog_heap *heap, gclog_heap_outlook *outlook
     outlook->large_bytes = kinds[ARRAYS].chunk_bytes;
 }
 
-const struct collector chunk_collector = {
+static gclog_status chunk_resolve(gclog_heap_config *config, gclog_error *error)
+{
+    if (config->heap_max_bytes > 4 * GIB)
+        return FAIL(error, GCLOG_ELIMIT, "the chunk collector's heap is at most 4g");
+    return size_generations(config, error);
+}
+
+const struct heap_policy chunk_policy = {
+    .resolve = chunk_resolve,
     .open = chunk_open,
     .close = chunk_close,
     .claim = chunk_claim,

@@ -1,5 +1,5 @@
 /* The block that a SmartEiffel program built with -gc_info prints after each collection. */
-#include "simulator/emit/log_writer.h"
+#include "simulator/emit/collector_log.h"
 
 #include <inttypes.h>
 
@@ -14,7 +14,7 @@ static void write_row(FILE *out, const gclog_type_census *row, bool freed)
     fprintf(out, "%s\n", row->name);
 }
 
-void write_gc_info(gclog_writer *writer, const gclog_heap_event *event)
+static void write_gc_info(gclog_writer *writer, const gclog_heap_event *event)
 {
     FILE *out = writer->options.out;
     const gclog_collection *pause = event->collection;
@@ -38,3 +38,5 @@ void write_gc_info(gclog_writer *writer, const gclog_heap_event *event)
     if (ferror(out) || (writer->options.realtime && fflush(out) != 0))
         writer_fail(writer, "stdout");
 }
+
+const struct collector_log chunk_log = {.write_pause = write_gc_info};

@@ -59,8 +59,8 @@ static gclog_figure with_unit(gclog_figure figure, const char *unit)
     return figure;
 }
 
-static gclog_figure decoration(const gclog_writer *writer, enum decorator decorator,
-                               enum log_level level, enum tag_set tags)
+static gclog_figure decoration(const gclog_writer *writer, enum xlog_decorator decorator,
+                               enum xlog_level level, enum tag_set tags)
 {
     int64_t epoch_ms = writer->options.start_epoch_ms + writer->now_ns / NS_PER_MS;
     gclog_figure empty = {""};
@@ -94,10 +94,10 @@ static gclog_figure decoration(const gclog_writer *writer, enum decorator decora
 
 /* Each decorator is as wide as it has ever been on that output. */
 static char *decorate(char *at, const gclog_writer *writer, struct log_output *output,
-                      enum log_level level, enum tag_set tags)
+                      enum xlog_level level, enum tag_set tags)
 {
     const char *start = at;
-    for (enum decorator decorator = 0; decorator < DECORATOR_COUNT; decorator++) {
+    for (enum xlog_decorator decorator = 0; decorator < DECORATOR_COUNT; decorator++) {
         if (!output->decorators[decorator])
             continue;
         gclog_figure figure = decoration(writer, decorator, level, tags);
@@ -114,7 +114,7 @@ static char *decorate(char *at, const gclog_writer *writer, struct log_output *o
     return at;
 }
 
-void log_at(gclog_writer *writer, enum log_level level, enum tag_set tags, const char *format, ...)
+void log_at(gclog_writer *writer, enum xlog_level level, enum tag_set tags, const char *format, ...)
 {
     /* Whether or not it is wanted, so that a line's time does not depend on the selection. */
     writer->now_ns += NS_PER_LINE;

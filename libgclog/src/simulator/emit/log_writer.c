@@ -1,5 +1,6 @@
 /* The writer's life, and the events that take one line each. */
-#include "simulator/emit/log_writer.h"
+#include "simulator/emit/collector_log.h"
+#include "simulator/simulated.h"
 
 #include "simulator/heap/random.h"
 
@@ -56,57 +57,10 @@ static void open_outputs(gclog_writer *writer)
     }
 }
 
-static void write_step(gclog_writer *writer, const gclog_heap_event *event)
-{
-    static const char *const names[] = {
-        [GCLOG_STEP_MARK_CYCLE] = "Mark Cycle",
-        [GCLOG_STEP_UNDO_CYCLE] = "Undo Cycle",
-        [GCLOG_STEP_CLEAR_CLAIMS] = "Clear Claimed Marks",
-        [GCLOG_STEP_SCAN_ROOTS] = "Scan Root Regions",
-        [GCLOG_STEP_MARK] = "Mark",
-        [GCLOG_STEP_MARK_FROM_ROOTS] = "Mark From Roots",
-        [GCLOG_STEP_PRECLEAN] = "Preclean",
-        [GCLOG_STEP_REBUILD] = "Rebuild Remembered Sets",
-        [GCLOG_STEP_CLEAR_BITMAP] = "Cleanup for Next Mark",
-    };
-    gclog_concurrent_step step = event->step;
-    bool cycle = step == GCLOG_STEP_MARK_CYCLE || step == GCLOG_STEP_UNDO_CYCLE;
-    enum tag_set tags = cycle ? TAGS_GC : TAGS_MARKING;
-    const char *more =
-        step == GCLOG_STEP_REBUILD && writer->config->jdk > 17 ? " and Scrub Regions" : "";
-    writer->thread = THREAD_MARKER;
-    writer->gc_id = event->gc_id;
-    if (event->type == GCLOG_HEAP_MARKING_ABORTED) {
-        log_info(writer, TAGS_MARKING, "Concurrent Mark Abort");
-    } else if (event->type == GCLOG_HEAP_STEP_ENDED) {
-        log_info(writer, tags, "Concurrent %s%s %sms", names[step], more,
-                 log_ms(event->duration_ns).text);
-    } else {
-        int64_t workers = writer->config->concurrent_workers;
-        log_info(writer, tags, "Concurrent %s%s", names[step], more);
-        if (step == GCLOG_STEP_MARK_FROM_ROOTS)
-            log_info(writer, TAGS_TASK, "Using %" PRId64 " workers of %" PRId64 " for marking",
-                     workers, workers);
-    }
-}
-
 static const char *operation_name(const gclog_writer *writer, gclog_safepoint_reason reason)
 {
-    bool modern = writer->config->jdk >= 25, g1 = writes_g1(writer);
-    switch (reason) {
-    case GCLOG_FOR_ALLOCATION:
-        return g1       ? "G1CollectForAllocation"
-               : modern ? "SerialCollectForAllocation"
-                        : "GenCollectForAllocation";
-    case GCLOG_FOR_FULL_COLLECTION:
-        return g1 ? "G1CollectFull" : modern ? "SerialGCCollect" : "GenCollectFull";
-    case GCLOG_FOR_METADATA:
-        return "CollectForMetadataAllocation";
-    case GCLOG_FOR_MARKING:
-        return "G1TryInitiateConcMark";
-    default:
-        return reason == GCLOG_FOR_REMARK ? "G1PauseRemark" : "G1PauseCleanup";
-    }
+    return reason == GCLOG_FOR_METADATA ? "CollectForMetadataAllocation"
+                                        : writer->log->operation_name(reason, writer->config->jdk);
 }
 
 static void write_safepoint(gclog_writer *writer, const gclog_heap_event *event)
@@ -153,7 +107,7 @@ static void write_jvm_event(gclog_writer *writer, const gclog_heap *heap,
     writer->gc_id = NO_GC_ID;
     writer->thread = THREAD_VM;
     if (event->type == GCLOG_HEAP_COLLECTED) {
-        write_pause(writer, event, gclog_heap_running_totals(heap));
+        writer->log->write_pause(writer, event);
         if (writer->options.heap_map && event->collection->kind != GCLOG_PAUSE_CLEANUP)
             write_heap_map(writer, heap, event);
         return;
@@ -163,7 +117,7 @@ static void write_jvm_event(gclog_writer *writer, const gclog_heap *heap,
         write_safepoint(writer, event);
     else if (event->type == GCLOG_HEAP_STEP_BEGAN || event->type == GCLOG_HEAP_STEP_ENDED ||
              event->type == GCLOG_HEAP_MARKING_ABORTED)
-        write_step(writer, event);
+        writer->log->write_step(writer, event);
     else
         write_milestone(writer, heap, event);
 }
@@ -172,7 +126,9 @@ bool gclog_writer_listen(void *context, gclog_heap *heap, const gclog_heap_event
 {
     gclog_writer *writer = context;
     writer->config = gclog_heap_resolved_config(heap);
-    bool jvm = writer->config->collector != GCLOG_CHUNK;
+    writer->totals = gclog_heap_running_totals(heap);
+    writer->log = simulated_collector(writer->config->collector)->log;
+    bool jvm = writer->log->unified;
     if (event->type == GCLOG_HEAP_STARTED) {
         clock_gettime(CLOCK_MONOTONIC, &writer->launched);
         if (jvm)
@@ -181,6 +137,6 @@ bool gclog_writer_listen(void *context, gclog_heap *heap, const gclog_heap_event
     if (jvm)
         write_jvm_event(writer, heap, event);
     else if (event->type == GCLOG_HEAP_COLLECTED)
-        write_gc_info(writer, event);
+        writer->log->write_pause(writer, event);
     return writer->status == GCLOG_OK;
 }

@@ -8,7 +8,7 @@
 
 #include <time.h>
 
-enum log_level {
+enum xlog_level {
     LOG_OFF,
     LOG_ERROR,
     LOG_WARNING,
@@ -42,7 +42,7 @@ enum tag_set {
 };
 
 /* In the order in which they are printed. */
-enum decorator {
+enum xlog_decorator {
     DECORATOR_TIME,
     DECORATOR_UTCTIME,
     DECORATOR_UPTIME,
@@ -69,7 +69,7 @@ struct log_output {
     char *name; /* "stdout", "stderr" or a path. */
     bool is_file;
     FILE *file;
-    enum log_level levels[TAG_SET_COUNT];
+    enum xlog_level levels[TAG_SET_COUNT];
     bool decorators[DECORATOR_COUNT];
     size_t widths[DECORATOR_COUNT];
     int64_t file_count;
@@ -87,11 +87,13 @@ struct gclog_writer {
     struct log_output *outputs;
     size_t output_count, output_capacity;
     bool configured;
-    enum log_level wanted[TAG_SET_COUNT]; /* By any output. */
+    enum xlog_level wanted[TAG_SET_COUNT]; /* By any output. */
     gclog_status status;
     gclog_error error;
 
+    const struct collector_log *log;
     const gclog_heap_config *config;
+    const gclog_heap_totals *totals;
     int64_t pid;
     int64_t launch_monotonic_ns; /* Of the simulated machine. */
     uint64_t class_base;         /* Where class metadata is mapped. */
@@ -102,25 +104,23 @@ struct gclog_writer {
     int64_t gc_id;
     enum jvm_thread thread;
 
-    gclog_heap_state before_escalation; /* Serial: before the young pause that led to a full one. */
-    bool escalated;
-    gclog_collection last_young; /* G1 repeats its ages in a full collection. */
+    gclog_collection last_young; /* For a collector whose full pause repeats some of it. */
 };
 
-/* selection.c */
+/* xlog_selection.c */
 const char *tag_set_name(enum tag_set tags);
-const char *log_level_name(enum log_level level);
+const char *log_level_name(enum xlog_level level);
 
-/* files.c */
+/* log_files.c */
 void log_open(gclog_writer *writer, struct log_output *output);
 void log_write(gclog_writer *writer, struct log_output *output, const char *text, size_t length);
 void log_close(gclog_writer *writer, struct log_output *output);
 void writer_fail(gclog_writer *writer, const char *name);
 
-/* line.c */
+/* log_line.c */
 /* Time never runs backwards in a log. In real time, this waits. */
 void writer_move_to(gclog_writer *writer, int64_t uptime_ns);
-void log_at(gclog_writer *writer, enum log_level level, enum tag_set tags, const char *format, ...)
+void log_at(gclog_writer *writer, enum xlog_level level, enum tag_set tags, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 #define log_info(writer, ...) log_at(writer, LOG_INFO, __VA_ARGS__)
 
@@ -141,39 +141,5 @@ static inline long long in_m(int64_t bytes)
 {
     return bytes / MIB;
 }
-
-static inline bool writes_g1(const gclog_writer *writer)
-{
-    return writer->config->collector == GCLOG_G1;
-}
-
-/* summary.c */
-const char *jdk_version(const gclog_writer *writer);
-void write_start(gclog_writer *writer, const gclog_heap_state *state);
-void write_class_encoding(gclog_writer *writer, enum tag_set tags);
-void write_heap_summary(gclog_writer *writer, enum log_level level, enum tag_set tags,
-                        const gclog_heap_state *state);
-int64_t reserved_for_metadata(const gclog_heap_state *state);
-
-/* metaspace_report.c */
-void write_metaspace_failure(gclog_writer *writer, const gclog_heap_state *state,
-                             gclog_memory_area area);
-
-/* pauses.c */
-void write_pause(gclog_writer *writer, const gclog_heap_event *event,
-                 const gclog_heap_totals *totals);
-
-/* details.c */
-void write_desired_survivor(gclog_writer *writer, const gclog_collection *pause);
-void write_ages(gclog_writer *writer, const gclog_collection *pause);
-void write_humongous(gclog_writer *writer, const gclog_collection *pause, bool reclaimed);
-void write_histogram(gclog_writer *writer, const gclog_type_census *rows, size_t count,
-                     const char *when, int64_t duration_ns);
-
-/* gc_info.c */
-void write_gc_info(gclog_writer *writer, const gclog_heap_event *event);
-
-/* heap_map.c */
-void write_heap_map(gclog_writer *writer, const gclog_heap *heap, const gclog_heap_event *event);
 
 #endif

@@ -1,5 +1,5 @@
 /* What the JVM logs when metaspace refuses an allocation. */
-#include "simulator/emit/log_writer.h"
+#include "simulator/emit/collector_log.h"
 
 #include <inttypes.h>
 

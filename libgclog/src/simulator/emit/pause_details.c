@@ -1,6 +1,6 @@
-/* The debug and trace lines of a pause: ages, humongous objects and class histograms. */
+/* The debug and trace lines of a pause: ages and class histograms. */
 #include "base/ascii.h"
-#include "simulator/emit/log_writer.h"
+#include "simulator/emit/collector_log.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -29,26 +29,6 @@ void write_ages(gclog_writer *writer, const gclog_collection *pause)
         if (bytes > 0)
             log_at(writer, LOG_TRACE, TAGS_AGE,
                    "- age %3d: %10" PRId64 " bytes, %10" PRId64 " total", age, bytes, total);
-    }
-}
-
-void write_humongous(gclog_writer *writer, const gclog_collection *pause, bool reclaimed)
-{
-    for (size_t i = 0; i < pause->humongous_count && writer->wanted[TAGS_HUMONGOUS] >= LOG_DEBUG;
-         i++) {
-        const gclog_humongous_object *object = &pause->humongous[i];
-        char what[96];
-        snprintf(what, sizeof what,
-                 "region %" PRId64 " (object size %" PRId64 " @ 0x%016" PRIx64 ")", object->region,
-                 object->bytes, object->address);
-        if (!reclaimed)
-            log_at(
-                writer, LOG_DEBUG, TAGS_HUMONGOUS,
-                "Humongous %s remset 0 code roots 0 marked 0 %sreclaim candidate %d type array %d",
-                what, writer->config->jdk >= 25 ? "pinned count 0 " : "", object->candidate,
-                object->primitive_array);
-        else if (object->reclaimed)
-            log_at(writer, LOG_DEBUG, TAGS_HUMONGOUS, "Reclaimed humongous %s", what);
     }
 }
 
@@ -83,8 +63,8 @@ static bool is_in_java_base(const char *name)
     return has_prefix(element, "java.");
 }
 
-void write_histogram(gclog_writer *writer, const gclog_type_census *rows, size_t count,
-                     const char *when, int64_t duration_ns)
+static void write_histogram(gclog_writer *writer, const gclog_type_census *rows, size_t count,
+                            const char *when, int64_t duration_ns)
 {
     if (!rows)
         return;
@@ -112,4 +92,16 @@ void write_histogram(gclog_writer *writer, const gclog_type_census *rows, size_t
            total.bytes);
     log_at(writer, LOG_TRACE, TAGS_HISTOGRAM, "Class Histogram (%s full gc) %sms", when,
            log_ms(duration_ns).text);
+}
+
+void write_histogram_before(gclog_writer *writer, const gclog_collection *pause)
+{
+    write_histogram(writer, pause->census_before, pause->type_count, "before",
+                    pause->phase_ns[0] / 2);
+}
+
+void write_histogram_after(gclog_writer *writer, const gclog_collection *pause)
+{
+    write_histogram(writer, pause->census_after, pause->type_count, "after",
+                    pause->phase_ns[0] / 2);
 }

@@ -1,9 +1,8 @@
 /* The lines with which a JVM starts, and its summary of the heap. */
-#include "simulator/emit/log_writer.h"
+#include "simulator/emit/collector_log.h"
+#include "simulator/simulated.h"
 
 #include <inttypes.h>
-
-#define ADDRESS "0x%016" PRIx64
 
 enum {
     PROTECTION_ZONE = 4096
@@ -11,12 +10,12 @@ enum {
 
 static const int64_t class_archive_reserved = 16 * MIB, metadata_node_bytes = 64 * MIB;
 
-static const struct release {
+static const struct jdk_release {
     const char *version;
     int64_t class_archive_bytes;
 } releases[] = {{"17.0.15+6", 12349440}, {"21.0.10+7", 13221888}, {"25.0.2+10", 14209024}};
 
-static const struct release *release_of(const gclog_writer *writer)
+static const struct jdk_release *release_of(const gclog_writer *writer)
 {
     return &releases[(writer->config->jdk > 17) + (writer->config->jdk > 21)];
 }
@@ -95,7 +94,7 @@ void write_start(gclog_writer *writer, const gclog_heap_state *state)
     log_at(writer, LOG_DEBUG, TAGS_HEAP,
            "Minimum heap %" PRId64 "  Initial heap %" PRId64 "  Maximum heap %" PRId64,
            config->heap_min_bytes, config->heap_initial_bytes, config->heap_max_bytes);
-    log_info(writer, TAGS_GC, "Using %s", writes_g1(writer) ? "G1" : "Serial");
+    log_info(writer, TAGS_GC, "Using %s", simulated_collector(config->collector)->name);
     log_info(writer, TAGS_INIT, "Version: %s (release)", jdk_version(writer));
     log_info(writer, TAGS_INIT, "CPUs: %" PRId64 " total, %" PRId64 " available", config->cpus,
              config->cpus);
@@ -105,87 +104,16 @@ void write_start(gclog_writer *writer, const gclog_heap_state *state)
     log_info(writer, TAGS_INIT, "Large Page Support: Disabled");
     log_info(writer, TAGS_INIT, "NUMA Support: Disabled");
     log_info(writer, TAGS_INIT, "Compressed Oops: %s", reference_mode(config, state->heap.address));
-    if (writes_g1(writer))
-        log_info(writer, TAGS_INIT, "Heap Region Size: %lldM", in_m(config->region_bytes));
+    if (writer->log->write_layout)
+        writer->log->write_layout(writer);
     log_info(writer, TAGS_INIT, "Heap Min Capacity: %s", logged_size(config->heap_min_bytes).text);
     log_info(writer, TAGS_INIT, "Heap Initial Capacity: %s",
              logged_size(config->heap_initial_bytes).text);
     log_info(writer, TAGS_INIT, "Heap Max Capacity: %s", logged_size(config->heap_max_bytes).text);
     log_info(writer, TAGS_INIT, "Pre-touch: Disabled");
-    if (writes_g1(writer)) {
-        log_info(writer, TAGS_INIT, "Parallel Workers: %" PRId64, config->parallel_workers);
-        log_info(writer, TAGS_INIT, "Concurrent Workers: %" PRId64, config->concurrent_workers);
-        log_info(writer, TAGS_INIT, "Concurrent Refinement Workers: %" PRId64,
-                 config->parallel_workers);
-        log_info(writer, TAGS_INIT, "Periodic GC: Disabled");
-    }
+    if (writer->log->write_threads)
+        writer->log->write_threads(writer);
     write_class_space(writer);
-}
-
-/* The summary goes to the exit block, and to gc+heap=debug. */
-struct summary {
-    gclog_writer *writer;
-    enum log_level level;
-    enum tag_set tags;
-};
-
-#define log_summary(to, ...) log_at((to)->writer, (to)->level, (to)->tags, __VA_ARGS__)
-
-static void write_g1_summary(const struct summary *to, const gclog_heap_state *state)
-{
-    const gclog_heap_config *config = to->writer->config;
-    char total[64];
-    if (config->jdk >= 25)
-        snprintf(total, sizeof total, "reserved %lldK, committed %lldK",
-                 in_k(config->heap_max_bytes), in_k(state->heap.capacity));
-    else
-        snprintf(total, sizeof total, "%lldK", in_k(state->heap.capacity));
-    log_summary(to, " garbage-first heap   total %s, used %lldK [" ADDRESS ", " ADDRESS ")", total,
-                in_k(state->heap.used), state->heap.address,
-                state->heap.address + config->heap_max_bytes);
-    int64_t survivors = state->survivor.regions, young = state->eden.regions + survivors;
-    log_summary(to, "  region size %lldK, %" PRId64 " young (%lldK), %" PRId64 " survivors (%lldK)",
-                in_k(config->region_bytes), young, in_k(young * config->region_bytes), survivors,
-                in_k(survivors * config->region_bytes));
-}
-
-static void write_space(const struct summary *to, const char *name, const gclog_usage *space,
-                        bool with_card_boundary)
-{
-    static const int64_t card_bytes = 512;
-    int64_t top = space->address + space->used;
-    char boundary[32] = "";
-    if (with_card_boundary)
-        snprintf(boundary, sizeof boundary, ADDRESS ", ", (top + card_bytes - 1) & -card_bytes);
-    log_summary(to, "  %s space %lldK, %3d%% used [" ADDRESS ", " ADDRESS ", %s" ADDRESS ")", name,
-                in_k(space->capacity), (int)(space->used * 100 / space->capacity), space->address,
-                top, boundary, space->address + space->capacity);
-}
-
-static void write_generation(const struct summary *to, const char *name, gclog_usage usage,
-                             int64_t committed_end, int64_t reserved_end)
-{
-    log_summary(to, " %s total %lldK, used %lldK [" ADDRESS ", " ADDRESS ", " ADDRESS ")", name,
-                in_k(usage.capacity), in_k(usage.used), usage.address, committed_end, reserved_end);
-}
-
-static void write_serial_summary(const struct summary *to, const gclog_heap_state *state)
-{
-    const gclog_heap_config *config = to->writer->config;
-    bool modern = config->jdk >= 25;
-    gclog_usage young = state->eden;
-    young.used += state->survivor.used;
-    young.capacity += state->survivor.capacity;
-    write_generation(to, modern ? "DefNew    " : "def new generation  ", young,
-                     young.address + young.capacity + state->spare_survivor.capacity,
-                     state->old.address);
-    write_space(to, "eden", &state->eden, false);
-    write_space(to, "from", &state->survivor, false);
-    write_space(to, "to  ", &state->spare_survivor, false);
-    write_generation(to, modern ? "Tenured   " : "tenured generation  ", state->old,
-                     state->old.address + state->old.capacity,
-                     state->heap.address + config->heap_max_bytes);
-    write_space(to, modern ? "the " : " the", &state->old, !modern);
 }
 
 int64_t reserved_for_metadata(const gclog_heap_state *state)
@@ -194,15 +122,12 @@ int64_t reserved_for_metadata(const gclog_heap_state *state)
     return (committed / metadata_node_bytes + 1) * metadata_node_bytes;
 }
 
-void write_heap_summary(gclog_writer *writer, enum log_level level, enum tag_set tags,
+void write_heap_summary(gclog_writer *writer, enum xlog_level level, enum tag_set tags,
                         const gclog_heap_state *state)
 {
-    struct summary to = {writer, level, tags};
+    struct summary_target to = {writer, level, tags};
     int64_t class_space = writer->config->class_space_bytes;
-    if (writes_g1(writer))
-        write_g1_summary(&to, state);
-    else
-        write_serial_summary(&to, state);
+    writer->log->write_summary(&to, state);
     if (tags == TAGS_HEAP && writer->config->jdk >= 25)
         return;
     log_summary(&to, " Metaspace       used %lldK, committed %lldK, reserved %lldK",

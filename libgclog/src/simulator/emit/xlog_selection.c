@@ -14,7 +14,7 @@ enum {
 
 static const struct {
     const char *name;
-    enum log_level complete; /* The JVM has more lines than we do beyond this level. */
+    enum xlog_level complete; /* The JVM has more lines than we do beyond this level. */
 } tag_sets[TAG_SET_COUNT] = {
     [TAGS_GC] = {"gc", LOG_INFO},
     [TAGS_INIT] = {"gc,init", LOG_INFO},
@@ -71,7 +71,7 @@ const char *tag_set_name(enum tag_set tags)
     return tag_sets[tags].name;
 }
 
-const char *log_level_name(enum log_level level)
+const char *log_level_name(enum xlog_level level)
 {
     return level_names[level];
 }
@@ -122,7 +122,7 @@ static gclog_status apply_selection(struct log_output *output, char *selection, 
                                     gclog_error *error)
 {
     char *tags = strsep(&selection, "=");
-    enum log_level level = selection ? LOG_OFF : LOG_INFO;
+    enum xlog_level level = selection ? LOG_OFF : LOG_INFO;
     while (selection && strcasecmp(selection, level_names[level]) != 0)
         if (level++ == LOG_TRACE)
             return FAIL(error, GCLOG_EARGUMENT, "invalid level '%s'", selection);

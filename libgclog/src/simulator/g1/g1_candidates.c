@@ -1,12 +1,13 @@
 /* The old regions that mixed collections will evacuate, most garbage first. */
 #include "simulator/g1/g1_heap.h"
+#include "simulator/heap/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static int by_falling_liveness(const void *left, const void *right)
 {
-    const struct candidate *a = left, *b = right;
+    const struct mixed_candidate *a = left, *b = right;
     if (a->live != b->live)
         return a->live < b->live ? 1 : -1;
     return a->region < b->region ? 1 : -1;
@@ -14,11 +15,11 @@ static int by_falling_liveness(const void *left, const void *right)
 
 static int64_t tolerated_waste(const gclog_heap *heap)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     return percent_of(g1_committed(heap) * g1->region_bytes, heap->config.heap_waste_percent);
 }
 
-static int64_t reclaimable(const struct candidate *candidate)
+static int64_t reclaimable(const struct mixed_candidate *candidate)
 {
     return candidate->region->capacity - candidate->live;
 }
@@ -26,7 +27,7 @@ static int64_t reclaimable(const struct candidate *candidate)
 /* The fullest regions cost the most and give the least, so some garbage is left in them. */
 static void prune(gclog_heap *heap)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     size_t kept_at_least =
         (size_t)divide_up((int64_t)g1->candidate_count, heap->config.mixed_count_target);
     int64_t allowance = tolerated_waste(heap);
@@ -40,13 +41,13 @@ static void prune(gclog_heap *heap)
 
 void g1_choose_candidates(gclog_heap *heap)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     int64_t live_limit = percent_of(g1->region_bytes, heap->config.mixed_live_percent);
     for (size_t i = 0; i < heap->space_count; i++) {
         struct space *region = &heap->spaces[i];
         int64_t live = region->used - g1->marking.garbage[i];
         if (region->role == ROLE_OLD && region != g1->old && !region->tracked && live < live_limit)
-            g1->candidates[g1->candidate_count++] = (struct candidate){region, live};
+            g1->candidates[g1->candidate_count++] = (struct mixed_candidate){region, live};
     }
     qsort(g1->candidates, g1->candidate_count, sizeof *g1->candidates, by_falling_liveness);
     prune(heap);
@@ -62,7 +63,7 @@ void g1_choose_candidates(gclog_heap *heap)
 
 void g1_drop_candidates(gclog_heap *heap)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     while (g1->candidate_count > 0)
         g1->candidates[--g1->candidate_count].region->tracked = false;
     g1->phase = G1_YOUNG_ONLY;

@@ -1,5 +1,9 @@
 /* G1's full collection. */
 #include "simulator/g1/g1_heap.h"
+#include "simulator/heap/compact.h"
+#include "simulator/heap/heap_pauses.h"
+#include "simulator/heap/pause_cost.h"
+#include "simulator/heap/trace.h"
 
 #include <string.h>
 
@@ -10,7 +14,7 @@ enum {
 /* Lists the regions to compact. The dense and humongous ones only lose their dead objects. */
 static void choose_regions(gclog_heap *heap, struct region_list *set, bool maximal)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     set->count = 0;
     for (size_t i = 0; i < heap->space_count; i++) {
         struct space *region = &heap->spaces[i];
@@ -32,7 +36,7 @@ static void choose_regions(gclog_heap *heap, struct region_list *set, bool maxim
 /* Lists the humongous objects anew; since JDK 21 the last resort also slides them together. */
 static int64_t gather_humongous(gclog_heap *heap, bool slide)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     int64_t moved = 0;
     g1->humongous.count = 0;
     for (size_t i = 0; i < heap->space_count; i++) {
@@ -55,7 +59,7 @@ static int64_t gather_humongous(gclog_heap *heap, bool slide)
 
 static void forget_young_and_marking(gclog_heap *heap)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     g1_drop_candidates(heap);
     g1->eden = g1->survivor = g1->old = NULL;
     g1->young.count = g1->retained.count = 0;
@@ -66,7 +70,7 @@ static void forget_young_and_marking(gclog_heap *heap)
 
 void g1_collect_all(gclog_heap *heap, gclog_cause cause, enum g1_full_kind kind)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     bool maximal = kind == G1_FULL_MAXIMAL;
     gclog_collection pause;
     g1_await_root_scan(heap);

@@ -1,5 +1,7 @@
 /* G1 as the heap sees it: setting up, and what happens when an allocation does not fit. */
 #include "simulator/g1/g1_heap.h"
+#include "simulator/heap/ergonomics.h"
+#include "simulator/heap/heap_pauses.h"
 
 #include <stdlib.h>
 
@@ -9,7 +11,37 @@ enum {
     ARCHIVE_BYTES_EACH = 488 * 1024
 };
 
-static bool create_tables(struct g1 *g1, size_t count)
+enum {
+    TARGET_REGIONS = 2048,
+    MIN_REGIONS = 4,
+    MAX_REGIONS = 256 * 1024
+};
+
+static gclog_status size_regions(gclog_heap_config *config, gclog_error *error)
+{
+    static const int64_t largest_chosen = 32 * MIB;
+    if (config->jdk == 17 && config->region_bytes > largest_chosen)
+        return FAIL(error, GCLOG_EARGUMENT, "G1HeapRegionSize is at most 32m on JDK 17");
+    if (config->young_min_percent > config->young_max_percent)
+        return FAIL(error, GCLOG_EARGUMENT, "G1NewSizePercent is above G1MaxNewSizePercent");
+    int64_t wanted = config->region_bytes
+                         ? config->region_bytes
+                         : min_i64(config->heap_max_bytes / TARGET_REGIONS, largest_chosen);
+    for (config->region_bytes = MIB; config->region_bytes < wanted;)
+        config->region_bytes *= 2;
+    align_heap(config, config->region_bytes);
+    int64_t regions = config->heap_max_bytes / config->region_bytes;
+    if (regions < MIN_REGIONS)
+        return FAIL(error, GCLOG_EARGUMENT, "the JVM cannot start with fewer than %d G1 regions",
+                    MIN_REGIONS);
+    if (regions > MAX_REGIONS)
+        return FAIL(error, GCLOG_ELIMIT,
+                    "this heap has %lld regions, and the limit is %d: raise -XX:G1HeapRegionSize",
+                    (long long)regions, MAX_REGIONS);
+    return GCLOG_OK;
+}
+
+static bool create_tables(struct g1_heap *g1, size_t count)
 {
     struct region_list *lists[] = {&g1->young, &g1->humongous, &g1->scratch, &g1->retained};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
@@ -25,7 +57,7 @@ static bool g1_open(gclog_heap *heap)
 {
     const gclog_heap_config *config = &heap->config;
     size_t count = (size_t)(config->heap_max_bytes / config->region_bytes);
-    struct g1 *g1 = heap->policy = calloc(1, sizeof *g1);
+    struct g1_heap *g1 = heap->policy = calloc(1, sizeof *g1);
     if (!g1 || !heap_create_spaces(heap, count) || !create_tables(g1, count))
         return false;
     g1->region_bytes = config->region_bytes;
@@ -46,7 +78,7 @@ static bool g1_open(gclog_heap *heap)
 
 static void g1_close(gclog_heap *heap)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     free(g1->young.items);
     free(g1->humongous.items);
     free(g1->scratch.items);
@@ -57,7 +89,7 @@ static void g1_close(gclog_heap *heap)
     free(g1);
 }
 
-static bool is_humongous(const struct g1 *g1, int64_t size)
+static bool is_humongous(const struct g1_heap *g1, int64_t size)
 {
     return size > g1->region_bytes / 2;
 }
@@ -65,7 +97,7 @@ static bool is_humongous(const struct g1 *g1, int64_t size)
 /* The end of a region that is too short for the next object counts as used. */
 static void retire_eden_region(gclog_heap *heap)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     if (g1->eden) {
         heap->totals.consumed_bytes += space_free(g1->eden);
         space_bump(heap, g1->eden, space_free(g1->eden));
@@ -73,15 +105,16 @@ static void retire_eden_region(gclog_heap *heap)
     }
 }
 
-static bool claim_regions(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool claim_regions(gclog_heap *heap, const struct allocation_request *request,
+                          struct allocation_grant *grant)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     if (is_humongous(g1, request->size)) {
         struct space *first = g1_take_humongous(heap, request->size);
         if (!first)
             return false;
         heap->totals.consumed_bytes += first->capacity - request->size;
-        *grant = (struct grant){first, first->address, request->size};
+        *grant = (struct allocation_grant){first, first->address, request->size};
         return true;
     }
     if ((int64_t)g1->young.count >= g1->young_target)
@@ -90,15 +123,17 @@ static bool claim_regions(gclog_heap *heap, const struct request *request, struc
     return g1->eden && space_grant(heap, g1->eden, request, grant);
 }
 
-static bool expand_and_claim(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool expand_and_claim(gclog_heap *heap, const struct allocation_request *request,
+                             struct allocation_grant *grant)
 {
     if (heap->spaces_in[ROLE_FREE] == 0)
         g1_commit(heap, 1);
     return claim_regions(heap, request, grant);
 }
 
-static bool collect_and_claim(gclog_heap *heap, gclog_cause cause, const struct request *request,
-                              struct grant *grant)
+static bool collect_and_claim(gclog_heap *heap, gclog_cause cause,
+                              const struct allocation_request *request,
+                              struct allocation_grant *grant)
 {
     g1_collect_young(heap, cause);
     if (expand_and_claim(heap, request, grant))
@@ -119,7 +154,7 @@ static void collect_without_request(gclog_heap *heap, gclog_cause cause)
 
 static void g1_start_marking(gclog_heap *heap, gclog_cause cause)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     if (g1->marking.action)
         return;
     g1_drop_candidates(heap);
@@ -127,9 +162,10 @@ static void g1_start_marking(gclog_heap *heap, gclog_cause cause)
     collect_without_request(heap, cause);
 }
 
-static bool g1_claim(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool g1_claim(gclog_heap *heap, const struct allocation_request *request,
+                     struct allocation_grant *grant)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     gclog_cause cause = GCLOG_CAUSE_EVACUATION;
     int64_t regions = 1;
     if (is_humongous(g1, request->size)) {
@@ -156,7 +192,8 @@ static bool g1_claim(gclog_heap *heap, const struct request *request, struct gra
     return granted;
 }
 
-static bool g1_claim_old(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool g1_claim_old(gclog_heap *heap, const struct allocation_request *request,
+                         struct allocation_grant *grant)
 {
     struct space *region = g1_destination(heap, ROLE_OLD, request->size, request->wanted);
     return region && space_grant(heap, region, request, grant);
@@ -175,7 +212,7 @@ static void g1_collect_fully(gclog_heap *heap, gclog_cause cause)
                    cause == GCLOG_CAUSE_METADATA_LAST_RESORT ? G1_FULL_MAXIMAL : G1_FULL_ORDINARY);
 }
 
-static gclog_usage usage_of(const gclog_heap *heap, enum role role, int64_t capacity_regions)
+static gclog_usage usage_of(const gclog_heap *heap, enum space_role role, int64_t capacity_regions)
 {
     return (gclog_usage){.used = heap->used[role],
                          .capacity = capacity_regions * heap->config.region_bytes,
@@ -184,7 +221,7 @@ static gclog_usage usage_of(const gclog_heap *heap, enum role role, int64_t capa
 
 static void g1_measure(const gclog_heap *heap, gclog_heap_state *state)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     state->eden = usage_of(heap, ROLE_EDEN, g1->young_target - heap->spaces_in[ROLE_SURVIVOR]);
     state->survivor = usage_of(heap, ROLE_SURVIVOR, g1->max_survivors);
     state->old = usage_of(heap, ROLE_OLD, heap->spaces_in[ROLE_OLD]);
@@ -200,7 +237,7 @@ static void g1_measure(const gclog_heap *heap, gclog_heap_state *state)
 
 static void g1_look_ahead(const gclog_heap *heap, gclog_heap_outlook *outlook)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     int64_t regions =
         clamp_i64(g1->young_target - (int64_t)g1->young.count, 0, heap->spaces_in[ROLE_FREE]);
     outlook->room_bytes = regions * g1->region_bytes + (g1->eden ? space_free(g1->eden) : 0);
@@ -210,7 +247,8 @@ static void g1_look_ahead(const gclog_heap *heap, gclog_heap_outlook *outlook)
         outlook->quiet_ns = g1->marking.left_ns;
 }
 
-const struct collector g1_collector = {
+const struct heap_policy g1_policy = {
+    .resolve = size_regions,
     .open = g1_open,
     .close = g1_close,
     .claim = g1_claim,
@@ -222,5 +260,5 @@ const struct collector g1_collector = {
     .start_marking = g1_start_marking,
     .run = g1_run,
     .leave_safepoint = g1_end_aborted_cycle,
-    .has_buffers = true,
+    .is_jvm = true,
 };

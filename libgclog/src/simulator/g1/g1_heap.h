@@ -2,6 +2,7 @@
 #ifndef SIMULATOR_G1_G1_HEAP_H
 #define SIMULATOR_G1_G1_HEAP_H
 
+#include "simulator/heap/evacuate.h"
 #include "simulator/heap/heap.h"
 
 enum {
@@ -22,7 +23,7 @@ struct region_list {
 };
 
 /* An old region that is worth evacuating. */
-struct candidate {
+struct mixed_candidate {
     struct space *region;
     int64_t live;
 };
@@ -33,7 +34,7 @@ enum g1_phase {
     G1_MIXED
 };
 
-struct marking {
+struct g1_marking {
     const struct marking_action *action; /* The one under way; NULL between cycles. */
     int64_t left_ns;
     int64_t gc_id;
@@ -45,7 +46,7 @@ struct marking {
     int64_t *garbage; /* In each region, when the cycle began. */
 };
 
-struct g1 {
+struct g1_heap {
     int64_t region_bytes;
     size_t lowest_free, highest_free;    /* No free region lies outside these. */
     struct space *eden, *survivor, *old; /* The regions that are being filled, or NULL. */
@@ -57,8 +58,8 @@ struct g1 {
 
     enum g1_phase phase;
     bool marking_wanted;
-    struct marking marking;
-    struct candidate *candidates; /* The best is last. */
+    struct g1_marking marking;
+    struct mixed_candidate *candidates; /* The best is last. */
     size_t candidate_count;
     int64_t min_mixed_regions;
 
@@ -98,14 +99,14 @@ static inline void region_list_add(struct region_list *list, struct space *regio
 /* g1_regions.c */
 void g1_commit(gclog_heap *heap, int64_t regions);
 /* Young regions come from the top and old ones from the bottom. NULL if none is free. */
-struct space *g1_take_region(gclog_heap *heap, enum role role);
+struct space *g1_take_region(gclog_heap *heap, enum space_role role);
 /* The lowest run of regions that holds `size` bytes, committed if need be, or NULL. */
 struct space *g1_take_humongous(gclog_heap *heap, int64_t size);
 void g1_free_region(gclog_heap *heap, struct space *region);
 /* Frees the humongous regions that hold no object. */
 void g1_free_empty_humongous(gclog_heap *heap);
 /* The survivor or old region to copy into, or NULL. */
-struct space *g1_destination(gclog_heap *heap, enum role role, int64_t size, int64_t wanted);
+struct space *g1_destination(gclog_heap *heap, enum space_role role, int64_t size, int64_t wanted);
 /* Keeps between MinHeapFreeRatio and MaxHeapFreeRatio free. */
 void g1_resize(gclog_heap *heap);
 /* The bytes of all regions that are not young. */

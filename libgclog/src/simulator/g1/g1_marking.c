@@ -6,6 +6,9 @@
  * take the time that the cost model gives them, and Remark and Cleanup act on what it found.
  */
 #include "simulator/g1/g1_heap.h"
+#include "simulator/heap/heap_pauses.h"
+#include "simulator/heap/pause_cost.h"
+#include "simulator/heap/trace.h"
 
 enum action_kind {
     BEGIN,
@@ -52,7 +55,7 @@ static const struct marking_action undo_cycle[] = {
 
 static void raise_step(gclog_heap *heap, gclog_heap_event_type type, gclog_concurrent_step step)
 {
-    struct marking *marking = &((struct g1 *)heap->policy)->marking;
+    struct g1_marking *marking = &((struct g1_heap *)heap->policy)->marking;
     if (type == GCLOG_HEAP_STEP_BEGAN)
         marking->began_ns[step] = heap->now_ns;
     heap_raise(heap, &(gclog_heap_event){.type = type,
@@ -64,7 +67,7 @@ static void raise_step(gclog_heap *heap, gclog_heap_event_type type, gclog_concu
 
 static void take_snapshot(gclog_heap *heap)
 {
-    struct marking *marking = &((struct g1 *)heap->policy)->marking;
+    struct g1_marking *marking = &((struct g1_heap *)heap->policy)->marking;
     marking->live = heap_trace(heap);
     marking->survivors = (gclog_tally){0};
     heap_forget_if(heap, object_is_unreached);
@@ -92,7 +95,7 @@ static void free_dead_regions(gclog_heap *heap)
 static void pause_cycle(gclog_heap *heap, bool remark)
 {
     static const double remark_share = 1, cleanup_share = 0.06;
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     gclog_collection pause;
     heap_enter_safepoint(heap, remark ? GCLOG_FOR_REMARK : GCLOG_FOR_CLEANUP);
     heap_begin_pause(heap, &pause, remark ? GCLOG_PAUSE_REMARK : GCLOG_PAUSE_CLEANUP,
@@ -109,7 +112,7 @@ static void pause_cycle(gclog_heap *heap, bool remark)
     heap_leave_safepoint(heap);
 }
 
-static int64_t work_ns(gclog_heap *heap, const struct marking *marking)
+static int64_t work_ns(gclog_heap *heap, const struct g1_marking *marking)
 {
     const gclog_cost *cost = &heap->config.costs.marking;
     int64_t workers = heap->config.concurrent_workers;
@@ -123,7 +126,7 @@ static int64_t work_ns(gclog_heap *heap, const struct marking *marking)
 /* Goes on with the cycle until some work has to be waited for, or to its end. */
 static void proceed(gclog_heap *heap)
 {
-    struct marking *marking = &((struct g1 *)heap->policy)->marking;
+    struct g1_marking *marking = &((struct g1_heap *)heap->policy)->marking;
     for (;; marking->action++) {
         const struct marking_action *action = marking->action;
         if (action->jdks == (heap->config.jdk == JDK_17 ? AFTER_17 : ONLY_17))
@@ -146,7 +149,7 @@ static void proceed(gclog_heap *heap)
 
 void g1_begin_cycle(gclog_heap *heap, bool undo)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     g1->marking.gc_id = heap->next_gc_id++;
     g1->marking.action = undo ? undo_cycle : mark_cycle;
     g1->marking.undoing = undo;
@@ -158,7 +161,7 @@ void g1_begin_cycle(gclog_heap *heap, bool undo)
 
 static void finish_work(gclog_heap *heap)
 {
-    struct marking *marking = &((struct g1 *)heap->policy)->marking;
+    struct g1_marking *marking = &((struct g1_heap *)heap->policy)->marking;
     heap->now_ns += marking->left_ns;
     raise_step(heap, GCLOG_HEAP_STEP_ENDED, marking->action++->step);
     proceed(heap);
@@ -166,7 +169,7 @@ static void finish_work(gclog_heap *heap)
 
 void g1_run(gclog_heap *heap, int64_t ns)
 {
-    struct marking *marking = &((struct g1 *)heap->policy)->marking;
+    struct g1_marking *marking = &((struct g1_heap *)heap->policy)->marking;
     while (marking->action && marking->left_ns <= ns) {
         ns -= marking->left_ns;
         finish_work(heap);
@@ -178,7 +181,7 @@ void g1_run(gclog_heap *heap, int64_t ns)
 
 void g1_await_root_scan(gclog_heap *heap)
 {
-    const struct marking *marking = &((struct g1 *)heap->policy)->marking;
+    const struct g1_marking *marking = &((struct g1_heap *)heap->policy)->marking;
     while (marking->action &&
            (marking->action->step == GCLOG_STEP_SCAN_ROOTS || marking->action->jdks == ONLY_17))
         finish_work(heap);
@@ -186,7 +189,7 @@ void g1_await_root_scan(gclog_heap *heap)
 
 void g1_end_aborted_cycle(gclog_heap *heap)
 {
-    struct marking *marking = &((struct g1 *)heap->policy)->marking;
+    struct g1_marking *marking = &((struct g1_heap *)heap->policy)->marking;
     if (!marking->aborted)
         return;
     raise_step(heap, GCLOG_HEAP_STEP_ENDED, marking->action->step);

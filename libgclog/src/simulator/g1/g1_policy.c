@@ -1,5 +1,6 @@
 /* G1's decisions: how large eden is, when marking starts, and when the heap grows. */
 #include "simulator/g1/g1_heap.h"
+#include "simulator/heap/pause_cost.h"
 
 #include <math.h>
 
@@ -38,7 +39,7 @@ static double predict(const struct predictor *predictor)
 
 void g1_init_policy(gclog_heap *heap)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     double cost = initial_copy_ns_per_byte / (double)heap->config.parallel_workers;
     if (heap->config.jdk >= JDK_25 || cost < least_initial_copy_ns_per_byte)
         cost = least_initial_copy_ns_per_byte;
@@ -49,22 +50,22 @@ void g1_init_policy(gclog_heap *heap)
 
 int64_t g1_workers(const gclog_heap *heap)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     int64_t by_size = g1_committed(heap) * g1->region_bytes / HEAP_BYTES_PER_WORKER;
     return min_i64(max_i64(by_size, 2), heap->config.parallel_workers);
 }
 
-struct bounds {
+struct young_bounds {
     int64_t least, most;
 };
 
-static struct bounds young_bounds(const gclog_heap *heap)
+static struct young_bounds young_bounds(const gclog_heap *heap)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     const gclog_heap_config *config = &heap->config;
     int64_t committed = g1_committed(heap);
-    struct bounds bounds = {percent_of(committed, config->young_min_percent),
-                            percent_of(committed, config->young_max_percent)};
+    struct young_bounds bounds = {percent_of(committed, config->young_min_percent),
+                                  percent_of(committed, config->young_max_percent)};
     if (config->new_ratio)
         bounds.least = bounds.most = committed / (config->new_ratio + 1);
     if (config->young_initial_bytes)
@@ -78,7 +79,7 @@ static struct bounds young_bounds(const gclog_heap *heap)
     return bounds;
 }
 
-static int64_t best_candidates_live(const struct g1 *g1, int64_t count)
+static int64_t best_candidates_live(const struct g1_heap *g1, int64_t count)
 {
     int64_t live = 0;
     for (size_t i = g1->candidate_count; i-- > 0 && count-- > 0;)
@@ -86,7 +87,7 @@ static int64_t best_candidates_live(const struct g1 *g1, int64_t count)
     return live;
 }
 
-static double survivors_of(const struct g1 *g1, int64_t eden_regions)
+static double survivors_of(const struct g1_heap *g1, int64_t eden_regions)
 {
     return g1->eden_survival * (double)(eden_regions * g1->region_bytes);
 }
@@ -94,14 +95,14 @@ static double survivors_of(const struct g1 *g1, int64_t eden_regions)
 /* What the next pause copies besides eden's survivors. */
 static double other_copying(const gclog_heap *heap)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     int64_t old = g1->phase == G1_MIXED ? best_candidates_live(g1, g1->min_mixed_regions) : 0;
     return (double)(heap->used[ROLE_SURVIVOR] + old);
 }
 
 static double copyable_within_goal(const gclog_heap *heap)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     double goal_ns = (double)(heap->config.pause_goal_ms * NS_PER_MS);
     return (goal_ns - heap->config.costs.young.fixed_ns) / predict(&g1->copy_ns_per_byte);
 }
@@ -109,7 +110,7 @@ static double copyable_within_goal(const gclog_heap *heap)
 /* The most eden regions that meet the pause goal, and leave room for their survivors. */
 static int64_t affordable_eden(const gclog_heap *heap, int64_t free_regions)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     double by_space = (double)free_regions / (1 + copy_safety * copy_waste * g1->eden_survival);
     double by_time = (copyable_within_goal(heap) - other_copying(heap)) / (survivors_of(g1, 1) + 1);
     return (int64_t)fmax(0, fmin(by_space, by_time));
@@ -117,8 +118,8 @@ static int64_t affordable_eden(const gclog_heap *heap, int64_t free_regions)
 
 void g1_size_young(gclog_heap *heap)
 {
-    struct g1 *g1 = heap->policy;
-    struct bounds bounds = young_bounds(heap);
+    struct g1_heap *g1 = heap->policy;
+    struct young_bounds bounds = young_bounds(heap);
     int64_t survivors = heap->spaces_in[ROLE_SURVIVOR], free_regions = heap->spaces_in[ROLE_FREE];
     int64_t reserve = divide_up(g1_committed(heap) * heap->config.reserve_percent, 100);
     int64_t outside_reserve = max_i64(free_regions - reserve, 0);
@@ -139,7 +140,7 @@ void g1_size_young(gclog_heap *heap)
 
 bool g1_should_prevent_failure(const gclog_heap *heap, int64_t regions)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     if (heap->config.jdk != JDK_17 || (g1->young.count == 0 && g1->candidate_count == 0))
         return false;
     double per_region = (double)g1->region_bytes / copy_waste;
@@ -150,7 +151,7 @@ bool g1_should_prevent_failure(const gclog_heap *heap, int64_t regions)
 
 static double marking_threshold(const gclog_heap *heap)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     const gclog_heap_config *config = &heap->config;
     int64_t committed = g1_committed(heap) * g1->region_bytes;
     if (!config->adaptive_ihop || g1->marking_ns.samples < IHOP_SAMPLES)
@@ -164,20 +165,20 @@ static double marking_threshold(const gclog_heap *heap)
 
 bool g1_should_start_marking(const gclog_heap *heap, int64_t request_bytes)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     return !g1->marking.action && g1->phase == G1_YOUNG_ONLY &&
            (double)(g1_old_bytes(heap) + request_bytes) > marking_threshold(heap);
 }
 
 void g1_note_first_mixed(gclog_heap *heap)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     add_sample(&g1->marking_ns, (double)(heap->now_ns - g1->marking_began_ns));
 }
 
 size_t g1_count_mixed_regions(const gclog_heap *heap)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     int64_t most = divide_up(g1_committed(heap) * MAX_MIXED_PERCENT, 100);
     double budget = copyable_within_goal(heap) - (double)heap->used[ROLE_SURVIVOR] -
                     survivors_of(g1, heap->spaces_in[ROLE_EDEN]);
@@ -193,7 +194,7 @@ size_t g1_count_mixed_regions(const gclog_heap *heap)
 /* The heap grows when pauses keep taking more than their share of the time. */
 static void grow_if_overworked(gclog_heap *heap, double overhead)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     int64_t committed = g1_committed(heap), uncommitted = heap->spaces_in[ROLE_UNCOMMITTED];
     double budget = 1.0 / (1 + GC_TIME_RATIO);
     if (committed <= uncommitted)
@@ -216,7 +217,7 @@ static void grow_if_overworked(gclog_heap *heap, double overhead)
 
 void g1_learn_from_pause(gclog_heap *heap, const struct evacuation *evacuation)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     const gclog_collection *pause = evacuation->collection;
     int64_t pause_ns = pause_duration_ns(pause);
     double interval_ns = (double)(heap->now_ns + pause_ns - g1->last_pause_end_ns) + 1;

@@ -3,7 +3,7 @@
 
 static void mark_free(gclog_heap *heap, struct space *region)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     size_t index = (size_t)(region - heap->spaces);
     space_set_role(heap, region, ROLE_FREE);
     region->capacity = g1->region_bytes;
@@ -35,9 +35,9 @@ static void uncommit(gclog_heap *heap, int64_t regions)
     }
 }
 
-struct space *g1_take_region(gclog_heap *heap, enum role role)
+struct space *g1_take_region(gclog_heap *heap, enum space_role role)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     if (heap->spaces_in[ROLE_FREE] == 0)
         return NULL;
     struct space *region;
@@ -57,10 +57,10 @@ struct space *g1_take_region(gclog_heap *heap, enum role role)
 
 static struct space *find_run(gclog_heap *heap, int64_t length, bool may_commit)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     int64_t found = 0;
     for (size_t i = may_commit ? 0 : g1->lowest_free; i < heap->space_count; i++) {
-        enum role role = heap->spaces[i].role;
+        enum space_role role = heap->spaces[i].role;
         found = role == ROLE_FREE || (may_commit && role == ROLE_UNCOMMITTED) ? found + 1 : 0;
         if (found == length)
             return &heap->spaces[i] - (length - 1);
@@ -70,7 +70,7 @@ static struct space *find_run(gclog_heap *heap, int64_t length, bool may_commit)
 
 struct space *g1_take_humongous(gclog_heap *heap, int64_t size)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     int64_t length = divide_up(size, g1->region_bytes);
     struct space *first = find_run(heap, length, false);
     if (!first && !(first = find_run(heap, length, true)))
@@ -85,7 +85,7 @@ struct space *g1_take_humongous(gclog_heap *heap, int64_t size)
 
 void g1_free_region(gclog_heap *heap, struct space *region)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     const struct space *end = heap->spaces + heap->space_count;
     if (region == g1->old)
         g1->old = NULL;
@@ -97,7 +97,7 @@ void g1_free_region(gclog_heap *heap, struct space *region)
 
 void g1_free_empty_humongous(gclog_heap *heap)
 {
-    struct region_list *list = &((struct g1 *)heap->policy)->humongous;
+    struct region_list *list = &((struct g1_heap *)heap->policy)->humongous;
     size_t count = list->count;
     list->count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -108,10 +108,10 @@ void g1_free_empty_humongous(gclog_heap *heap)
     }
 }
 
-struct space *g1_destination(gclog_heap *heap, enum role role, int64_t size, int64_t wanted)
+struct space *g1_destination(gclog_heap *heap, enum space_role role, int64_t size, int64_t wanted)
 {
     (void)wanted; /* A region is as large as it is. */
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     struct space **current = role == ROLE_OLD ? &g1->old : &g1->survivor;
     if (*current && space_free(*current) >= size)
         return *current;
@@ -129,7 +129,7 @@ struct space *g1_destination(gclog_heap *heap, enum role role, int64_t size, int
 
 void g1_resize(gclog_heap *heap)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     const gclog_heap_config *config = &heap->config;
     int64_t committed = g1_committed(heap);
     int64_t used = (committed - heap->spaces_in[ROLE_FREE]) * g1->region_bytes;
@@ -145,7 +145,7 @@ void g1_resize(gclog_heap *heap)
 
 int64_t g1_old_bytes(const gclog_heap *heap)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     return (heap->spaces_in[ROLE_OLD] + heap->spaces_in[ROLE_ARCHIVE]) * g1->region_bytes +
            heap->used[ROLE_HUMONGOUS];
 }

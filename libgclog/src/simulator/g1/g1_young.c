@@ -1,12 +1,19 @@
 /* G1's young and mixed pauses. */
 #include "simulator/g1/g1_heap.h"
+#include "simulator/heap/evacuate.h"
+#include "simulator/heap/heap_pauses.h"
+#include "simulator/heap/pause_cost.h"
+#include "simulator/heap/trace.h"
 
 #include <string.h>
+
+/* A worker copies this many times as slowly as Serial, for its queues and remembered sets. */
+static const double copy_slowness = 5;
 
 /* The collection set: all young regions, and the old ones whose turn has come. */
 static void choose_regions(gclog_heap *heap, struct region_list *set)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     size_t old_count = g1->phase == G1_MIXED ? g1_count_mixed_regions(heap) : 0;
     set->count = 0;
     while (g1->young.count > 0)
@@ -22,7 +29,7 @@ static void choose_regions(gclog_heap *heap, struct region_list *set)
 
 static void set_tenuring(gclog_heap *heap, gclog_collection *pause)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     int64_t regions = divide_up(g1->young_target, heap->config.survivor_ratio);
     pause->desired_survivor_bytes =
         percent_of(regions * g1->region_bytes, heap->config.target_survivor_percent);
@@ -45,7 +52,7 @@ static bool is_reclaimed_eagerly(const gclog_heap *heap, const gclog_object *obj
 /* Every reference to a humongous object is in a root, a young object or a remembered one. */
 static void reclaim_humongous(gclog_heap *heap, gclog_collection *pause)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     if (g1->humongous.count == 0)
         return;
     heap_forget_if(heap, is_reclaimed_eagerly);
@@ -75,7 +82,7 @@ static void reclaim_humongous(gclog_heap *heap, gclog_collection *pause)
 /* A region with objects that could not be moved becomes old, garbage and all. */
 static void keep_failed_region(gclog_heap *heap, struct space *region)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     int64_t live = space_keep_unmoved(region);
     space_set_role(heap, region, ROLE_OLD);
     g1->marking.garbage[region - heap->spaces] = region->used - live;
@@ -89,7 +96,7 @@ static void keep_failed_region(gclog_heap *heap, struct space *region)
 static void release_regions(gclog_heap *heap, const struct region_list *set,
                             gclog_collection *pause)
 {
-    const struct g1 *g1 = heap->policy;
+    const struct g1_heap *g1 = heap->policy;
     bool failed = pause->flags & GCLOG_EVACUATION_FAILED;
     for (size_t i = 0; i < set->count; i++) {
         if (set->items[i]->failed && space_is_young(set->items[i]))
@@ -108,7 +115,7 @@ static void release_regions(gclog_heap *heap, const struct region_list *set,
 
 static void evacuate(gclog_heap *heap, gclog_collection *pause)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     struct evacuation evacuation = {
         .heap = heap, .destination = g1_destination, .collection = pause};
     set_tenuring(heap, pause);
@@ -122,13 +129,13 @@ static void evacuate(gclog_heap *heap, gclog_collection *pause)
 
     memcpy(g1->age_bytes, pause->age_bytes, sizeof g1->age_bytes);
     pause->workers = g1_workers(heap);
-    heap_charge_young(heap, pause, evacuation.copied, (int64_t)g1->scratch.count);
+    heap_charge_young(heap, pause, evacuation.copied, (int64_t)g1->scratch.count, copy_slowness);
     g1_learn_from_pause(heap, &evacuation);
 }
 
 static void enter_next_phase(gclog_heap *heap, gclog_collection *pause)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     if (g1->phase == G1_BEFORE_MIXED) {
         pause->flags |= GCLOG_PREPARES_MIXED;
         g1->phase = G1_MIXED;
@@ -140,7 +147,7 @@ static void enter_next_phase(gclog_heap *heap, gclog_collection *pause)
 
 void g1_collect_young(gclog_heap *heap, gclog_cause cause)
 {
-    struct g1 *g1 = heap->policy;
+    struct g1_heap *g1 = heap->policy;
     g1_await_root_scan(heap);
     bool starts_marking = g1->marking_wanted && !g1->marking.action && g1->phase == G1_YOUNG_ONLY;
     gclog_collection pause;

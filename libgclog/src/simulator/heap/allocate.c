@@ -1,5 +1,5 @@
-/* Allocation: a pointer bump in the thread's buffer (TLAB), and the collector when that fails. */
 #include "simulator/heap/heap.h"
+#include "simulator/heap/heap_pauses.h"
 
 #include <stdlib.h>
 
@@ -37,7 +37,8 @@ static int64_t tlab_bytes(gclog_heap *heap)
     return heap->tlab_bytes;
 }
 
-static bool claim(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool claim(gclog_heap *heap, const struct allocation_request *request,
+                  struct allocation_grant *grant)
 {
     if (heap->status != GCLOG_OK)
         return false;
@@ -49,10 +50,10 @@ static bool claim(gclog_heap *heap, const struct request *request, struct grant 
     return true;
 }
 
-static bool refill_tlab(gclog_heap *heap, struct tlab *tlab, struct request request)
+static bool refill_tlab(gclog_heap *heap, struct tlab *tlab, struct allocation_request request)
 {
     request.buffer_bytes = tlab_bytes(heap);
-    struct grant grant;
+    struct allocation_grant grant;
     if (!claim(heap, &request, &grant))
         return false;
     *tlab = (struct tlab){grant, request.buffer_bytes / TLAB_WASTE_FRACTION};
@@ -60,12 +61,13 @@ static bool refill_tlab(gclog_heap *heap, struct tlab *tlab, struct request requ
 }
 
 /* Room for at least one of `count` objects. */
-static bool find_room(gclog_heap *heap, int type, int64_t size, int64_t count, struct grant *grant)
+static bool find_room(gclog_heap *heap, int type, int64_t size, int64_t count,
+                      struct allocation_grant *grant)
 {
     struct tlab *tlab = &heap->tlabs[heap->thread];
-    struct request request = {type, size, size * count, 0};
+    struct allocation_request request = {type, size, size * count, 0};
     if (tlab->left.bytes < size) {
-        if (!heap->collector->has_buffers || request.wanted > tlab_bytes(heap))
+        if (!heap->collector->is_jvm || request.wanted > tlab_bytes(heap))
             return claim(heap, &request, grant);
         if (tlab->left.bytes > tlab->waste_limit) {
             tlab->waste_limit += TLAB_WASTE_INCREMENT;
@@ -83,7 +85,7 @@ static bool find_room(gclog_heap *heap, int type, int64_t size, int64_t count, s
 
 /* Returns how many objects it found room for. */
 static int64_t take_room(gclog_heap *heap, int type, int64_t size, int64_t count,
-                         struct grant *grant)
+                         struct allocation_grant *grant)
 {
     if (heap->config.stress && heap->status == GCLOG_OK)
         heap->collector->collect_some(heap);
@@ -96,7 +98,7 @@ static int64_t take_room(gclog_heap *heap, int type, int64_t size, int64_t count
 }
 
 static gclog_object *new_cell(gclog_heap *heap, const gclog_object *header,
-                              const struct grant *grant, size_t data_bytes)
+                              const struct allocation_grant *grant, size_t data_bytes)
 {
     size_t bytes = sizeof *header + header->reference_count * sizeof(gclog_object *) + data_bytes;
     gclog_object *object = calloc(1, bytes);
@@ -113,7 +115,8 @@ static gclog_object *new_cell(gclog_heap *heap, const gclog_object *header,
     return object;
 }
 
-static gclog_object *new_crowd(gclog_heap *heap, int type, int64_t size, const struct grant *grant)
+static gclog_object *new_crowd(gclog_heap *heap, int type, int64_t size,
+                               const struct allocation_grant *grant)
 {
     gclog_object header = {
         .type = type, .size = size, .crowd = true, .reference_count = CROWD_REFERENCES};
@@ -122,7 +125,7 @@ static gclog_object *new_crowd(gclog_heap *heap, int type, int64_t size, const s
 
 gclog_object *gclog_heap_allocate(gclog_heap *heap, int type, uint32_t length)
 {
-    const struct type *known = &heap->types[type];
+    const struct object_type *known = &heap->types[type];
     gclog_object header = {
         .type = type, .size = known->size, .reference_count = known->reference_count};
     if (known->array) {
@@ -131,7 +134,7 @@ gclog_object *gclog_heap_allocate(gclog_heap *heap, int type, uint32_t length)
         header.reference_count = type_is_primitive_array(known) ? 0 : length;
     }
     size_t data_bytes = known->array && header.reference_count ? 0 : (size_t)header.size;
-    struct grant grant;
+    struct allocation_grant grant;
     if (!take_room(heap, type, header.size, 1, &grant))
         return NULL;
     return new_cell(heap, &header, &grant, data_bytes);
@@ -144,7 +147,7 @@ static int64_t aligned_size(int64_t size)
 
 gclog_object *gclog_heap_allocate_crowd(gclog_heap *heap, int type, int64_t size, int64_t *count)
 {
-    struct grant grant;
+    struct allocation_grant grant;
     size = aligned_size(size);
     *count = take_room(heap, type, size, max_i64(*count, 1), &grant);
     return *count ? new_crowd(heap, type, size, &grant) : NULL;
@@ -152,11 +155,11 @@ gclog_object *gclog_heap_allocate_crowd(gclog_heap *heap, int type, int64_t size
 
 int64_t gclog_heap_allocate_garbage(gclog_heap *heap, int type, int64_t size, int64_t count)
 {
-    struct type *known = &heap->types[type];
+    struct object_type *known = &heap->types[type];
     size = aligned_size(size);
     int64_t done = 0;
     while (done < count) {
-        struct grant grant;
+        struct allocation_grant grant;
         int64_t taken = take_room(heap, type, size, count - done, &grant);
         if (taken == 0)
             break;
@@ -174,9 +177,9 @@ void heap_map_archive(gclog_heap *heap)
 {
     int type = gclog_heap_define_array(heap, "[B", GCLOG_FIELD_BYTE);
     int handle = gclog_handle_new(heap);
-    struct request request = {type, ARCHIVED_OBJECT_BYTES, ARCHIVED_OBJECTS * ARCHIVED_OBJECT_BYTES,
-                              0};
-    struct grant grant;
+    struct allocation_request request = {type, ARCHIVED_OBJECT_BYTES,
+                                         ARCHIVED_OBJECTS * ARCHIVED_OBJECT_BYTES, 0};
+    struct allocation_grant grant;
     while (heap->status == GCLOG_OK && request.wanted > 0 &&
            heap->collector->claim_old(heap, &request, &grant)) {
         gclog_object *crowd = new_crowd(heap, type, request.size, &grant);

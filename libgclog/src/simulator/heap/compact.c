@@ -1,5 +1,6 @@
-/* Sliding compaction: the second half of Serial's and G1's full collections. */
+#include "simulator/heap/compact.h"
 #include "simulator/heap/heap.h"
+#include "simulator/heap/trace.h"
 
 #include <stdlib.h>
 

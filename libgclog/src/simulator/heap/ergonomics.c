@@ -1,19 +1,17 @@
-/* The JVM's defaults, and the sizes that it works out for itself. */
+#include "simulator/heap/ergonomics.h"
 #include "simulator/heap/heap.h"
+#include "simulator/heap/pause_cost.h"
+#include "simulator/simulated.h"
 
 enum {
     SMALLEST_YOUNG = 3 * GENERATION_ALIGNMENT,
     DEFAULT_YOUNG = 1344 * 1024,
     DEFAULT_NEW_RATIO = 2,
-    TARGET_REGIONS = 2048,
-    MIN_REGIONS = 4,
-    MAX_REGIONS = 256 * 1024,
     CPUS_WITH_A_WORKER_EACH = 8
 };
 
 static const int64_t heap_alignment = 2 * MIB, smallest_heap = 4 * MIB, default_min_heap = 8 * MIB;
 static const int64_t server_memory = 1792 * MIB, compressible_heap = 32 * GIB - 32 * MIB;
-static const int64_t largest_chunk_heap = 4 * GIB;
 static const int64_t smallest_metaspace = 2 * MIB, class_space_alignment = 16 * MIB;
 
 void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
@@ -78,15 +76,17 @@ static gclog_status size_heap(gclog_heap_config *config, gclog_error *error)
     return GCLOG_OK;
 }
 
-static void align_heap(gclog_heap_config *config, int64_t alignment)
+void align_heap(gclog_heap_config *config, int64_t unit)
 {
+    int64_t alignment = max_i64(unit, heap_alignment);
     config->heap_min_bytes = round_up(config->heap_min_bytes, alignment);
     config->heap_initial_bytes = round_up(config->heap_initial_bytes, alignment);
     config->heap_max_bytes = round_up(config->heap_max_bytes, alignment);
 }
 
-static void size_generations(gclog_heap_config *config)
+gclog_status size_generations(gclog_heap_config *config, gclog_error *error)
 {
+    (void)error;
     align_heap(config, heap_alignment);
     if (config->new_ratio == 0)
         config->new_ratio = DEFAULT_NEW_RATIO;
@@ -103,29 +103,6 @@ static void size_generations(gclog_heap_config *config)
                         min_i64(most, config->heap_initial_bytes - GENERATION_ALIGNMENT));
     config->young_max_bytes = round_down(most, GENERATION_ALIGNMENT);
     config->young_initial_bytes = round_down(initial, GENERATION_ALIGNMENT);
-}
-
-static gclog_status size_regions(gclog_heap_config *config, gclog_error *error)
-{
-    static const int64_t largest_chosen = 32 * MIB;
-    if (config->jdk == 17 && config->region_bytes > largest_chosen)
-        return FAIL(error, GCLOG_EARGUMENT, "G1HeapRegionSize is at most 32m on JDK 17");
-    if (config->young_min_percent > config->young_max_percent)
-        return FAIL(error, GCLOG_EARGUMENT, "G1NewSizePercent is above G1MaxNewSizePercent");
-    int64_t wanted = config->region_bytes
-                         ? config->region_bytes
-                         : min_i64(config->heap_max_bytes / TARGET_REGIONS, largest_chosen);
-    for (config->region_bytes = MIB; config->region_bytes < wanted;)
-        config->region_bytes *= 2;
-    align_heap(config, max_i64(config->region_bytes, heap_alignment));
-    int64_t regions = config->heap_max_bytes / config->region_bytes;
-    if (regions < MIN_REGIONS)
-        return FAIL(error, GCLOG_EARGUMENT, "the JVM cannot start with fewer than %d G1 regions",
-                    MIN_REGIONS);
-    if (regions > MAX_REGIONS)
-        return FAIL(error, GCLOG_ELIMIT,
-                    "this heap has %lld regions, and the limit is %d: raise -XX:G1HeapRegionSize",
-                    (long long)regions, MAX_REGIONS);
     return GCLOG_OK;
 }
 
@@ -165,13 +142,9 @@ gclog_status gclog_heap_config_resolve(gclog_heap_config *config, gclog_error *e
     count_workers(config);
     if (config->heap_max_bytes > compressible_heap)
         config->compressed_references = false;
-    if (config->collector == GCLOG_G1)
-        return size_regions(config, error);
-    if (config->collector != GCLOG_SERIAL && config->collector != GCLOG_CHUNK)
-        return FAIL(error, GCLOG_EARGUMENT,
-                    "only Serial, G1 and the chunk collector are simulated");
-    if (config->collector == GCLOG_CHUNK && config->heap_max_bytes > largest_chunk_heap)
-        return FAIL(error, GCLOG_ELIMIT, "the chunk collector's heap is at most 4g");
-    size_generations(config);
-    return GCLOG_OK;
+    const struct heap_policy *policy = simulated_collector(config->collector)->heap;
+    if (!policy)
+        return FAIL(error, GCLOG_EARGUMENT, "only %s and the chunk collector are simulated",
+                    list_simulated_jvms(LIST_OPEN).text);
+    return policy->resolve(config, error);
 }

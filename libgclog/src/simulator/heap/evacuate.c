@@ -1,5 +1,6 @@
-/* Copying collection: what Serial's young pauses and G1's young and mixed ones have in common. */
+#include "simulator/heap/evacuate.h"
 #include "simulator/heap/heap.h"
+#include "simulator/heap/trace.h"
 
 #include <stdlib.h>
 

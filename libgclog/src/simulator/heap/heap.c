@@ -1,5 +1,8 @@
 /* A heap's life, and the calls that go straight to its collector. */
 #include "simulator/heap/heap.h"
+#include "simulator/heap/heap_pauses.h"
+#include "simulator/heap/pause_cost.h"
+#include "simulator/simulated.h"
 
 #include <stdlib.h>
 
@@ -18,13 +21,6 @@ static int64_t heap_address(const gclog_heap_config *config)
     return config->compressed_references ? 64 * GIB : uncompressed;
 }
 
-static const struct collector *collector_for(gclog_collector collector)
-{
-    if (collector == GCLOG_CHUNK)
-        return &chunk_collector;
-    return collector == GCLOG_G1 ? &g1_collector : &serial_collector;
-}
-
 gclog_status gclog_heap_new(gclog_heap **out, const gclog_heap_config *config,
                             gclog_heap_listener listener, void *context, gclog_error *error)
 {
@@ -36,7 +32,7 @@ gclog_status gclog_heap_new(gclog_heap **out, const gclog_heap_config *config,
         return FAIL_NO_MEMORY(error);
     *heap = (gclog_heap){
         .config = resolved,
-        .collector = collector_for(resolved.collector),
+        .collector = simulated_collector(resolved.collector)->heap,
         .listener = listener,
         .context = context,
         .random = resolved.seed,

@@ -1,21 +1,19 @@
 /* The flags of a java command line, to a heap's configuration. */
-#include "base/ascii.h"
-#include "simulator/heap/flag_names.h"
+#include "jvm/flags/flag_table.h"
 #include "simulator/heap/heap.h"
+#include "simulator/simulated.h"
 
-#include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
-enum flag_kind {
+enum modelled_kind {
     SWITCH,
     NUMBER,
     PERCENTAGE
 };
 
-struct flag {
+struct modelled_flag {
     const char *name;
-    enum flag_kind kind;
+    enum modelled_kind kind;
     size_t offset;
     int64_t least, most;
 };
@@ -23,7 +21,7 @@ struct flag {
 #define AT(field) offsetof(gclog_heap_config, field)
 #define LARGEST (INT64_C(1) << 50)
 
-static const struct flag flags[] = {
+static const struct modelled_flag flags[] = {
     {"ActiveProcessorCount", NUMBER, AT(cpus), 1, 4096},
     {"MaxRAM", NUMBER, AT(memory_bytes), 1, LARGEST},
     {"MaxRAMPercentage", PERCENTAGE, AT(max_ram_percent), 0, 100},
@@ -64,65 +62,33 @@ static const struct flag flags[] = {
     {"IgnoreUnrecognizedVMOptions", SWITCH, AT(unrecognized_ignored), 0, 0},
 };
 
-/* A whole number with an optional k, m, g or t. The JVM takes no fraction and no "mb". */
-static bool parse_number(int64_t *number, const char *text)
-{
-    size_t digits = strspn(text, "0123456789");
-    const char *suffix = text + digits;
-    bool well_formed = digits > 0 && (!*suffix || (strchr("kmgt", tolower(*suffix)) && !suffix[1]));
-    return well_formed && gclog_parse_size(number, text);
-}
-
-static bool parse_percentage(double *percent, const char *text)
-{
-    int64_t billionths;
-    if (text[strspn(text, "0123456789.")] || !gclog_parse_time(&billionths, text))
-        return false;
-    *percent = (double)billionths / NS_PER_S;
-    return true;
-}
-
-static gclog_status set_value(gclog_heap_config *config, const struct flag *flag, const char *text,
-                              const char *typed, gclog_error *error)
+static gclog_status set_value(gclog_heap_config *config, const struct modelled_flag *model,
+                              const struct jvm_flag *flag, gclog_error *error)
 {
     int64_t number = 0;
     double percent = 0;
-    if (flag->kind == NUMBER ? !parse_number(&number, text) : !parse_percentage(&percent, text))
-        return FAIL(error, GCLOG_EARGUMENT, "%s: the JVM wants %s", typed,
-                    flag->kind == NUMBER ? "a whole number, with k, m, g or t if you like"
-                                         : "a percentage");
-    if (number < flag->least || number > flag->most || percent > (double)flag->most)
-        return FAIL(error, GCLOG_EARGUMENT, "%s is outside the allowed range, %lld to %lld", typed,
-                    (long long)flag->least, (long long)flag->most);
-    void *field = (char *)config + flag->offset;
-    if (flag->kind == NUMBER)
+    if (model->kind == NUMBER ? !flag_number(flag, &number) : !flag_fraction(flag, &percent))
+        return FAIL(error, GCLOG_EARGUMENT, "%s: the JVM wants %s", flag->text,
+                    model->kind == NUMBER ? "a whole number, with k, m, g or t if you like"
+                                          : "a percentage");
+    if (number < model->least || number > model->most || percent > (double)model->most)
+        return FAIL(error, GCLOG_EARGUMENT, "%s is outside the allowed range, %lld to %lld",
+                    flag->text, (long long)model->least, (long long)model->most);
+    void *field = (char *)config + model->offset;
+    if (model->kind == NUMBER)
         *(int64_t *)field = number;
     else
         *(double *)field = percent;
     return GCLOG_OK;
 }
 
-static const struct flag *flag_named(const char *name)
+static gclog_status choose_collector(gclog_heap_config *config, const struct jvm_flag *flag,
+                                     gclog_error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (strcmp(flags[i].name, name) == 0)
-            return &flags[i];
-    return NULL;
-}
-
-static bool is_one_of(const char *name, const char *const *names, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
-}
-
-static gclog_status choose_collector(gclog_heap_config *config, gclog_collector collector, bool on,
-                                     const char *typed, gclog_error *error)
-{
+    gclog_collector collector = flag_collector(flag);
+    bool on = flag->form == FLAG_TURNED_ON;
     if (on && config->collector != GCLOG_COLLECTOR_UNKNOWN && config->collector != collector)
-        return FAIL(error, GCLOG_EARGUMENT, "%s: multiple garbage collectors selected", typed);
+        return FAIL(error, GCLOG_EARGUMENT, "%s: multiple garbage collectors selected", flag->text);
     if (on)
         config->collector = collector;
     else if (config->collector == collector)
@@ -130,91 +96,67 @@ static gclog_status choose_collector(gclog_heap_config *config, gclog_collector 
     return GCLOG_OK;
 }
 
-static gclog_status check_known(const gclog_heap_config *config, const char *name, bool is_switch,
-                                const char *typed, gclog_error *error)
+static gclog_status check_form(const gclog_heap_config *config, const struct jvm_flag *flag,
+                               const struct flag_facts *facts, gclog_error *error)
 {
-    struct flag_facts facts = flag_facts_of(name, config->jdk);
-    if (!facts.known)
-        return FAIL(error, GCLOG_EARGUMENT, "%s: JDK %lld has no such option", typed,
-                    (long long)config->jdk);
-    if (facts.obsolete)
-        return GCLOG_OK;
-    if (facts.is_switch != is_switch)
+    if (facts->type != TYPE_ANY && (facts->type == TYPE_SWITCH) != flag_is_switch(flag))
         return FAIL(error, GCLOG_EARGUMENT,
-                    is_switch ? "%s: write -XX:%s=VALUE" : "%s: write -XX:+%s, or - to turn it off",
-                    typed, name);
-    if (facts.experimental && !config->experimental_unlocked)
+                    flag_is_switch(flag) ? "%s: write -XX:%s=VALUE"
+                                         : "%s: write -XX:+%s, or - to turn it off",
+                    flag->text, flag->name);
+    if (facts->lock == LOCK_EXPERIMENTAL && !config->experimental_unlocked)
         return FAIL(error, GCLOG_EARGUMENT, "%s must follow -XX:+UnlockExperimentalVMOptions",
-                    typed);
-    if (facts.diagnostic && !config->diagnostic_unlocked)
-        return FAIL(error, GCLOG_EARGUMENT, "%s must follow -XX:+UnlockDiagnosticVMOptions", typed);
+                    flag->text);
+    if (facts->lock == LOCK_DIAGNOSTIC && !config->diagnostic_unlocked)
+        return FAIL(error, GCLOG_EARGUMENT, "%s must follow -XX:+UnlockDiagnosticVMOptions",
+                    flag->text);
+    if (flag->form == FLAG_NAME_ONLY)
+        return FAIL(error, GCLOG_EARGUMENT, "%s needs a value", flag->text);
     return GCLOG_OK;
 }
 
-static gclog_status apply_xx(gclog_heap_config *config, const char *typed, bool *modelled,
-                             gclog_error *error)
+static gclog_status apply_option(gclog_heap_config *config, const struct jvm_flag *flag,
+                                 bool *modelled, gclog_error *error)
 {
-    static const char *const other_collectors[] = {"UseParallelGC", "UseZGC", "UseShenandoahGC",
-                                                   "UseEpsilonGC"};
-    const char *text = typed + strlen("-XX:");
-    bool on = *text == '+', is_switch = on || *text == '-';
-    char name[96];
-    text += is_switch;
-    size_t length = is_switch ? strlen(text) : strcspn(text, "=");
-    snprintf(name, sizeof name, "%.*s", (int)min_i64((int64_t)length, sizeof name - 1), text);
-    if (on && is_one_of(name, other_collectors, COUNT_OF(other_collectors)))
-        return FAIL(error, GCLOG_EARGUMENT,
-                    "%s: only Serial (-XX:+UseSerialGC) and G1 (-XX:+UseG1GC) are simulated",
-                    typed);
-    if (config->unrecognized_ignored && !flag_facts_of(name, config->jdk).known) {
-        *modelled = false;
-        return GCLOG_OK;
-    }
-    TRY(check_known(config, name, is_switch, typed, error));
-    if (!is_switch && !text[length])
-        return FAIL(error, GCLOG_EARGUMENT, "%s needs a value", typed);
-    if (strcmp(name, "UseSerialGC") == 0 || strcmp(name, "UseG1GC") == 0)
-        return choose_collector(config, name[3] == 'G' ? GCLOG_G1 : GCLOG_SERIAL, on, typed, error);
-
-    const struct flag *flag = flag_named(name);
-    if (!flag || (flag->kind == SWITCH) != is_switch)
-        *modelled = false;
-    else if (is_switch)
-        *(bool *)((char *)config + flag->offset) = on;
-    else
-        return set_value(config, flag, text + length + 1, typed, error);
+    if (flag_facts_of(flag, config->jdk).status == FLAG_REFUSED)
+        return FAIL(error, GCLOG_EARGUMENT, "%s: the JVM has no such option", flag->text);
+    *modelled = strcmp(flag->text, "-Xshare:off") == 0;
+    config->archived_objects &= !*modelled;
     return GCLOG_OK;
 }
 
-gclog_status gclog_heap_config_apply(gclog_heap_config *config, const char *flag, bool *modelled,
+gclog_status gclog_heap_config_apply(gclog_heap_config *config, const char *text, bool *modelled,
                                      gclog_error *error)
 {
-    static const struct {
-        const char *prefix;
-        const char *stands_for[2];
-    } short_forms[] = {
-        {"-Xmx", {"MaxHeapSize", "MaxHeapSize"}},
-        {"-Xms", {"MinHeapSize", "InitialHeapSize"}},
-        {"-Xmn", {"NewSize", "MaxNewSize"}},
-    };
-    *modelled = true;
-    for (size_t i = 0; i < COUNT_OF(short_forms); i++) {
-        size_t length = strlen(short_forms[i].prefix);
-        if (strncmp(flag, short_forms[i].prefix, length) != 0)
-            continue;
-        TRY(set_value(config, flag_named(short_forms[i].stands_for[0]), flag + length, flag,
-                      error));
-        return set_value(config, flag_named(short_forms[i].stands_for[1]), flag + length, flag,
-                         error);
-    }
-    if (has_prefix(flag, "-XX:"))
-        return apply_xx(config, flag, modelled, error);
-    if (strcmp(flag, "-Xshare:off") == 0) {
-        config->archived_objects = false;
-        return GCLOG_OK;
-    }
-    if (!is_launcher_option(flag))
-        return FAIL(error, GCLOG_EARGUMENT, "%s: the JVM has no such option", flag);
+    struct jvm_flag flag = flag_read(text);
     *modelled = false;
+    if (flag.form == FLAG_OTHER)
+        return apply_option(config, &flag, modelled, error);
+    struct flag_facts facts = flag_facts_of(&flag, config->jdk);
+    if (facts.status == FLAG_IGNORED ||
+        (facts.status == FLAG_REFUSED && config->unrecognized_ignored))
+        return GCLOG_OK;
+    if (facts.status == FLAG_REFUSED)
+        return FAIL(error, GCLOG_EARGUMENT, "%s: JDK %lld has no such option", text,
+                    (long long)config->jdk);
+    gclog_collector collector = flag_collector(&flag);
+    bool simulated = simulated_collector(collector)->heap;
+    if (collector != GCLOG_COLLECTOR_UNKNOWN && !simulated && flag.form == FLAG_TURNED_ON)
+        return FAIL(error, GCLOG_EARGUMENT, "%s: only %s are simulated", text,
+                    list_simulated_jvms(LIST_WITH_FLAGS).text);
+    TRY(check_form(config, &flag, &facts, error));
+    *modelled = simulated;
+    if (simulated)
+        return choose_collector(config, &flag, error);
+
+    for (const struct modelled_flag *model = flags; model < flags + COUNT_OF(flags); model++) {
+        if (!flag_sets(&flag, model->name))
+            continue;
+        *modelled = true;
+        if (model->kind == SWITCH)
+            *(bool *)((char *)config + model->offset) = flag.form == FLAG_TURNED_ON;
+        else
+            TRY(set_value(config, model, &flag, error));
+    }
     return GCLOG_OK;
 }

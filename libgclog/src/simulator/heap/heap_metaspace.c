@@ -1,5 +1,5 @@
-/* Class metadata: a level that rises, a threshold that causes collections, and two limits. */
 #include "simulator/heap/heap.h"
+#include "simulator/heap/heap_pauses.h"
 
 /* What a small program has loaded before its own work begins, and how a class is divided. */
 enum {

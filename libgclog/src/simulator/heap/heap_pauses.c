@@ -1,5 +1,7 @@
-/* Safepoints and pauses: the clock, the totals and the listener. */
+#include "simulator/heap/heap_pauses.h"
 #include "simulator/heap/heap.h"
+#include "simulator/heap/pause_cost.h"
+#include "simulator/heap/trace.h"
 
 enum {
     REACH_SAFEPOINT_NS = 2500,

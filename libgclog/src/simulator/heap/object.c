@@ -1,12 +1,14 @@
 /* What a program does with objects: fields, the mark word, and handles. */
 #include "simulator/heap/heap.h"
+#include "simulator/heap/random.h"
+#include "simulator/heap/trace.h"
 
 #include <endian.h>
 #include <string.h>
 
 static size_t reference_slot(const gclog_heap *heap, const gclog_object *object, size_t field)
 {
-    const struct type *type = &heap->types[object->type];
+    const struct object_type *type = &heap->types[object->type];
     return object->crowd || type->array ? field : type->fields[field].reference;
 }
 
@@ -28,25 +30,26 @@ void gclog_crowd_absorb(gclog_heap *heap, gclog_object *crowd, gclog_object *oth
 }
 
 /* Where a primitive field lies in the object's cell. */
-struct extent {
+struct field_extent {
     size_t offset;
     size_t bytes;
 };
 
-static struct extent primitive_extent(const gclog_heap *heap, const gclog_object *object,
-                                      size_t field)
+static struct field_extent primitive_extent(const gclog_heap *heap, const gclog_object *object,
+                                            size_t field)
 {
     size_t data = sizeof *object + object->reference_count * sizeof(gclog_object *);
     if (object->crowd)
-        return (struct extent){data, sizeof(uint64_t)};
-    const struct type *type = &heap->types[object->type];
-    return (struct extent){data + (size_t)gclog_heap_field_offset(heap, object->type, field),
-                           (size_t)field_bytes(heap, type->fields[type->array ? 0 : field].kind)};
+        return (struct field_extent){data, sizeof(uint64_t)};
+    const struct object_type *type = &heap->types[object->type];
+    return (struct field_extent){
+        data + (size_t)gclog_heap_field_offset(heap, object->type, field),
+        (size_t)field_bytes(heap, type->fields[type->array ? 0 : field].kind)};
 }
 
 uint64_t gclog_object_get(const gclog_heap *heap, const gclog_object *object, size_t field)
 {
-    struct extent extent = primitive_extent(heap, object, field);
+    struct field_extent extent = primitive_extent(heap, object, field);
     uint64_t value = 0;
     memcpy(&value, (const char *)object + extent.offset, extent.bytes);
     return le64toh(value);
@@ -54,7 +57,7 @@ uint64_t gclog_object_get(const gclog_heap *heap, const gclog_object *object, si
 
 void gclog_object_set(const gclog_heap *heap, gclog_object *object, size_t field, uint64_t value)
 {
-    struct extent extent = primitive_extent(heap, object, field);
+    struct field_extent extent = primitive_extent(heap, object, field);
     value = htole64(value);
     memcpy((char *)object + extent.offset, &value, extent.bytes);
 }

@@ -1,12 +1,11 @@
-/* How long work takes on the virtual clock. docs/generator-model.md has the calibration. */
+#include "simulator/heap/pause_cost.h"
 #include "simulator/heap/heap.h"
+#include "simulator/heap/random.h"
 
 #include <math.h>
 
 /* n workers are n to this power as fast as one. */
 static const double parallel_efficiency = 0.8;
-/* A worker of G1 copies this many times as slowly as Serial, for its queues and remembered sets. */
-static const double g1_copy_overhead = 5;
 /* What looking at one G1 region costs, as a share of a young pause's fixed cost. */
 static const double region_share = 0.03;
 
@@ -65,7 +64,7 @@ static double cost_of_regions(const gclog_heap *heap, int64_t regions, int64_t w
 }
 
 void heap_charge_young(gclog_heap *heap, gclog_collection *pause, gclog_tally copied,
-                       int64_t regions)
+                       int64_t regions, double slowness)
 {
     /* G1's phases: before, merging roots, evacuating, after, other. */
     static const struct {
@@ -73,9 +72,7 @@ void heap_charge_young(gclog_heap *heap, gclog_collection *pause, gclog_tally co
     } shares[GCLOG_COLLECTION_PHASES] = {
         {0.15, 0, 0.05}, {0.08, 0, 0.15}, {0.37, 1, 0}, {0.25, 0, 0.7}, {0.15, 0, 0.1}};
     const gclog_cost *cost = &heap->config.costs.young;
-    double copying = cost_of_work(cost, copied, pause->workers);
-    if (heap->config.collector == GCLOG_G1)
-        copying *= g1_copy_overhead;
+    double copying = cost_of_work(cost, copied, pause->workers) * slowness;
     double visiting = cost_of_regions(heap, regions, pause->workers);
     for (size_t i = 0; i < COUNT_OF(shares); i++)
         add_phase(heap, pause, cost->fixed_ns * shares[i].fixed,

@@ -1,5 +1,5 @@
-/* A space and its list of objects. */
 #include "simulator/heap/heap.h"
+#include "simulator/heap/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +12,8 @@ bool heap_create_spaces(gclog_heap *heap, size_t count)
     return heap->spaces != NULL;
 }
 
-bool space_grant(gclog_heap *heap, struct space *space, const struct request *request,
-                 struct grant *grant)
+bool space_grant(gclog_heap *heap, struct space *space, const struct allocation_request *request,
+                 struct allocation_grant *grant)
 {
     int64_t room = space_free(space);
     if (room < request->size)
@@ -21,7 +21,7 @@ bool space_grant(gclog_heap *heap, struct space *space, const struct request *re
     int64_t bytes = request->buffer_bytes && space->role == ROLE_EDEN
                         ? min_i64(request->buffer_bytes, room)
                         : min_i64(request->wanted, round_down(room, request->size));
-    *grant = (struct grant){space, space_bump(heap, space, bytes), bytes};
+    *grant = (struct allocation_grant){space, space_bump(heap, space, bytes), bytes};
     return true;
 }
 

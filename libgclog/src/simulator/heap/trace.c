@@ -1,4 +1,4 @@
-/* Reachability: the remembered set, marking from the roots, and the census by type. */
+#include "simulator/heap/trace.h"
 #include "simulator/heap/heap.h"
 
 void heap_remember(gclog_heap *heap, gclog_object *object)
@@ -88,7 +88,7 @@ void heap_drop_garbage(gclog_heap *heap)
 void heap_take_census(gclog_heap *heap, gclog_type_census *rows)
 {
     for (size_t i = 0; i < heap->type_count; i++) {
-        const struct type *type = &heap->types[i];
+        const struct object_type *type = &heap->types[i];
         rows[i] = (gclog_type_census){
             .name = type->name,
             .array = type->array,

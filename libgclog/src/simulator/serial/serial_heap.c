@@ -1,5 +1,11 @@
 /* The Serial collector: eden and two survivors that are copied, and an old space that is slid. */
+#include "simulator/heap/compact.h"
+#include "simulator/heap/ergonomics.h"
+#include "simulator/heap/evacuate.h"
 #include "simulator/heap/heap.h"
+#include "simulator/heap/heap_pauses.h"
+#include "simulator/heap/pause_cost.h"
+#include "simulator/heap/trace.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +21,7 @@ enum {
     FIRST_JDK_WITHOUT_SKIPPED_PAUSES = 25
 };
 
-struct serial {
+struct serial_heap {
     struct space *eden, *from, *to, *old;
     int64_t old_initial, old_max;
     int64_t tenuring_threshold;
@@ -26,7 +32,7 @@ struct serial {
     bool overfull;
 };
 
-static int64_t young_capacity(const struct serial *serial)
+static int64_t young_capacity(const struct serial_heap *serial)
 {
     return serial->eden->capacity + serial->from->capacity + serial->to->capacity;
 }
@@ -34,7 +40,7 @@ static int64_t young_capacity(const struct serial *serial)
 /* Both survivors must be empty. */
 static void lay_out_young(gclog_heap *heap, int64_t bytes)
 {
-    struct serial *serial = heap->policy;
+    struct serial_heap *serial = heap->policy;
     int64_t survivor =
         max_i64(round_down(bytes / (heap->config.survivor_ratio + 2), GENERATION_ALIGNMENT),
                 GENERATION_ALIGNMENT);
@@ -49,14 +55,14 @@ static void lay_out_young(gclog_heap *heap, int64_t bytes)
 
 static bool serial_open(gclog_heap *heap)
 {
-    static const enum role roles[] = {ROLE_EDEN, ROLE_SURVIVOR, ROLE_SURVIVOR, ROLE_OLD};
+    static const enum space_role roles[] = {ROLE_EDEN, ROLE_SURVIVOR, ROLE_SURVIVOR, ROLE_OLD};
     const gclog_heap_config *config = &heap->config;
-    struct serial *serial = heap->policy = malloc(sizeof *serial);
+    struct serial_heap *serial = heap->policy = malloc(sizeof *serial);
     if (!serial || !heap_create_spaces(heap, COUNT_OF(roles)))
         return false;
     for (size_t i = 0; i < COUNT_OF(roles); i++)
         space_set_role(heap, &heap->spaces[i], roles[i]);
-    *serial = (struct serial){
+    *serial = (struct serial_heap){
         .eden = &heap->spaces[0],
         .from = &heap->spaces[1],
         .to = &heap->spaces[2],
@@ -78,7 +84,7 @@ static void serial_close(gclog_heap *heap)
 }
 
 /* Makes room for as much of `wanted` as it may. False if that is less than `size`. */
-static bool expand_old(struct serial *serial, int64_t size, int64_t wanted)
+static bool expand_old(struct serial_heap *serial, int64_t size, int64_t wanted)
 {
     struct space *old = serial->old;
     if (old->used + size > serial->old_max)
@@ -90,16 +96,17 @@ static bool expand_old(struct serial *serial, int64_t size, int64_t wanted)
     return true;
 }
 
-static struct space *destination(gclog_heap *heap, enum role role, int64_t size, int64_t wanted)
+static struct space *destination(gclog_heap *heap, enum space_role role, int64_t size,
+                                 int64_t wanted)
 {
-    struct serial *serial = heap->policy;
+    struct serial_heap *serial = heap->policy;
     if (role == ROLE_SURVIVOR)
         return space_free(serial->to) >= size ? serial->to : NULL;
     return expand_old(serial, size, wanted) ? serial->old : NULL;
 }
 
 /* The promotion guarantee: old can take all of young, or at least the usual promotion. */
-static bool young_collection_is_safe(const struct serial *serial)
+static bool young_collection_is_safe(const struct serial_heap *serial)
 {
     double expected = serial->average_promotion + PROMOTION_PADDING * serial->promotion_deviation;
     int64_t available = serial->old_max - serial->old->used;
@@ -107,7 +114,7 @@ static bool young_collection_is_safe(const struct serial *serial)
            ((double)available >= expected || available >= serial->eden->used + serial->from->used);
 }
 
-static void note_promotion(struct serial *serial, int64_t bytes)
+static void note_promotion(struct serial_heap *serial, int64_t bytes)
 {
     double weight = fmax(1 / (double)++serial->young_collections, PROMOTION_WEIGHT_PERCENT / 100.0);
     serial->average_promotion += weight * ((double)bytes - serial->average_promotion);
@@ -118,7 +125,7 @@ static void note_promotion(struct serial *serial, int64_t bytes)
 
 static void evacuate_young(gclog_heap *heap, gclog_collection *pause)
 {
-    struct serial *serial = heap->policy;
+    struct serial_heap *serial = heap->policy;
     struct evacuation evacuation = {.heap = heap, .destination = destination, .collection = pause};
     pause->tenuring_threshold = serial->tenuring_threshold;
     serial->eden->collecting = serial->from->collecting = true;
@@ -140,14 +147,14 @@ static void evacuate_young(gclog_heap *heap, gclog_collection *pause)
     serial->from = filled;
     space_join_crowds(filled);
     note_promotion(serial, pause->promoted_bytes);
-    heap_charge_young(heap, pause, evacuation.copied, 0);
+    heap_charge_young(heap, pause, evacuation.copied, 0, 1);
 }
 
 /* Whether it went through, so that no full collection has to follow. */
 static bool collect_young(gclog_heap *heap)
 {
     static const double skipped_pause_share = 0.1;
-    struct serial *serial = heap->policy;
+    struct serial_heap *serial = heap->policy;
     bool early_jdk = heap->config.jdk < FIRST_JDK_WITHOUT_SKIPPED_PAUSES;
     bool safe = young_collection_is_safe(serial);
     if (early_jdk ? serial->overfull : !safe)
@@ -171,7 +178,7 @@ static bool collect_young(gclog_heap *heap)
 
 static void resize_old(gclog_heap *heap)
 {
-    struct serial *serial = heap->policy;
+    struct serial_heap *serial = heap->policy;
     struct space *old = serial->old;
     int64_t least = heap_capacity_for(old->used, heap->config.min_free_percent);
     int64_t most =
@@ -190,7 +197,7 @@ static void resize_old(gclog_heap *heap)
 
 static void resize_young(gclog_heap *heap)
 {
-    const struct serial *serial = heap->policy;
+    const struct serial_heap *serial = heap->policy;
     const gclog_heap_config *config = &heap->config;
     int64_t desired = round_up(serial->old->capacity / config->new_ratio, GENERATION_ALIGNMENT);
     desired = clamp_i64(desired, config->young_initial_bytes, config->young_max_bytes);
@@ -202,7 +209,7 @@ static void resize_young(gclog_heap *heap)
 
 static void collect_all(gclog_heap *heap, gclog_cause cause, bool last_resort)
 {
-    struct serial *serial = heap->policy;
+    struct serial_heap *serial = heap->policy;
     gclog_collection pause;
     heap_begin_pause(heap, &pause, GCLOG_PAUSE_FULL, cause);
     bool thorough = ++serial->full_collections % ALWAYS_COMPACT_EVERY == 0 || last_resort;
@@ -237,9 +244,10 @@ static void serial_collect_some(gclog_heap *heap)
     heap_leave_safepoint(heap);
 }
 
-static bool serial_claim_old(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool serial_claim_old(gclog_heap *heap, const struct allocation_request *request,
+                             struct allocation_grant *grant)
 {
-    struct serial *serial = heap->policy;
+    struct serial_heap *serial = heap->policy;
     return expand_old(serial, request->size, request->wanted) &&
            space_grant(heap, serial->old, request, grant);
 }
@@ -247,23 +255,26 @@ static bool serial_claim_old(gclog_heap *heap, const struct request *request, st
 /* Before JDK 25 an overfull heap also allocates in from-space and old before it collects again. */
 static bool spills(const gclog_heap *heap)
 {
-    const struct serial *serial = heap->policy;
+    const struct serial_heap *serial = heap->policy;
     return serial->overfull && heap->config.jdk < FIRST_JDK_WITHOUT_SKIPPED_PAUSES;
 }
 
-static bool claim_young(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool claim_young(gclog_heap *heap, const struct allocation_request *request,
+                        struct allocation_grant *grant)
 {
-    struct serial *serial = heap->policy;
+    struct serial_heap *serial = heap->policy;
     return space_grant(heap, serial->eden, request, grant) ||
            (spills(heap) && space_grant(heap, serial->from, request, grant));
 }
 
-static bool claim_anywhere(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool claim_anywhere(gclog_heap *heap, const struct allocation_request *request,
+                           struct allocation_grant *grant)
 {
     return claim_young(heap, request, grant) || serial_claim_old(heap, request, grant);
 }
 
-static bool collect_and_claim(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool collect_and_claim(gclog_heap *heap, const struct allocation_request *request,
+                              struct allocation_grant *grant)
 {
     if (collect_young(heap) && claim_young(heap, request, grant))
         return true;
@@ -274,9 +285,10 @@ static bool collect_and_claim(gclog_heap *heap, const struct request *request, s
     return claim_anywhere(heap, request, grant);
 }
 
-static bool serial_claim(gclog_heap *heap, const struct request *request, struct grant *grant)
+static bool serial_claim(gclog_heap *heap, const struct allocation_request *request,
+                         struct allocation_grant *grant)
 {
-    struct serial *serial = heap->policy;
+    struct serial_heap *serial = heap->policy;
     if (claim_young(heap, request, grant))
         return true;
     if ((request->size > serial->eden->capacity || spills(heap)) &&
@@ -295,7 +307,7 @@ static gclog_usage usage_of(const struct space *space)
 
 static void serial_measure(const gclog_heap *heap, gclog_heap_state *state)
 {
-    const struct serial *serial = heap->policy;
+    const struct serial_heap *serial = heap->policy;
     state->eden = usage_of(serial->eden);
     state->survivor = usage_of(serial->from);
     state->spare_survivor = usage_of(serial->to);
@@ -306,7 +318,7 @@ static void serial_measure(const gclog_heap *heap, gclog_heap_state *state)
 
 static void serial_look_ahead(const gclog_heap *heap, gclog_heap_outlook *outlook)
 {
-    const struct serial *serial = heap->policy;
+    const struct serial_heap *serial = heap->policy;
     outlook->room_bytes = space_free(serial->eden);
     if (spills(heap))
         outlook->room_bytes += space_free(serial->from) + space_free(serial->old);
@@ -314,7 +326,8 @@ static void serial_look_ahead(const gclog_heap *heap, gclog_heap_outlook *outloo
     outlook->large_bytes = serial->eden->capacity / LARGE_OBJECTS_PER_EDEN;
 }
 
-const struct collector serial_collector = {
+const struct heap_policy serial_policy = {
+    .resolve = size_generations,
     .open = serial_open,
     .close = serial_close,
     .claim = serial_claim,
@@ -323,5 +336,5 @@ const struct collector serial_collector = {
     .measure = serial_measure,
     .look_ahead = serial_look_ahead,
     .claim_old = serial_claim_old,
-    .has_buffers = true,
+    .is_jvm = true,
 };

@@ -12,13 +12,13 @@ enum {
     MANY_OBJECTS = 8
 };
 
-static bool lives_forever(const struct flow *flow)
+static bool lives_forever(const struct allocation_flow *flow)
 {
     return flow->life_ns == GCLOG_FOREVER;
 }
 
 /* A leak follows the wall clock, as timers and clients do, however long the program was paused. */
-static int64_t flow_now_ns(const struct program *program, const struct flow *flow)
+static int64_t flow_now_ns(const struct program *program, const struct allocation_flow *flow)
 {
     return lives_forever(flow) ? gclog_heap_uptime_ns(program->heap) : program->now_ns;
 }
@@ -28,12 +28,12 @@ static int64_t aligned(int64_t size)
     return (size + SIZE_UNIT - 1) / SIZE_UNIT * SIZE_UNIT;
 }
 
-static void draw_next_size(struct program *program, struct flow *flow)
+static void draw_next_size(struct program *program, struct allocation_flow *flow)
 {
     flow->next_size = aligned(random_between(&program->random, flow->min_size, flow->max_size));
 }
 
-static void enqueue(gclog_heap *heap, const struct queue *queue, gclog_object *crowd,
+static void enqueue(gclog_heap *heap, const struct crowd_queue *queue, gclog_object *crowd,
                     int64_t expiry_ns)
 {
     gclog_object *tail = gclog_handle_get(heap, queue->tail);
@@ -46,7 +46,7 @@ static void enqueue(gclog_heap *heap, const struct queue *queue, gclog_object *c
 }
 
 /* What never expires needs no queue: it is one crowd that grows, held by the head. */
-static void hold(struct program *program, const struct queue *queue, int type, int64_t size,
+static void hold(struct program *program, const struct crowd_queue *queue, int type, int64_t size,
                  int64_t count, int64_t expiry_ns)
 {
     gclog_heap *heap = program->heap;
@@ -69,15 +69,15 @@ void program_keep(struct program *program, int type, int64_t size, int64_t count
     hold(program, &program->kept, type, size, count, GCLOG_FOREVER);
 }
 
-static void retain(struct program *program, struct flow *flow, int64_t size, int64_t count,
-                   double born_ns)
+static void retain(struct program *program, struct allocation_flow *flow, int64_t size,
+                   int64_t count, double born_ns)
 {
     int64_t expiry_ns = lives_forever(flow) ? GCLOG_FOREVER : (int64_t)born_ns + flow->life_ns;
     flow->first_expiry_ns = min_i64(flow->first_expiry_ns, expiry_ns);
     hold(program, &flow->queue, flow->type, size, count, expiry_ns);
 }
 
-void flow_expire(struct program *program, struct flow *flow)
+void flow_expire(struct program *program, struct allocation_flow *flow)
 {
     gclog_heap *heap = program->heap;
     while (flow->first_expiry_ns <= program->now_ns) {
@@ -94,14 +94,15 @@ void flow_expire(struct program *program, struct flow *flow)
     }
 }
 
-void flow_start(struct program *program, struct flow *flow)
+void flow_start(struct program *program, struct allocation_flow *flow)
 {
-    flow->queue = (struct queue){gclog_handle_new(program->heap), gclog_handle_new(program->heap)};
+    flow->queue =
+        (struct crowd_queue){gclog_handle_new(program->heap), gclog_handle_new(program->heap)};
     flow->first_expiry_ns = GCLOG_FOREVER;
     draw_next_size(program, flow);
 }
 
-bool flow_is_over(struct program *program, const struct flow *flow)
+bool flow_is_over(struct program *program, const struct allocation_flow *flow)
 {
     if (flow->done_ns < (double)flow->until_ns || flow->first_expiry_ns != GCLOG_FOREVER)
         return false;
@@ -111,7 +112,7 @@ bool flow_is_over(struct program *program, const struct flow *flow)
     return true;
 }
 
-static double wave(const struct flow *flow, double at_ns)
+static double wave(const struct allocation_flow *flow, double at_ns)
 {
     const gclog_stream *stream = flow->stream;
     if (stream->period_ns == 0)
@@ -119,14 +120,14 @@ static double wave(const struct flow *flow, double at_ns)
     return 1 - stream->swing * cos(2 * M_PI * at_ns / (double)stream->period_ns);
 }
 
-double flow_pace(const struct flow *flow)
+double flow_pace(const struct allocation_flow *flow)
 {
     if (flow->done_ns >= (double)flow->until_ns)
         return 0;
     return flow->bytes_per_ns * wave(flow, flow->done_ns);
 }
 
-int64_t flow_least_bytes(const struct program *program, const struct flow *flow)
+int64_t flow_least_bytes(const struct program *program, const struct allocation_flow *flow)
 {
     bool held_back = flow->life_ns > 0 && program->crowd_count > program->cheap_crowds &&
                      (double)flow->life_ns * flow->bytes_per_ns > (double)program->grain &&
@@ -135,12 +136,12 @@ int64_t flow_least_bytes(const struct program *program, const struct flow *flow)
 }
 
 /* Large objects come at even intervals, whatever their sizes. */
-static double mean_size(const struct flow *flow)
+static double mean_size(const struct allocation_flow *flow)
 {
     return (double)(flow->min_size + flow->max_size) / 2;
 }
 
-double flow_next_event_ns(const struct program *program, const struct flow *flow)
+double flow_next_event_ns(const struct program *program, const struct allocation_flow *flow)
 {
     double now_ns = (double)flow_now_ns(program, flow);
     if (flow->done_ns >= (double)flow->until_ns)
@@ -156,7 +157,8 @@ double flow_next_event_ns(const struct program *program, const struct flow *flow
 }
 
 /* Takes whole objects out of what is owed. Returns how many, and their size. */
-static int64_t take_objects(struct program *program, struct flow *flow, double *owed, int64_t *size)
+static int64_t take_objects(struct program *program, struct allocation_flow *flow, double *owed,
+                            int64_t *size)
 {
     int64_t count = 1;
     *size = flow->next_size;
@@ -172,7 +174,7 @@ static int64_t take_objects(struct program *program, struct flow *flow, double *
     return count;
 }
 
-static void allocate_large(struct program *program, struct flow *flow)
+static void allocate_large(struct program *program, struct allocation_flow *flow)
 {
     while (flow->owed >= mean_size(flow) && !program->dead) {
         flow->owed -= mean_size(flow);
@@ -185,8 +187,8 @@ static void allocate_large(struct program *program, struct flow *flow)
 }
 
 /* Allocates what was born between these times, in crowds that die one after the other. */
-static void allocate_slices(struct program *program, struct flow *flow, double pace, double from_ns,
-                            double until_ns)
+static void allocate_slices(struct program *program, struct allocation_flow *flow, double pace,
+                            double from_ns, double until_ns)
 {
     double span_ns = until_ns - from_ns;
     double slices = ceil(fmin(SLICES_PER_LIFE * span_ns / (double)flow->life_ns,
@@ -201,7 +203,8 @@ static void allocate_slices(struct program *program, struct flow *flow, double p
     }
 }
 
-void flow_allocate_survivors(struct program *program, struct flow *flow, double horizon_ns)
+void flow_allocate_survivors(struct program *program, struct allocation_flow *flow,
+                             double horizon_ns)
 {
     double from_ns = flow->done_ns;
     double until_ns = (double)min_i64(flow_now_ns(program, flow), flow->until_ns);
@@ -223,7 +226,7 @@ void flow_allocate_survivors(struct program *program, struct flow *flow, double 
         allocate_slices(program, flow, pace, survives_from_ns, until_ns);
 }
 
-void flow_allocate_doomed(struct program *program, struct flow *flow)
+void flow_allocate_doomed(struct program *program, struct allocation_flow *flow)
 {
     int64_t size, count;
     while (!program->dead && (count = take_objects(program, flow, &flow->doomed, &size)))

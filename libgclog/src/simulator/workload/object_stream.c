@@ -74,7 +74,7 @@ static bool read_type(gclog_stream *stream, char *value)
            snprintf(stream->type, sizeof stream->type, "%s", value) < (int)sizeof stream->type;
 }
 
-static const struct key {
+static const struct stream_key {
     const char *name;
     bool (*read)(gclog_stream *stream, char *value);
     const char *takes;

@@ -5,22 +5,18 @@
 #ifndef SIMULATOR_WORKLOAD_PROGRAM_H
 #define SIMULATOR_WORKLOAD_PROGRAM_H
 
-#include "base/common.h"
+#include "simulator/workload/workload_limits.h"
 
 #include <gclog/generate.h>
 
-#define MAX_BYTES_PER_S (64 * GIB)
-#define LARGEST_OBJECT (16 * GIB)
-#define SIZE_UNIT 8
-
 /* Handles to both ends of a list of crowds, each of which notes when it expires. */
-struct queue {
+struct crowd_queue {
     int head;
     int tail;
 };
 
 /* A stream as it runs. One whose sizes are both small and large runs as two. */
-struct flow {
+struct allocation_flow {
     const gclog_stream *stream;
     int type;
     int64_t min_size, max_size;
@@ -29,7 +25,7 @@ struct flow {
     int64_t life_ns;
     int64_t from_ns, until_ns;
 
-    struct queue queue;
+    struct crowd_queue queue;
     int64_t first_expiry_ns;
     double done_ns; /* How far it has got. */
     double owed;    /* Bytes that were due by then, but too few to allocate. */
@@ -43,11 +39,11 @@ struct program {
     uint64_t random;
     bool dead;
 
-    struct flow *flows; /* In the order in which they start. */
+    struct allocation_flow *flows; /* In the order in which they start. */
     size_t flow_count, started_count;
-    struct flow **running;
+    struct allocation_flow **running;
     size_t running_count;
-    struct queue kept; /* The live set. */
+    struct crowd_queue kept; /* The live set. */
     int64_t crowd_count;
     int64_t grain;        /* Splitting a stream into crowds smaller than this is not worth it. */
     int64_t cheap_crowds; /* Up to so many crowds, none is held back to let it grow to the grain. */
@@ -61,27 +57,28 @@ struct program {
     int64_t class_bytes;
 };
 
-/* stream.c */
+/* object_stream.c */
 gclog_status stream_check(const gclog_stream *stream, gclog_error *error);
 double stream_bytes_per_ns(const gclog_stream *stream);
 
-/* setup.c */
+/* program_setup.c */
 gclog_status program_open(struct program *program, gclog_error *error);
 void program_close(struct program *program);
 
-/* flow.c */
+/* allocation_flow.c */
 void program_keep(struct program *program, int type, int64_t size, int64_t count);
-void flow_start(struct program *program, struct flow *flow);
-bool flow_is_over(struct program *program, const struct flow *flow);
+void flow_start(struct program *program, struct allocation_flow *flow);
+bool flow_is_over(struct program *program, const struct allocation_flow *flow);
 /* Bytes a nanosecond at present. */
-double flow_pace(const struct flow *flow);
+double flow_pace(const struct allocation_flow *flow);
 /* The fewest bytes that it will allocate in one go. */
-int64_t flow_least_bytes(const struct program *program, const struct flow *flow);
+int64_t flow_least_bytes(const struct program *program, const struct allocation_flow *flow);
 /* How long until it starts, stops, changes its pace or allocates a large object. */
-double flow_next_event_ns(const struct program *program, const struct flow *flow);
-void flow_expire(struct program *program, struct flow *flow);
+double flow_next_event_ns(const struct program *program, const struct allocation_flow *flow);
+void flow_expire(struct program *program, struct allocation_flow *flow);
 /* Allocates what is due and will be alive at `horizon_ns`, and sets the rest aside as doomed. */
-void flow_allocate_survivors(struct program *program, struct flow *flow, double horizon_ns);
-void flow_allocate_doomed(struct program *program, struct flow *flow);
+void flow_allocate_survivors(struct program *program, struct allocation_flow *flow,
+                             double horizon_ns);
+void flow_allocate_doomed(struct program *program, struct allocation_flow *flow);
 
 #endif

@@ -16,7 +16,7 @@ enum {
 /* Work that is later than this is given up. */
 static const int64_t longest_backlog_ns = 5 * NS_PER_S;
 
-struct step {
+struct program_step {
     int64_t program_ns;
     int64_t clock_ns;
     double horizon_ns; /* The program's time at which a collection may next happen. */
@@ -31,7 +31,7 @@ static void start_and_end_flows(struct program *program)
             program->running[program->running_count++] = program->running[i];
     while (program->started_count < program->flow_count &&
            program->flows[program->started_count].from_ns <= gclog_heap_uptime_ns(program->heap)) {
-        struct flow *flow = &program->flows[program->started_count++];
+        struct allocation_flow *flow = &program->flows[program->started_count++];
         flow_start(program, flow);
         program->running[program->running_count++] = flow;
     }
@@ -58,12 +58,12 @@ static double next_event_ns(const struct program *program, const gclog_heap_outl
     return ns;
 }
 
-static struct step plan_step(const struct program *program)
+static struct program_step plan_step(const struct program *program)
 {
     gclog_heap_outlook outlook = gclog_heap_look_ahead(program->heap);
     double pace = 0, to_overflow = (double)outlook.room_bytes;
     for (size_t i = 0; i < program->running_count; i++) {
-        const struct flow *flow = program->running[i];
+        const struct allocation_flow *flow = program->running[i];
         if (!flow->one_by_one && flow->from_ns <= program->now_ns && flow_pace(flow) > 0) {
             pace += flow_pace(flow);
             to_overflow += (double)flow_least_bytes(program, flow);
@@ -83,8 +83,8 @@ static struct step plan_step(const struct program *program)
     }
     ns = fmax(ceil(fmin(ns, horizon_ns)), 1);
     double caught_up_ns = floor(fmin(backlog_ns, ns * (CATCH_UP_SPEED - 1) / CATCH_UP_SPEED));
-    return (struct step){(int64_t)ns, (int64_t)(ns - caught_up_ns),
-                         (double)program->now_ns + horizon_ns};
+    return (struct program_step){(int64_t)ns, (int64_t)(ns - caught_up_ns),
+                                 (double)program->now_ns + horizon_ns};
 }
 
 static void load_classes(struct program *program)
@@ -99,7 +99,7 @@ static void load_classes(struct program *program)
 static void take_step(struct program *program)
 {
     const gclog_workload *workload = program->workload;
-    struct step step = plan_step(program);
+    struct program_step step = plan_step(program);
     /* The last nanosecond comes after the allocation, which a Remark pause at its end must see. */
     gclog_heap_run(program->heap, step.clock_ns - 1);
     program->now_ns += step.program_ns;

@@ -1,5 +1,7 @@
 /* From a workload to a program that is ready to run: its types, its flows and its live set. */
 #include "base/ascii.h"
+#include "simulator/heap/heap_policy.h"
+#include "simulator/simulated.h"
 #include "simulator/workload/program.h"
 
 #include <math.h>
@@ -61,7 +63,7 @@ static gclog_status find_type(struct program *program, struct type_table *table,
 
 static bool is_jvm(const struct program *program)
 {
-    return gclog_heap_resolved_config(program->heap)->collector != GCLOG_CHUNK;
+    return simulated_collector(gclog_heap_resolved_config(program->heap)->collector)->heap->is_jvm;
 }
 
 static const char *default_type(const struct program *program)
@@ -108,7 +110,7 @@ static void add_flow(struct program *program, const gclog_stream *stream, int ty
     double share = (double)(max_size - min_size + 1) /
                    (double)(stream->max_size - stream->min_size + 1) *
                    (double)(min_size + max_size) / (double)(stream->min_size + stream->max_size);
-    struct flow flow = {
+    struct allocation_flow flow = {
         .stream = stream,
         .type = type,
         .min_size = min_size,
@@ -131,7 +133,7 @@ static void add_flow(struct program *program, const gclog_stream *stream, int ty
 
 static int by_start(const void *left, const void *right)
 {
-    const struct flow *a = left, *b = right;
+    const struct allocation_flow *a = left, *b = right;
     if (a->from_ns != b->from_ns)
         return a->from_ns < b->from_ns ? -1 : 1;
     if (a->stream != b->stream)
@@ -195,8 +197,8 @@ gclog_status program_open(struct program *program, gclog_error *error)
     const gclog_heap_config *config = gclog_heap_resolved_config(heap);
     size_t most_flows = 2 * program->workload->stream_count + 1;
     program->flows = calloc(most_flows, sizeof *program->flows);
-    program->running = calloc(most_flows, sizeof(struct flow *));
-    program->kept = (struct queue){.head = gclog_handle_new(heap)};
+    program->running = calloc(most_flows, sizeof(struct allocation_flow *));
+    program->kept = (struct crowd_queue){.head = gclog_handle_new(heap)};
     if (!program->flows || !program->running || gclog_heap_status(heap) == GCLOG_ENOMEM)
         return FAIL_NO_MEMORY(error);
     program->random = ~config->seed;

@@ -8,10 +8,10 @@ void curve_add(struct curve *curve, double at, double bytes)
     if (curve->count == CURVE_CAPACITY || (curve->count && at <= curve_last(curve).at))
         curve->points[curve->count - 1].bytes = bytes;
     else
-        curve->points[curve->count++] = (struct point){at, bytes};
+        curve->points[curve->count++] = (struct curve_point){at, bytes};
 }
 
-double line_between(struct point from, struct point to, double at)
+double line_between(struct curve_point from, struct curve_point to, double at)
 {
     return from.bytes + (to.bytes - from.bytes) * (at - from.at) / (to.at - from.at);
 }
@@ -38,7 +38,7 @@ double curve_mean(const struct curve *curve)
     if (curve->count < 2)
         return curve_last(curve).bytes;
     double area = 0;
-    for (const struct point *to = curve->points + 1; to < curve->points + curve->count; to++)
+    for (const struct curve_point *to = curve->points + 1; to < curve->points + curve->count; to++)
         area += (to->at - to[-1].at) * (to->bytes + to[-1].bytes) / 2;
     return area / (curve_last(curve).at - curve->points[0].at);
 }
@@ -52,7 +52,7 @@ void curve_keep_lasting(struct curve *curve)
 /* The point furthest from the lines between those that are kept, or 0 if all are close enough. */
 static size_t worst_point(const struct curve *curve, const bool *kept, double tolerance)
 {
-    const struct point *points = curve->points;
+    const struct curve_point *points = curve->points;
     size_t worst = 0, from = 0;
     for (size_t to = 1; to < curve->count; to++) {
         if (!kept[to])

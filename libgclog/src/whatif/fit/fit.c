@@ -3,6 +3,7 @@
 
 #include "analyze/json.h"
 #include "base/common.h"
+#include "jvm/traits.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -50,28 +51,31 @@ static gclog_status end_at_death(gclog_fit *fit, gclog_db *db, gclog_analysis_op
     return report_on(&fit->report, &(size_t){0}, db, &options, error);
 }
 
-static gclog_status check_run(const gclog_run *run, gclog_error *error)
+static gclog_status refuse_collector(const gclog_run *run, gclog_error *error)
 {
-    static const char sources[] = "a workload is fitted to a log of Serial, Parallel, CMS or G1";
-    switch (run->jvm.collector) {
-    case GCLOG_ZGC:
-    case GCLOG_SHENANDOAH:
+    struct collector_traits traits = traits_of(&run->jvm);
+    struct collector_list fitted = list_fitted_collectors();
+    if (run->jvm.collector == GCLOG_COLLECTOR_UNKNOWN)
         return FAIL(error, GCLOG_EFORMAT,
-                    "%s is a log of %s, which collects while the program runs and does not show "
-                    "how long objects live: %s",
-                    run->name, run->jvm.collector == GCLOG_ZGC ? "ZGC" : "Shenandoah", sources);
-    case GCLOG_EPSILON:
-        return FAIL(error, GCLOG_EFORMAT, "%s is a log of Epsilon, which never collects: %s",
-                    run->name, sources);
-    case GCLOG_CHUNK:
-    case GCLOG_COLLECTOR_UNKNOWN:
-        return FAIL(error, GCLOG_EFORMAT, "%s does not name a collector of HotSpot (%s does): %s",
+                    "%s does not name a collector of HotSpot (%s does): a workload is fitted to a "
+                    "log of %s",
                     run->name,
                     run->jvm.format == GCLOG_FORMAT_UNIFIED ? "-Xlog:gc*" : "-XX:+PrintGCDetails",
-                    sources);
-    default:
-        break;
-    }
+                    fitted.text);
+    const char *reason =
+        traits.low_latency
+            ? "collects while the program runs and does not show how long objects live"
+        : traits.frees_nothing ? "never collects"
+                               : "is not replayed";
+    return FAIL(error, GCLOG_EFORMAT,
+                "%s is a log of %s, which %s: a workload is fitted to a log of %s", run->name,
+                traits.name, reason, fitted.text);
+}
+
+static gclog_status check_run(const gclog_run *run, gclog_error *error)
+{
+    if (!fit_of(run->jvm.collector))
+        return refuse_collector(run, error);
     if (run->jvm.clock == GCLOG_CLOCK_NONE)
         return FAIL(error, GCLOG_EFORMAT, "%s has no timestamps, so it shows no rates: add %s",
                     run->name,
@@ -88,6 +92,7 @@ static gclog_status find_run(gclog_fit *fit, gclog_db *db, gclog_error *error)
     while (run->id != (int64_t)number_in(fit->report, "id"))
         run++;
     fit->survey.run = run;
+    fit->survey.collector = fit_of(run->jvm.collector);
     fit->jvm = run->jvm;
     return check_run(run, error);
 }
@@ -138,7 +143,7 @@ static gclog_status take_steps(gclog_fit *fit, gclog_db *db, const gclog_fit_opt
     TRY(check_survey(survey, error));
 
     model_flow(&fit->model, survey, fit->died);
-    model_large(&fit->model, survey, json_object_get(fit->report, "humongous"));
+    model_humongous(&fit->model, survey, json_object_get(fit->report, "humongous"));
     model_live(&fit->model, survey, json_object_get(fit->memory, "heap"), fit->origin_s);
     model_lives(&fit->model, survey);
     fit_streams(fit);

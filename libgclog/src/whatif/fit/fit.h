@@ -5,8 +5,8 @@
 #ifndef WHATIF_FIT_FIT_H
 #define WHATIF_FIT_FIT_H
 
+#include "whatif/fit/collector_fit.h"
 #include "whatif/fit/flag_list.h"
-#include "whatif/fit/survey.h"
 
 #include <gclog/whatif.h>
 
@@ -33,7 +33,7 @@ enum life_source {
 };
 
 /* The program. Curves of allocation add up from the start; times are those of the survey. */
-struct model {
+struct program_model {
     double span_s;
     double start_s; /* When its steady work began. */
 
@@ -55,12 +55,12 @@ struct model {
     double medium_life_s;
     enum life_source life_source;
 
-    struct curve large_live;
-    double large_per_s;
-    double large_growth_per_s;
-    double large_life_s;
-    double large_space; /* What one of them takes, in whole regions, */
-    double large_size;  /* and what it may ask for. */
+    struct curve humongous_live;
+    double humongous_per_s;
+    double humongous_growth_per_s;
+    double humongous_life_s;
+    double humongous_space; /* What one of them takes, in whole regions, */
+    double humongous_size;  /* and what it may ask for. */
 };
 
 struct gclog_fit {
@@ -72,7 +72,7 @@ struct gclog_fit {
     bool died;       /* The part ends as memory ran out. */
     bool cut;        /* The log goes on after that. */
     struct survey survey;
-    struct model model;
+    struct program_model model;
 
     /* A log that starts mid-run is replayed after a lead, in which the heap fills as it was. */
     int64_t lead_ns;
@@ -90,11 +90,12 @@ struct gclog_fit {
 };
 
 /* The steps of a model, in their order. `memory` is the analysis's verdict on the heap. */
-void model_flow(struct model *model, const struct survey *survey, bool died);
-void model_large(struct model *model, const struct survey *survey, const json_t *humongous);
-void model_live(struct model *model, const struct survey *survey, const json_t *memory,
+void model_flow(struct program_model *model, const struct survey *survey, bool died);
+void model_humongous(struct program_model *model, const struct survey *survey,
+                     const json_t *humongous);
+void model_live(struct program_model *model, const struct survey *survey, const json_t *memory,
                 double origin_s);
-void model_lives(struct model *model, const struct survey *survey);
+void model_lives(struct program_model *model, const struct survey *survey);
 
 /* How many pauses of that kind the report on a run counts. */
 double pauses_of_kind(const json_t *report, gclog_pause_kind kind);
@@ -106,12 +107,13 @@ static inline bool is_plain_young_collection(const gclog_collection *pause)
            !(pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED));
 }
 
-/* streams.c */
+/* stream_plan.c */
 void fit_streams(gclog_fit *fit);
 
-/* jvm.c */
+/* inferred_flags.c */
 gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error);
-/* Whether Serial stands in for Parallel or CMS, which it does until a collector is named. */
+/* Whether another collector stands in for that of the log, which it does until a collector is
+ * named. */
 bool uses_stand_in(const gclog_fit *fit, const gclog_change *change);
 /* The flags of the changed JVM. */
 gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclog_change *change,
@@ -122,9 +124,13 @@ static inline int64_t jdk_after(const gclog_fit *fit, const gclog_change *change
     return change && change->jdk ? change->jdk : fit->jdk;
 }
 
-/* costs.c */
+/* pilot_replays.c */
 gclog_status fit_costs(gclog_fit *fit, gclog_error *error);
-/* Makes Serial's one worker as fast as all those of the collector that it stands in for. */
-void speed_up_stand_in(gclog_heap_config *config, gclog_collector real);
+/* Makes a stand-in's one worker as fast as all those of the collector that it stands in for. */
+void speed_up_stand_in(gclog_heap_config *config, const struct collector_fit *real);
+/* How many workers share a pause, and what else it costs, is the collector's affair: try it. */
+gclog_status correct_young_cost(gclog_fit *fit, gclog_error *error);
+/* How far the replay's eden is from the log's, as the logarithm of their ratio. */
+gclog_status eden_error(double *off, const gclog_fit *fit, gclog_error *error);
 
 #endif

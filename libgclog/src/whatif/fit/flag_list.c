@@ -1,35 +1,30 @@
 #include "whatif/fit/flag_list.h"
 
-#include "base/ascii.h"
 #include "base/common.h"
 
 #include <stdarg.h>
 #include <string.h>
 
-/* What a flag sets: "-Xmx", or the name after -XX:. */
-static struct flag_text subject_of(const char *flag)
+/* -Xmn sets two sizes, so a flag for one of them goes beside it. */
+static bool is_both_young_sizes(const struct jvm_flag *flag)
 {
-    static const char *const synonyms[][2] = {
-        {"MaxHeapSize", "-Xmx"}, {"InitialHeapSize", "-Xms"}, {"UseSerialGC", "UseG1GC"}};
-    struct flag_text subject;
-    size_t length = strlen("-Xmx");
-    if (has_prefix(flag, "-XX:")) {
-        flag += strlen("-XX:");
-        flag += strspn(flag, "+-");
-        length = strcspn(flag, "=");
-    }
-    snprintf(subject.text, sizeof subject.text, "%.*s", (int)length, flag);
-    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
-        if (strcmp(subject.text, synonyms[i][0]) == 0)
-            snprintf(subject.text, sizeof subject.text, "%s", synonyms[i][1]);
-    return subject;
+    return flag_sets(flag, "NewSize") && flag_sets(flag, "MaxNewSize");
+}
+
+static bool set_the_same(const char *one, const char *other)
+{
+    struct jvm_flag a = flag_read(one), b = flag_read(other);
+    if (flag_collector(&a) != GCLOG_COLLECTOR_UNKNOWN)
+        return flag_collector(&b) != GCLOG_COLLECTOR_UNKNOWN;
+    return a.form == FLAG_OTHER
+               ? strcmp(one, other) == 0
+               : strcmp(a.name, b.name) == 0 && is_both_young_sizes(&a) == is_both_young_sizes(&b);
 }
 
 static size_t place_of(const struct flag_list *list, const char *like)
 {
     size_t i = 0;
-    while (i < list->count &&
-           strcmp(subject_of(list->flags[i].text).text, subject_of(like).text) != 0)
+    while (i < list->count && !set_the_same(list->flags[i].text, like))
         i++;
     return i;
 }
@@ -83,8 +78,10 @@ gclog_status flags_apply(gclog_heap_config *config, const struct flag_list *list
     return GCLOG_OK;
 }
 
-void flags_try(struct flag_list *list, const char *flag, int64_t jdk)
+void flags_try(struct flag_list *list, const struct jvm_flag *logged, int64_t jdk)
 {
+    char flag[FLAG_SIZE];
+    snprintf(flag, sizeof flag, "%.*s", (int)logged->length, logged->text);
     gclog_heap_config config;
     bool modelled;
     if (flags_apply(&config, list, jdk, NULL) != GCLOG_OK)

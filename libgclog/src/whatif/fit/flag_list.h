@@ -2,6 +2,8 @@
 #ifndef WHATIF_FIT_FLAG_LIST_H
 #define WHATIF_FIT_FLAG_LIST_H
 
+#include "jvm/flags/command_line.h"
+
 #include <gclog/whatif.h>
 
 enum {
@@ -28,7 +30,7 @@ void flags_drop(struct flag_list *list, const char *like);
 /* Sets those of `flags` that have an effect. GCLOG_EARGUMENT if that JDK would refuse one. */
 gclog_status flags_take(struct flag_list *list, gclog_flags flags, int64_t jdk, gclog_error *error);
 /* Sets a flag of an older JDK if this one still takes it, and it has an effect. */
-void flags_try(struct flag_list *list, const char *flag, int64_t jdk);
+void flags_try(struct flag_list *list, const struct jvm_flag *logged, int64_t jdk);
 /* The JDK's defaults and the flags, with the choices of ergonomics still open. */
 gclog_status flags_apply(gclog_heap_config *config, const struct flag_list *list, int64_t jdk,
                          gclog_error *error);

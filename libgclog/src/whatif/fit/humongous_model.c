@@ -6,28 +6,29 @@
 /* An object of unknown size is taken to leave this share of its last region unused. */
 #define UNUSED_OF_REGION 0.25
 
-void model_large(struct model *model, const struct survey *survey, const json_t *humongous)
+void model_humongous(struct program_model *model, const struct survey *survey,
+                     const json_t *humongous)
 {
-    if (!survey->shows_large)
+    if (!survey->shows_humongous)
         return;
     for (size_t i = 0; i < survey->slice_count; i++)
-        curve_add(&model->large_live, survey->slices[i].large_low.at,
-                  survey->slices[i].large_low.bytes);
-    curve_keep_lasting(&model->large_live);
+        curve_add(&model->humongous_live, survey->slices[i].humongous_low.at,
+                  survey->slices[i].humongous_low.bytes);
+    curve_keep_lasting(&model->humongous_live);
 
-    double region = (double)region_of(&survey->run->jvm);
+    double region = (double)region_of(survey);
     double logged_size = number_in(json_object_get(humongous, "sizes"), "median_bytes");
-    double space = isnan(logged_size) ? (double)survey->smallest_large_step : logged_size;
-    model->large_space = region * fmax(ceil(space / region), 1);
-    model->large_size =
-        isnan(logged_size) ? model->large_space - UNUSED_OF_REGION * region : logged_size;
+    double space = isnan(logged_size) ? (double)survey->smallest_humongous_step : logged_size;
+    model->humongous_space = region * fmax(ceil(space / region), 1);
+    model->humongous_size =
+        isnan(logged_size) ? model->humongous_space - UNUSED_OF_REGION * region : logged_size;
 
     if (json_is_true(json_object_get(humongous, "growing")))
-        model->large_growth_per_s = number_in(humongous, "growth_bytes_per_s");
-    double lasting = curve_mean(&model->large_live);
+        model->humongous_growth_per_s = number_in(humongous, "growth_bytes_per_s");
+    double lasting = curve_mean(&model->humongous_live);
     /* Little's law: what is there at any time is the rate times the life. */
-    model->large_per_s = fmax(model->large_per_s - model->large_growth_per_s, 0);
-    if (model->large_growth_per_s == 0 && model->large_per_s > 0)
-        model->large_life_s =
-            fmax(trimmed_mean(&survey->large_left) - lasting, 0) / model->large_per_s;
+    model->humongous_per_s = fmax(model->humongous_per_s - model->humongous_growth_per_s, 0);
+    if (model->humongous_growth_per_s == 0 && model->humongous_per_s > 0)
+        model->humongous_life_s =
+            fmax(trimmed_mean(&survey->humongous_left) - lasting, 0) / model->humongous_per_s;
 }

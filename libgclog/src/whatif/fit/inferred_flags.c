@@ -8,18 +8,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* A size within this share of the default is the default. */
-#define NEAR_DEFAULT 0.06
-/* G1's young generation was fixed if it had its largest size this often. */
-#define FIXED_YOUNG_SHARE 0.5
 /* What a young generation that takes a third of the heap looks like, as its spaces vary. */
 #define LEAST_THIRD 0.25
 #define MOST_THIRD 0.38
-
-static bool is_near(double value, double usual)
-{
-    return fabs(value - usual) <= NEAR_DEFAULT * usual;
-}
 
 static int64_t in_whole_mib(double bytes)
 {
@@ -40,83 +31,11 @@ static int64_t in_round_size(double bytes)
     return max_i64(llround(bytes / (double)unit), 1) * unit;
 }
 
-/* Bytes that the JVM had. Unlike the capacities in a log, these have both survivor spaces. */
-struct layout {
-    double initial;
-    double largest;
-    double young; /* 0 if it is the default, */
-    int64_t survivor_ratio;
-};
-
-static struct layout serial_layout(const struct survey *survey, const gclog_heap_config *usual)
-{
-    const struct geometry *geometry = &survey->geometry;
-    double share = trimmed_mean(&survey->young.survivor_share);
-    int64_t parts = share > 0 ? max_i64(llround(1 / share) - 1, 1) : usual->survivor_ratio;
-    double young = (double)geometry->largest_young * (double)(parts + 2) / (double)(parts + 1);
-    double spare = young / (double)(parts + 2);
-    double heap = (double)geometry->capacity_at_largest_young + spare;
-    double with_spare = young > 0 ? heap / (heap - spare) : 1 / (1 - 1.0 / 3 / (double)(parts + 2));
-    double initial = with_spare * (double)geometry->first_capacity;
-    if (is_near(young, heap / 3))
-        young = 0;
-    return (struct layout){initial > young ? initial : heap,
-                           with_spare * (double)geometry->largest_capacity, young, parts};
-}
-
-/* A stand-in cannot size its spaces as the real collector would, so it gets the usual sizes. */
-static struct layout stand_in_layout(const struct survey *survey, const gclog_heap_config *usual)
-{
-    const struct geometry *geometry = &survey->geometry;
-    double eden = trimmed_mean(&geometry->eden), logged = trimmed_mean(&geometry->young_capacity);
-    if (eden == 0)
-        return serial_layout(survey, usual);
-    double survivor = trimmed_mean(&survey->young.survivor_share) * logged;
-    if (survivor == 0 && survey->run->jvm.collector == GCLOG_PARALLEL)
-        survivor = logged - eden;
-    else if (survivor == 0)
-        survivor = logged / (double)(usual->survivor_ratio + 1);
-    int64_t parts = survivor > 0 ? max_i64(llround(eden / survivor), 1) : usual->survivor_ratio;
-    survivor = eden / (double)parts;
-    double young = eden + 2 * survivor;
-    if (logged == 0)
-        logged = eden + survivor;
-    double old = trimmed_mean(&geometry->capacity) - logged;
-    double largest_old = geometry->largest_old ? (double)geometry->largest_old
-                                               : (double)geometry->largest_capacity - logged;
-    return (struct layout){young + fmax(old, 0),
-                           fmax(young + largest_old, (double)geometry->largest_capacity), young,
-                           parts};
-}
-
-/* When G1 grows its heap turns on microseconds, so the replay starts at the usual size. */
-static struct layout g1_layout(const struct survey *survey, const gclog_heap_config *usual)
-{
-    const struct geometry *geometry = &survey->geometry;
-    double initial = geometry->capacity.count > 0 ? trimmed_mean(&geometry->capacity)
-                                                  : (double)geometry->first_capacity;
-    double young = (double)geometry->largest_young;
-    double percent = 100 * ratio(young, (double)geometry->capacity_at_largest_young);
-    bool fixed =
-        (double)geometry->at_largest_young >= FIXED_YOUNG_SHARE * (double)survey->young.count &&
-        !is_near(percent, (double)usual->young_min_percent) &&
-        young < (1 - NEAR_DEFAULT) * (double)usual->young_max_percent / 100 * initial;
-    /* A heap that grows for want of a region keeps the limits that it began with. */
-    int64_t first = known_or(survey->run->jvm.heap_initial_bytes, geometry->first_capacity);
-    fixed &= !is_near(100 * ratio(young, (double)first), (double)usual->young_max_percent);
-    fixed |= 100 * young >
-             (1 + NEAR_DEFAULT) * (double)(usual->young_max_percent * geometry->largest_capacity);
-    return (struct layout){initial, (double)geometry->largest_capacity, fixed ? young : 0,
-                           usual->survivor_ratio};
-}
-
 static void infer_sizes(gclog_fit *fit, const gclog_heap_config *usual)
 {
     const struct survey *survey = &fit->survey;
     gclog_collector collector = fit->jvm.collector;
-    struct layout layout = collector == GCLOG_G1       ? g1_layout(survey, usual)
-                           : collector == GCLOG_SERIAL ? serial_layout(survey, usual)
-                                                       : stand_in_layout(survey, usual);
+    struct heap_layout layout = survey->collector->layout(survey, usual);
     double stated = number_in(json_object_get(fit->report, "heap"), "max_bytes");
     fit->max_heap_assumed = isnan(stated);
     int64_t most = isnan(stated) ? in_whole_mib(layout.largest) : (int64_t)stated;
@@ -129,7 +48,7 @@ static void infer_sizes(gclog_fit *fit, const gclog_heap_config *usual)
     fit->initial_heap_assumed = initial != known_or(fit->jvm.heap_initial_bytes, initial);
     flags_set(&fit->flags, "-Xms%s", flag_size(initial).text);
     flags_set(&fit->flags, "-Xmx%s", flag_size(most).text);
-    bool is_third = fit->simulated == GCLOG_SERIAL && initial == most &&
+    bool is_third = fit_of(fit->simulated)->young_is_a_third && initial == most &&
                     is_near(layout.young, (double)most / 3);
     if (layout.young > 0 && !is_third)
         flags_set(&fit->flags, "-Xmn%s", flag_size(in_round_size(layout.young)).text);
@@ -141,21 +60,11 @@ static void infer_sizes(gclog_fit *fit, const gclog_heap_config *usual)
         flags_set(&fit->flags, "-XX:SurvivorRatio=%" PRId64, layout.survivor_ratio);
 }
 
-static void infer_region(gclog_fit *fit)
-{
-    int64_t region = region_size(&fit->jvm);
-    gclog_heap_config chosen;
-    if (gclog_known(region) && flags_apply(&chosen, &fit->flags, fit->jdk, NULL) == GCLOG_OK &&
-        gclog_heap_config_resolve(&chosen, NULL) == GCLOG_OK && chosen.region_bytes != region)
-        flags_set(&fit->flags, "-XX:G1HeapRegionSize=%s", flag_size(region).text);
-}
-
 static void infer_threshold(gclog_fit *fit, const gclog_heap_config *usual)
 {
     const struct young_survey *young = &fit->survey.young;
     int64_t threshold = young->max_threshold;
-    /* Parallel chooses its threshold by another rule than its stand-in. */
-    if (fit->jvm.collector == GCLOG_PARALLEL && young->thresholds.count > 0)
+    if (fit->survey.collector->own_tenuring_rule && young->thresholds.count > 0)
         threshold = llround(trimmed_mean(&young->thresholds));
     if (threshold >= 0 && threshold < usual->max_tenuring_threshold)
         flags_set(&fit->flags, "-XX:MaxTenuringThreshold=%" PRId64, threshold);
@@ -175,23 +84,23 @@ static void infer_metaspace(gclog_fit *fit, const gclog_heap_config *usual)
                   flag_size(in_whole_mib(2.0 * (double)committed)).text);
 }
 
+static bool begins_as_one_of(const char *name, const char *const *prefixes)
+{
+    while (prefixes && *prefixes && !has_prefix(name, *prefixes))
+        prefixes++;
+    return prefixes && *prefixes;
+}
+
 /* JDK 8 prints its flags. Sizes and the collector are known from elsewhere. */
-static void read_command_line(gclog_fit *fit)
+static void take_command_line(gclog_fit *fit)
 {
     static const char *const of_any[] = {"ParallelGCThreads", "ConcGCThreads", "DisableExplicitGC",
                                          NULL};
-    static const char *const of_g1[] = {"G1",         "MaxGCPauseMillis", "InitiatingHeap", "New",
-                                        "MaxNewSize", "SurvivorRatio",    "TargetSurvivor", NULL};
-    const char *const *groups[] = {of_any, fit->jvm.collector == GCLOG_G1 ? of_g1 : of_any};
-    char *rest;
-    for (char *flag = strtok_r(fit->survey.command_line, " ", &rest); flag;
-         flag = strtok_r(NULL, " ", &rest)) {
-        const char *name = flag + strspn(flag, "-X:+");
-        for (size_t i = 0; i < COUNT_OF(groups); i++)
-            for (const char *const *start = groups[i]; *start; start++)
-                if (has_prefix(name, *start))
-                    flags_try(&fit->flags, flag, fit->jdk);
-    }
+    struct command_line line = command_line_of(fit->survey.command_line);
+    for (struct jvm_flag flag; command_line_next(&line, &flag);)
+        if (begins_as_one_of(flag.name, of_any) ||
+            begins_as_one_of(flag.name, fit->survey.collector->flag_prefixes))
+            flags_try(&fit->flags, &flag, fit->jdk);
 }
 
 static void infer_flags(gclog_fit *fit)
@@ -199,17 +108,17 @@ static void infer_flags(gclog_fit *fit)
     const struct survey *survey = &fit->survey;
     gclog_heap_config usual;
     gclog_heap_config_init(&usual, fit->jdk);
-    flags_set(&fit->flags, fit->simulated == GCLOG_G1 ? "-XX:+UseG1GC" : "-XX:+UseSerialGC");
+    flags_set(&fit->flags, "%s", collector_flag(fit->simulated));
     infer_sizes(fit, &usual);
-    if (fit->jvm.collector == GCLOG_G1)
-        infer_region(fit);
+    if (survey->collector->infer_flags)
+        survey->collector->infer_flags(fit);
     infer_threshold(fit, &usual);
     infer_metaspace(fit, &usual);
     if (survey->explicit_is_concurrent)
         flags_set(&fit->flags, "-XX:+ExplicitGCInvokesConcurrent");
     if (fit->jvm.cpus > 0)
         flags_set(&fit->flags, "-XX:ActiveProcessorCount=%" PRId64, fit->jvm.cpus);
-    read_command_line(fit);
+    take_command_line(fit);
 }
 
 /* A heap of a fixed size keeps one under another -Xmx, and -Xms never stands in the way. */
@@ -266,7 +175,7 @@ gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error)
 {
     gclog_collector collector = fit->jvm.collector;
     fit->jdk = simulated_jdk(&fit->jvm);
-    fit->simulated = collector == GCLOG_G1 ? GCLOG_G1 : GCLOG_SERIAL;
+    fit->simulated = fit->survey.collector->replayed_on;
     infer_flags(fit);
     gclog_heap_config said;
     struct flag_list list = {0};
@@ -317,6 +226,6 @@ gclog_status gclog_fit_config(gclog_heap_config *config, const gclog_fit *fit,
     config->seed = 1;
     TRY(gclog_heap_config_resolve(config, error));
     if (uses_stand_in(fit, change))
-        speed_up_stand_in(config, fit->jvm.collector);
+        speed_up_stand_in(config, fit->survey.collector);
     return GCLOG_OK;
 }

@@ -11,16 +11,16 @@
 #define LEAST_SHORT_SHARE 1e-4
 /* An age counts if this share of the collections could show it. */
 #define USUAL_AGE_SHARE 0.25
-/* Deaths that add up to less than this share of the live set are noise in the tests. */
+/* Deaths that add up to less than this share of the live set are noise in the samples. */
 #define NOISE_OF_LIVE 0.1
 /* Medium-lived data is at most this share of the live set. */
 #define MOST_MEDIUM_SHARE 0.9
 
 enum {
-    FLOOR_TESTS = 3
+    FLOOR_SAMPLES = 3
 };
 
-static void add_short_life(struct model *model, double live_bytes, double life_bytes)
+static void add_short_life(struct program_model *model, double live_bytes, double life_bytes)
 {
     double share = fmin(ratio(live_bytes, life_bytes), MOST_SHORT_SHARE);
     if (live_bytes > 0 && share >= LEAST_SHORT_SHARE)
@@ -29,8 +29,8 @@ static void add_short_life(struct model *model, double live_bytes, double life_b
 }
 
 /* `lasting` is what each age holds of the objects that go on to be promoted. Returns the oldest. */
-static double lives_from_ages(struct model *model, const struct young_survey *young, double eden,
-                              double lasting)
+static double lives_from_ages(struct program_model *model, const struct young_survey *young,
+                              double eden, double lasting)
 {
     int oldest = 0;
     while (oldest < GCLOG_MAX_AGE && young->ages[oldest].count > 0 &&
@@ -54,14 +54,14 @@ static double lives_from_ages(struct model *model, const struct young_survey *yo
     return oldest;
 }
 
-static double lives_from_survivors(struct model *model, const struct survey *survey, double eden,
-                                   double lasting)
+static double lives_from_survivors(struct program_model *model, const struct survey *survey,
+                                   double eden, double lasting)
 {
     const struct young_survey *young = &survey->young;
     if (young->eden.count == 0)
         return 1;
     /* G1 counts its last, part-filled region as whole. */
-    double survivors = trimmed_mean(&young->survivors) - (double)region_of(&survey->run->jvm) / 2;
+    double survivors = trimmed_mean(&young->survivors) - (double)region_of(survey) / 2;
     double ages =
         young->thresholds.count > 0 ? trimmed_mean(&young->thresholds) : GCLOG_MAX_AGE - 1;
     ages = fmin(ages, ceil(ratio(survivors, lasting)));
@@ -73,27 +73,27 @@ static double lives_from_survivors(struct model *model, const struct survey *sur
     return ages;
 }
 
-/* The live set, less its growth, at the first few tests that found something dead. */
-static double first_floor(const struct model *model, const struct curve *tests)
+/* The live set, less its growth, at the first few samples that found something dead. */
+static double first_floor(const struct program_model *model, const struct curve *samples)
 {
-    double levels[FLOOR_TESTS];
+    double levels[FLOOR_SAMPLES];
     size_t count = 0;
-    for (size_t i = 0; i < tests->count && count < FLOOR_TESTS; i++) {
-        struct point test = tests->points[i];
-        bool found_dead = curve_at(&model->kept, test.at) > (1 + NOISE_OF_LIVE) * test.bytes;
-        if (found_dead || count > 0 || i + 1 == tests->count)
-            levels[count++] = test.bytes - model->growth_per_s * test.at;
+    for (size_t i = 0; i < samples->count && count < FLOOR_SAMPLES; i++) {
+        struct curve_point sample = samples->points[i];
+        bool found_dead = curve_at(&model->kept, sample.at) > (1 + NOISE_OF_LIVE) * sample.bytes;
+        if (found_dead || count > 0 || i + 1 == samples->count)
+            levels[count++] = sample.bytes - model->growth_per_s * sample.at;
     }
     sort_doubles(levels, count);
     return levels[count / 2];
 }
 
 /* Until its first medium-lived objects die, all that a program has kept is alive. */
-static double time_to_fill(const struct model *model, double floor_bytes)
+static double time_to_fill(const struct program_model *model, double floor_bytes)
 {
-    struct point before = {model->start_s, 0};
+    struct curve_point before = {model->start_s, 0};
     for (size_t i = 0; i < model->kept.count; i++) {
-        struct point now = model->kept.points[i];
+        struct curve_point now = model->kept.points[i];
         now.bytes -= model->growth_per_s * now.at;
         if (now.bytes >= floor_bytes && i == 0)
             return 0;
@@ -104,9 +104,10 @@ static double time_to_fill(const struct model *model, double floor_bytes)
     return model->span_s;
 }
 
-static void find_medium_life(struct model *model, const struct survey *survey, double died_bytes)
+static void find_medium_life(struct program_model *model, const struct survey *survey,
+                             double died_bytes)
 {
-    double floor_bytes = fmax(first_floor(model, &survey->tests), curve_at(&model->live, 0));
+    double floor_bytes = fmax(first_floor(model, &survey->live_samples), curve_at(&model->live, 0));
     double first_death_s = survey->from_launch ? time_to_fill(model, floor_bytes) : 0;
     /* A log that ends soon after the first deaths shows their rate less well than their births'. */
     double dying_s = fmax(model->span_s - first_death_s, model->span_s / 4);
@@ -120,16 +121,16 @@ static void find_medium_life(struct model *model, const struct survey *survey, d
 }
 
 /* What has been kept and is no longer alive has died, and was born one life earlier. */
-static void model_medium(struct model *model, const struct survey *survey)
+static void model_medium(struct program_model *model, const struct survey *survey)
 {
     struct curve *medium = &model->medium;
     double died = 0, at_first = model->kept.points[0].bytes - curve_at(&model->live, 0);
     for (size_t i = 0; i < model->kept.count; i++) {
-        struct point kept = model->kept.points[i];
+        struct curve_point kept = model->kept.points[i];
         died = fmax(died, kept.bytes - curve_at(&model->live, kept.at) - at_first);
         curve_add(medium, kept.at, died);
     }
-    if (survey->tests.count == 0 || died <= NOISE_OF_LIVE * curve_peak(&model->live)) {
+    if (survey->live_samples.count == 0 || died <= NOISE_OF_LIVE * curve_peak(&model->live)) {
         medium->count = 0;
         return;
     }
@@ -143,7 +144,7 @@ static void model_medium(struct model *model, const struct survey *survey)
             curve_add(medium, deaths.points[i].at - model->medium_life_s, deaths.points[i].bytes);
 }
 
-void model_lives(struct model *model, const struct survey *survey)
+void model_lives(struct program_model *model, const struct survey *survey)
 {
     const struct young_survey *young = &survey->young;
     double interval_s = trimmed_mean(&young->interval_s);

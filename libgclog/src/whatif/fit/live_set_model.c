@@ -20,41 +20,42 @@ static size_t healthy_slices(const struct survey *survey, bool died)
     return count;
 }
 
-static struct slice sum_from(const struct survey *survey, double from_s, size_t count)
+static struct survey_slice sum_from(const struct survey *survey, double from_s, size_t count)
 {
-    struct slice sum = {0};
-    for (const struct slice *slice = survey->slices + 1; slice < survey->slices + count; slice++) {
+    struct survey_slice sum = {0};
+    for (const struct survey_slice *slice = survey->slices + 1; slice < survey->slices + count;
+         slice++) {
         if (slice[-1].end_s < from_s)
             continue;
         sum.covered_s += slice->covered_s;
         sum.allocated += slice->allocated;
-        sum.large_allocated += slice->large_allocated;
+        sum.humongous_allocated += slice->humongous_allocated;
         sum.measured += slice->measured;
         sum.kept += slice->kept;
     }
     return sum;
 }
 
-void model_flow(struct model *model, const struct survey *survey, bool died)
+void model_flow(struct program_model *model, const struct survey *survey, bool died)
 {
     model->span_s = survey_span_s(survey);
     size_t healthy = healthy_slices(survey, died);
-    struct slice steady = sum_from(survey, START_UP_SHARE * model->span_s, healthy);
+    struct survey_slice steady = sum_from(survey, START_UP_SHARE * model->span_s, healthy);
     if (steady.measured == 0)
         steady = sum_from(survey, 0, healthy);
     double kept_share = model->kept_share = fmax(ratio(steady.kept, steady.measured), 0);
     model->allocated_per_s = fmax(ratio(steady.allocated, steady.covered_s), 0);
-    model->large_per_s = fmax(ratio(steady.large_allocated, steady.covered_s), 0);
+    model->humongous_per_s = fmax(ratio(steady.humongous_allocated, steady.covered_s), 0);
 
     /* Garbage comes only with the steady work, so that of the first slice tells when it began. */
-    const struct slice *first = survey->slices;
+    const struct survey_slice *first = survey->slices;
     double garbage_s =
         ratio(first->allocated - first->low.bytes, model->allocated_per_s * (1 - kept_share));
     model->start_s = survey->from_launch ? fmax(first->end_s - fmax(garbage_s, 0), 0) : 0;
 
     double allocated = first->allocated, kept = first->low.bytes;
     for (size_t i = 0; i < survey->slice_count; i++) {
-        const struct slice *slice = &survey->slices[i];
+        const struct survey_slice *slice = &survey->slices[i];
         if (i > 0) {
             double length_s = slice->end_s - slice[-1].end_s;
             double unseen_s = i < healthy ? length_s - slice->covered_s : length_s;
@@ -69,34 +70,34 @@ void model_flow(struct model *model, const struct survey *survey, bool died)
 }
 
 /* The climb that the analysis found, if any. */
-struct climb {
+struct live_growth {
     double began_s;
     double per_s;
 };
 
-static double climbed(struct climb climb, double at)
+static double climbed(struct live_growth climb, double at)
 {
     return climb.per_s * fmax(at - climb.began_s, 0);
 }
 
-/* What the tests allow to be alive, carried along the climb to before and after them. */
-static double tested_at(const struct survey *survey, struct climb climb, double at)
+/* What the samples allow to be alive, carried along the climb to before and after them. */
+static double sampled_at(const struct survey *survey, struct live_growth climb, double at)
 {
-    const struct curve *tests = &survey->tests;
-    if (tests->count == 0)
+    const struct curve *samples = &survey->live_samples;
+    if (samples->count == 0)
         return INFINITY;
-    struct point first = tests->points[0];
-    double nearest = fmin(fmax(at, first.at), curve_last(tests).at);
-    double bytes = curve_at(tests, at) + climbed(climb, at) - climbed(climb, nearest);
+    struct curve_point first = samples->points[0];
+    double nearest = fmin(fmax(at, first.at), curve_last(samples).at);
+    double bytes = curve_at(samples, at) + climbed(climb, at) - climbed(climb, nearest);
     return at < first.at ? fmax(bytes, fmin(first.bytes, survey->slices[0].low.bytes)) : bytes;
 }
 
-static void trace_live(struct curve *live, const struct survey *survey, struct climb climb)
+static void trace_live(struct curve *live, const struct survey *survey, struct live_growth climb)
 {
     live->count = 0;
     for (size_t i = 0; i < survey->slice_count; i++) {
-        struct point low = survey->slices[i].low;
-        curve_add(live, low.at, fmin(low.bytes, tested_at(survey, climb, low.at)));
+        struct curve_point low = survey->slices[i].low;
+        curve_add(live, low.at, fmin(low.bytes, sampled_at(survey, climb, low.at)));
     }
 }
 
@@ -106,22 +107,24 @@ static double slope_since(const struct curve *curve, double from_s)
                           .to_ns = llround(curve_last(curve).at * NS_PER_S)};
     struct lows lows;
     lows_init(&lows, &scope);
-    for (const struct point *point = curve->points; point < curve->points + curve->count; point++)
+    for (const struct curve_point *point = curve->points; point < curve->points + curve->count;
+         point++)
         if (point->at >= from_s)
             lows_add(&lows, llround(point->at * NS_PER_S), llround(point->bytes));
     return lows_slope(&lows).bytes_per_s;
 }
 
-void model_live(struct model *model, const struct survey *survey, const json_t *memory,
+void model_live(struct program_model *model, const struct survey *survey, const json_t *memory,
                 double origin_s)
 {
-    struct climb climb = {number_in(json_object_get(memory, "began"), "time_s") - origin_s, 0};
+    struct live_growth climb = {number_in(json_object_get(memory, "began"), "time_s") - origin_s,
+                                0};
     if (isnan(climb.began_s)) {
         trace_live(&model->live, survey, climb);
         return;
     }
     /* The verdict's rate is of all objects, and of a floor that still holds some garbage. */
-    climb.per_s = fmax(number_in(memory, "growth_bytes_per_s") - model->large_growth_per_s, 0);
+    climb.per_s = fmax(number_in(memory, "growth_bytes_per_s") - model->humongous_growth_per_s, 0);
     trace_live(&model->live, survey, climb);
     double slope = slope_since(&model->live, climb.began_s);
     if (!isnan(slope))

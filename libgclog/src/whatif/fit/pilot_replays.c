@@ -1,6 +1,6 @@
 /* What is found by trying short replays: pause costs, and settings that the log does not show. */
 #include "analyze/json.h"
-#include "simulator/heap/heap.h"
+#include "simulator/heap/pause_cost.h"
 #include "whatif/fit/fit.h"
 
 /* A line through the durations is used if it explains this share of their variance. */
@@ -8,12 +8,6 @@
 /* The fixed part of a pause's cost is not taken to be less than this share of the mean. */
 #define LEAST_SHARE 0.02
 
-/* A pause goal is looked for if eden is off by about this share, within this factor of the pauses.
- */
-#define NOTABLE_EDEN_ERROR 0.2
-#define GOAL_FACTOR 4
-/* One guess is no better than another unless it brings eden this much closer. */
-#define SLIGHT_EDEN_ERROR 0.05
 /* Workers and their overhead change the cost of copying by no more than this. */
 #define MOST_COPYING_FACTOR 32.0
 
@@ -23,21 +17,21 @@ enum {
     LIVE_OBJECT_BYTES = 128
 };
 
-struct line {
+struct cost_line {
     double fixed_ns;
     double ns_per_byte; /* 0 if the log does not show it. */
 };
 
-static struct line line_through(const struct regression *sums)
+static struct cost_line line_through(const struct regression *sums)
 {
     double mean_ns = sums->ns / sums->count, mean_bytes = sums->bytes / sums->count;
     double spread_bytes = sums->bytes_squared - sums->bytes * mean_bytes;
     double spread_ns = sums->ns_squared - sums->ns * mean_ns;
     double together = sums->bytes_ns - sums->bytes * mean_ns;
     if (!(together > 0 && together * together >= LEAST_EXPLAINED * spread_bytes * spread_ns))
-        return (struct line){mean_ns, 0};
+        return (struct cost_line){mean_ns, 0};
     double fixed_ns = fmax(mean_ns - together / spread_bytes * mean_bytes, LEAST_SHARE * mean_ns);
-    return (struct line){fixed_ns, (mean_ns - fixed_ns) / mean_bytes};
+    return (struct cost_line){fixed_ns, (mean_ns - fixed_ns) / mean_bytes};
 }
 
 static gclog_cost scaled(gclog_cost cost, double factor)
@@ -54,36 +48,28 @@ static void speed_up(gclog_cost *cost, int64_t workers)
     cost->ns_per_kib /= speed_of_workers(workers);
 }
 
-static bool has_parallel_full(gclog_collector collector)
-{
-    return collector == GCLOG_PARALLEL || collector == GCLOG_G1;
-}
-
-void speed_up_stand_in(gclog_heap_config *config, gclog_collector real)
+void speed_up_stand_in(gclog_heap_config *config, const struct collector_fit *real)
 {
     speed_up(&config->costs.young, config->parallel_workers);
-    if (has_parallel_full(real))
+    if (real->parallel_full)
         speed_up(&config->costs.full, config->parallel_workers);
 }
 
 /* The first young collections of a replay, and what the log says that they should have taken. */
 struct pilot {
-    struct line line;
+    struct cost_line line;
     int64_t from_ns;
     int64_t count;
     double taken_ns, due_ns;
     double due_fixed_ns;
-    struct trimmed eden;
+    struct trimmed_mean eden;
 };
 
-/* As a log would show it, which for G1 is in whole regions. */
 static double copied_as_logged(const gclog_collection *pause, const gclog_heap_config *config)
 {
-    if (config->collector != GCLOG_G1)
-        return (double)pause->copied_bytes;
-    int64_t regions =
-        pause->after.survivor.regions + pause->after.old.regions - pause->before.old.regions;
-    return (double)(regions * config->region_bytes);
+    const struct collector_fit *collector = fit_of(config->collector);
+    return (double)(collector->copied_as_logged ? collector->copied_as_logged(pause, config)
+                                                : pause->copied_bytes);
 }
 
 static bool follow_pilot(void *context, gclog_heap *heap, const gclog_heap_event *event)
@@ -114,8 +100,7 @@ static gclog_status run_pilot(struct pilot *pilot, const gclog_fit *fit, gclog_e
     return status == GCLOG_STOPPED ? GCLOG_OK : status;
 }
 
-/* How many workers share a pause, and what else it costs, is the collector's affair: try it. */
-static gclog_status correct_young_cost(gclog_fit *fit, gclog_error *error)
+gclog_status correct_young_cost(gclog_fit *fit, gclog_error *error)
 {
     struct pilot pilot;
     TRY(run_pilot(&pilot, fit, error));
@@ -123,8 +108,7 @@ static gclog_status correct_young_cost(gclog_fit *fit, gclog_error *error)
     return GCLOG_OK;
 }
 
-/* How far the replay's eden is from the log's, as the logarithm of their ratio. */
-static gclog_status eden_error(double *off, const gclog_fit *fit, gclog_error *error)
+gclog_status eden_error(double *off, const gclog_fit *fit, gclog_error *error)
 {
     struct pilot pilot;
     TRY(run_pilot(&pilot, fit, error));
@@ -132,57 +116,8 @@ static gclog_status eden_error(double *off, const gclog_fit *fit, gclog_error *e
     return GCLOG_OK;
 }
 
-/* A rotated log has lost the line with the version, and G1 sizes eden differently in each. */
-static gclog_status find_jdk(gclog_fit *fit, gclog_error *error)
-{
-    static const int64_t others[] = {17, 25};
-    double least_off;
-    TRY(eden_error(&least_off, fit, error));
-    int64_t best = fit->jdk;
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        double off;
-        fit->jdk = others[i];
-        gclog_status status = eden_error(&off, fit, error);
-        if (status == GCLOG_EARGUMENT)
-            continue; /* It lacks a flag that the user says was there. */
-        TRY(status);
-        if (fabs(off) < fabs(least_off) - SLIGHT_EDEN_ERROR) {
-            least_off = off;
-            best = others[i];
-        }
-    }
-    fit->jdk = best;
-    return GCLOG_OK;
-}
-
-/* No unified log shows G1's pause goal. If eden is not what the default makes it, look for one. */
-static gclog_status find_pause_goal(gclog_fit *fit, gclog_error *error)
-{
-    static const int goals_ms[] = {1000, 500, 300, 150, 100, 75, 50, 30, 20, 15, 10, 5};
-    double usual_off,
-        mean_ms = fit->survey.young_cost.ns / fit->survey.young_cost.count / NS_PER_MS;
-    TRY(eden_error(&usual_off, fit, error));
-    double least_off = fmin(fabs(usual_off) / 2, NOTABLE_EDEN_ERROR);
-    struct flag_list best = fit->flags;
-    for (size_t i = 0; i < COUNT_OF(goals_ms) && fabs(usual_off) > NOTABLE_EDEN_ERROR; i++) {
-        if (goals_ms[i] < mean_ms / GOAL_FACTOR || goals_ms[i] > mean_ms * GOAL_FACTOR)
-            continue;
-        double off;
-        flags_set(&fit->flags, "-XX:MaxGCPauseMillis=%d", goals_ms[i]);
-        TRY(eden_error(&off, fit, error));
-        if (fabs(off) < least_off) {
-            /* Below some goal eden has its least size, and a lower one explains no more. */
-            least_off = fabs(off) - SLIGHT_EDEN_ERROR;
-            best = fit->flags;
-            fit->pause_goal_assumed = true;
-        }
-    }
-    fit->flags = best;
-    return fit->pause_goal_assumed ? correct_young_cost(fit, error) : GCLOG_OK;
-}
-
-/* The same for each part of the cost: first with free copying, and then with both. */
-static gclog_status shape_young_cost(gclog_fit *fit, struct line line, gclog_error *error)
+/* Corrects each part of the cost: first with free copying, and then with both. */
+static gclog_status shape_young_cost(gclog_fit *fit, struct cost_line line, gclog_error *error)
 {
     struct pilot pilot;
     gclog_cost *cost = &fit->costs.young;
@@ -199,17 +134,12 @@ static gclog_status shape_young_cost(gclog_fit *fit, struct line line, gclog_err
 
 static gclog_status fit_young_cost(gclog_fit *fit, gclog_error *error)
 {
-    struct line line = line_through(&fit->survey.young_cost);
+    struct cost_line line = line_through(&fit->survey.young_cost);
     if (line.ns_per_byte > 0)
         TRY(shape_young_cost(fit, line, error));
     TRY(correct_young_cost(fit, error));
-    if (fit->jvm.collector == GCLOG_G1 && fit->jvm.format == GCLOG_FORMAT_UNIFIED &&
-        !gclog_known(fit->jvm.jdk) && !fit->jvm.starts_at_launch)
-        TRY(find_jdk(fit, error));
-    bool goal_hidden = fit->jvm.collector == GCLOG_G1 && !fit->survey.command_line[0] &&
-                       !flags_have(&fit->flags, "-XX:MaxGCPauseMillis") &&
-                       !flags_have(&fit->flags, "-Xmn");
-    return goal_hidden ? find_pause_goal(fit, error) : GCLOG_OK;
+    const struct collector_fit *collector = fit->survey.collector;
+    return collector->find_hidden_flags ? collector->find_hidden_flags(fit, error) : GCLOG_OK;
 }
 
 static void fit_full_cost(gclog_fit *fit, int64_t workers)
@@ -229,6 +159,6 @@ gclog_status fit_costs(gclog_fit *fit, gclog_error *error)
     fit->costs = config.costs;
     TRY(gclog_fit_config(&config, fit, NULL, error));
     if (fit->survey.full_cost.count > 0)
-        fit_full_cost(fit, has_parallel_full(fit->jvm.collector) ? config.parallel_workers : 1);
+        fit_full_cost(fit, fit->survey.collector->parallel_full ? config.parallel_workers : 1);
     return fit->survey.young_cost.count > 0 ? fit_young_cost(fit, error) : GCLOG_OK;
 }

@@ -1,7 +1,7 @@
 /* From the model of a program to the fewest streams that follow it closely. */
 #include "analyze/json.h"
 #include "base/common.h"
-#include "simulator/workload/program.h"
+#include "simulator/workload/workload_limits.h"
 #include "whatif/fit/fit.h"
 
 /* How far the streams may stray: of all that is allocated, and of the largest live set. */
@@ -24,67 +24,70 @@ enum {
 static const double endless = INFINITY;
 
 /* A stream on the survey's clock. */
-struct course {
+struct planned_stream {
     double per_s;
     double from_s, until_s;
     double life_s;
-    bool large;
+    bool humongous;
 };
 
-struct plan {
-    const struct model *model;
+struct stream_plan {
+    const struct program_model *model;
     double first_s; /* Before 0 by the lead, if there is one. */
-    struct course courses[MAX_STREAMS];
+    struct planned_stream courses[MAX_STREAMS];
     size_t count;
 };
 
-static void add(struct plan *plan, struct course course)
+static void add(struct stream_plan *plan, struct planned_stream course)
 {
     if (course.per_s >= 1 && course.until_s > course.from_s && plan->count < MAX_STREAMS)
         plan->courses[plan->count++] = course;
 }
 
-static double born_between(const struct course *course, double from_s, double until_s)
+static double born_between(const struct planned_stream *course, double from_s, double until_s)
 {
     return course->per_s * fmax(fmin(until_s, course->until_s) - fmax(from_s, course->from_s), 0);
 }
 
-static double planned_live(const struct plan *plan, double at)
+static double planned_live(const struct stream_plan *plan, double at)
 {
     double bytes = 0;
-    for (const struct course *course = plan->courses; course < plan->courses + plan->count;
+    for (const struct planned_stream *course = plan->courses; course < plan->courses + plan->count;
          course++)
         bytes += born_between(course, at - course->life_s, at);
     return bytes;
 }
 
 /* The rates of a curve that adds up, from the start of the plan and for ever. */
-static size_t rates_of(struct course *rates, const struct plan *plan, const struct curve *total,
-                       double steady_per_s)
+static size_t rates_of(struct planned_stream *rates, const struct stream_plan *plan,
+                       const struct curve *total, double steady_per_s)
 {
     size_t count = 0;
     for (size_t i = 1; i < total->count; i++)
-        rates[count++] = (struct course){.per_s = slope_up_to(&total->points[i]),
-                                         .from_s = i > 1 ? total->points[i - 1].at : plan->first_s,
-                                         .until_s = total->points[i].at};
+        rates[count++] =
+            (struct planned_stream){.per_s = slope_up_to(&total->points[i]),
+                                    .from_s = i > 1 ? total->points[i - 1].at : plan->first_s,
+                                    .until_s = total->points[i].at};
     if (count == 1)
         rates[0].until_s = endless;
     else
-        rates[count] = (struct course){.per_s = steady_per_s,
-                                       .from_s = count ? rates[count - 1].until_s : plan->first_s,
-                                       .until_s = endless};
+        rates[count] =
+            (struct planned_stream){.per_s = steady_per_s,
+                                    .from_s = count ? rates[count - 1].until_s : plan->first_s,
+                                    .until_s = endless};
     return count + (count != 1);
 }
 
-static void plan_medium(struct plan *plan)
+static void plan_medium(struct stream_plan *plan)
 {
-    const struct model *model = plan->model;
+    const struct program_model *model = plan->model;
     struct curve medium = model->medium;
     double live = curve_peak(&model->live);
-    /* A test is off by up to the garbage that it misses, so only lasting changes of rate count. */
+    /* A sample is off by up to the garbage that it misses, so only lasting changes of rate count.
+     */
     curve_simplify(&medium, fmax(MEDIUM_TOLERANCE * curve_last(&medium).bytes, live / 2),
                    MOST_MEDIUM_POINTS);
-    struct course rates[MOST_MEDIUM_POINTS];
+    struct planned_stream rates[MOST_MEDIUM_POINTS];
     size_t count = rates_of(rates, plan, &medium, model->medium_per_s);
     for (size_t i = 0; i < count; i++) {
         rates[i].life_s = model->medium_life_s;
@@ -92,12 +95,13 @@ static void plan_medium(struct plan *plan)
     }
 }
 
-static void plan_short_lives(struct plan *plan, const struct course *rates, size_t count)
+static void plan_short_lives(struct stream_plan *plan, const struct planned_stream *rates,
+                             size_t count)
 {
-    const struct model *model = plan->model;
+    const struct program_model *model = plan->model;
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < model->short_life_count; j++) {
-            struct course course = rates[i];
+            struct planned_stream course = rates[i];
             course.per_s *= model->short_lives[j].share;
             course.life_s = fmin(model->short_lives[j].life_bytes / rates[i].per_s, model->span_s);
             add(plan, course);
@@ -106,11 +110,12 @@ static void plan_short_lives(struct plan *plan, const struct course *rates, size
 }
 
 /* Gives the latest of what has piled up a life that ends during this fall. */
-static size_t release(struct plan *plan, struct course *pile, size_t height, const struct point *to)
+static size_t release(struct stream_plan *plan, struct planned_stream *pile, size_t height,
+                      const struct curve_point *to)
 {
     double bytes = to[-1].bytes - to->bytes;
     for (; height > 0 && bytes > 0; height--) {
-        struct course *top = &pile[height - 1], part = *top;
+        struct planned_stream *top = &pile[height - 1], part = *top;
         part.from_s = fmax(top->from_s, top->until_s - bytes / top->per_s);
         part.life_s = (to[-1].at + to->at - part.from_s - part.until_s) / 2;
         add(plan, part);
@@ -123,38 +128,40 @@ static size_t release(struct plan *plan, struct course *pile, size_t height, con
 }
 
 /* Streams whose live bytes follow `level`. Returns what must be there from the start for good. */
-static double plan_level(struct plan *plan, const struct curve *level, bool large)
+static double plan_level(struct stream_plan *plan, const struct curve *level, bool humongous)
 {
     struct curve lasting = *level;
     curve_keep_lasting(&lasting);
-    double base = large ? 0 : curve_at(&lasting, 0);
-    struct course pile[MOST_LIVE_POINTS];
+    double base = humongous ? 0 : curve_at(&lasting, 0);
+    struct planned_stream pile[MOST_LIVE_POINTS];
     size_t height = 0;
     for (size_t i = 0; i < level->count; i++) {
-        const struct point *to = &level->points[i];
-        struct point from = i > 0 ? to[-1] : (struct point){fmin(plan->first_s, to->at / 2), base};
+        const struct curve_point *to = &level->points[i];
+        struct curve_point from =
+            i > 0 ? to[-1] : (struct curve_point){fmin(plan->first_s, to->at / 2), base};
         if (to->bytes < from.bytes)
             height = release(plan, pile, height, to);
         else if (to->bytes > from.bytes && to->at > from.at)
-            pile[height++] = (struct course){(to->bytes - from.bytes) / (to->at - from.at), from.at,
-                                             to->at, endless, large};
+            pile[height++] = (struct planned_stream){(to->bytes - from.bytes) / (to->at - from.at),
+                                                     from.at, to->at, endless, humongous};
     }
     for (size_t i = 0; i < height; i++)
         add(plan, pile[i]);
     return base;
 }
 
-static void plan_growth(struct plan *plan, double per_s, const struct curve *level, bool large)
+static void plan_growth(struct stream_plan *plan, double per_s, const struct curve *level,
+                        bool humongous)
 {
-    add(plan, (struct course){per_s, curve_last(level).at, endless, endless, large});
+    add(plan, (struct planned_stream){per_s, curve_last(level).at, endless, endless, humongous});
 }
 
 /* What is alive and no other stream accounts for. */
-static double plan_lasting(struct plan *plan)
+static double plan_lasting(struct stream_plan *plan)
 {
-    const struct model *model = plan->model;
+    const struct program_model *model = plan->model;
     struct curve rest = model->live;
-    for (struct point *point = rest.points; point < rest.points + rest.count; point++)
+    for (struct curve_point *point = rest.points; point < rest.points + rest.count; point++)
         point->bytes = fmax(point->bytes - planned_live(plan, point->at), 0);
     curve_simplify(&rest, fmax(LIVE_TOLERANCE * curve_peak(&model->live), MIB), MOST_LIVE_POINTS);
     double base = plan_level(plan, &rest, false);
@@ -162,11 +169,11 @@ static double plan_lasting(struct plan *plan)
     return base;
 }
 
-static void plan_garbage(struct plan *plan, const struct course *rates, size_t count)
+static void plan_garbage(struct stream_plan *plan, const struct planned_stream *rates, size_t count)
 {
     size_t others = plan->count;
     for (size_t i = 0; i < count; i++) {
-        struct course course = rates[i];
+        struct planned_stream course = rates[i];
         double span_s = plan->model->span_s;
         double from_s = fmax(course.from_s, plan->model->allocated.points[0].at);
         double until_s = isinf(course.until_s) ? from_s + span_s : course.until_s;
@@ -176,16 +183,16 @@ static void plan_garbage(struct plan *plan, const struct course *rates, size_t c
     }
 }
 
-static void plan_large(struct plan *plan)
+static void plan_humongous(struct stream_plan *plan)
 {
-    const struct model *model = plan->model;
-    struct curve level = model->large_live;
-    curve_simplify(&level, fmax(LIVE_TOLERANCE * curve_peak(&level), model->large_space),
+    const struct program_model *model = plan->model;
+    struct curve level = model->humongous_live;
+    curve_simplify(&level, fmax(LIVE_TOLERANCE * curve_peak(&level), model->humongous_space),
                    MOST_LIVE_POINTS);
     plan_level(plan, &level, true);
-    plan_growth(plan, model->large_growth_per_s, &level, true);
-    add(plan,
-        (struct course){model->large_per_s, plan->first_s, endless, model->large_life_s, true});
+    plan_growth(plan, model->humongous_growth_per_s, &level, true);
+    add(plan, (struct planned_stream){model->humongous_per_s, plan->first_s, endless,
+                                      model->humongous_life_s, true});
 }
 
 /* Three digits or so, which in binary units are short to write. */
@@ -203,7 +210,8 @@ static int64_t rounded_ns(double seconds)
     return isinf(seconds) ? GCLOG_FOREVER : llround(seconds * NS_PER_S / (double)unit) * unit;
 }
 
-static gclog_stream stream_of(const struct course *course, const struct model *model, double lead_s)
+static gclog_stream stream_of(const struct planned_stream *course,
+                              const struct program_model *model, double lead_s)
 {
     gclog_stream stream;
     gclog_stream_parse(&stream, "rate=0", NULL);
@@ -211,9 +219,9 @@ static gclog_stream stream_of(const struct course *course, const struct model *m
     stream.from_ns = rounded_ns(fmax(course->from_s + lead_s, 0));
     if (!isinf(course->until_s))
         stream.until_ns = max_i64(rounded_ns(course->until_s + lead_s), stream.from_ns + NS_PER_MS);
-    if (course->large) {
-        stream.min_size = stream.max_size = llround(model->large_size);
-        stream.every_ns = max_i64(rounded_ns(model->large_space / course->per_s), NS_PER_US);
+    if (course->humongous) {
+        stream.min_size = stream.max_size = llround(model->humongous_size);
+        stream.every_ns = max_i64(rounded_ns(model->humongous_space / course->per_s), NS_PER_US);
     } else {
         if (course->life_s == 0)
             stream.max_size = LARGEST_GARBAGE;
@@ -223,7 +231,7 @@ static gclog_stream stream_of(const struct course *course, const struct model *m
 }
 
 /* Time to build the live set, for it to be promoted, and for medium lives to reach their level. */
-static double lead_for(const struct model *model, const struct survey *survey)
+static double lead_for(const struct program_model *model, const struct survey *survey)
 {
     if (survey->from_launch)
         return 0;
@@ -234,7 +242,7 @@ static double lead_for(const struct model *model, const struct survey *survey)
 
 static void fit_metaspace(gclog_fit *fit)
 {
-    const struct geometry *geometry = &fit->survey.geometry;
+    const struct heap_geometry *geometry = &fit->survey.geometry;
     const json_t *area = json_object_get(fit->memory, "metaspace");
     gclog_workload *workload = &fit->workload;
     double committed = (double)geometry->metaspace_committed, per_s = 0;
@@ -249,23 +257,23 @@ static void fit_metaspace(gclog_fit *fit)
 
 void fit_streams(gclog_fit *fit)
 {
-    const struct model *model = &fit->model;
+    const struct program_model *model = &fit->model;
     const struct survey *survey = &fit->survey;
     double lead_s = lead_for(model, survey);
-    struct plan plan = {.model = model, .first_s = model->start_s - lead_s};
+    struct stream_plan plan = {.model = model, .first_s = model->start_s - lead_s};
 
     struct curve allocated = model->allocated;
     double total = curve_last(&allocated).bytes;
     curve_simplify(&allocated,
                    total * fmax(ALLOCATION_TOLERANCE, 1 / (double)survey->collection_count),
                    MOST_ALLOCATION_POINTS);
-    struct course rates[MOST_ALLOCATION_POINTS];
+    struct planned_stream rates[MOST_ALLOCATION_POINTS];
     size_t rate_count = rates_of(rates, &plan, &allocated, model->allocated_per_s);
     plan_short_lives(&plan, rates, rate_count);
     plan_medium(&plan);
     double base = plan_lasting(&plan);
     plan_garbage(&plan, rates, rate_count);
-    plan_large(&plan);
+    plan_humongous(&plan);
 
     for (size_t i = 0; i < plan.count; i++)
         fit->streams[i] = stream_of(&plan.courses[i], model, lead_s);

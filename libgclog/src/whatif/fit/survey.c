@@ -1,9 +1,10 @@
 /* The pass over a run: what is allocated, and what collections keep of it. */
 #include "whatif/fit/survey.h"
 
-#include "analyze/cause.h"
-#include "analyze/heap/allocation.h"
+#include "analyze/json.h"
 #include "base/common.h"
+#include "jvm/flags/command_line.h"
+#include "jvm/interpreter.h"
 #include "whatif/fit/floor.h"
 
 #include <stdio.h>
@@ -20,18 +21,17 @@
 /* A full collection that nobody asked for finds the heap at least this full. */
 #define LEAST_FULL_SHARE 0.5
 
-struct pass {
+struct survey_pass {
     struct survey *survey;
-    struct allocation allocation;
-    struct cause_cache causes;
-    struct slice slice;
+    struct interpreter interpreter;
+    struct survey_slice slice;
     double slice_from_s;
 
     /* Since the last collection. */
     bool chained;
     double collected_s;
     double allocated;
-    int64_t large_bytes;
+    int64_t humongous_bytes;
     bool survivors_emptied;
 
     double recent_kept, recent_allocated;
@@ -43,28 +43,28 @@ static double seconds_at(const struct survey *survey, int64_t clock_ns)
     return (double)(clock_ns - survey->from_ns) / NS_PER_S;
 }
 
-static void close_slice(struct pass *pass)
+static void close_slice(struct survey_pass *pass)
 {
     struct survey *survey = pass->survey;
     if (pass->slice.end_s > pass->slice_from_s &&
         survey->slice_count < COUNT_OF(survey->slices) - 1)
         survey->slices[survey->slice_count++] = pass->slice;
     pass->slice_from_s = fmax(pass->slice_from_s, pass->slice.end_s);
-    pass->slice = (struct slice){.low.bytes = INFINITY, .large_low.bytes = INFINITY};
+    pass->slice = (struct survey_slice){.low.bytes = INFINITY, .humongous_low.bytes = INFINITY};
 }
 
-static void keep_lower(struct point *low, double at, double bytes)
+static void keep_lower(struct curve_point *low, double at, double bytes)
 {
     if (bytes < low->bytes)
-        *low = (struct point){at, bytes};
+        *low = (struct curve_point){at, bytes};
 }
 
-static void extend_slice(struct pass *pass, double now_s, double level)
+static void extend_slice(struct survey_pass *pass, double now_s, double level)
 {
-    struct slice *slice = &pass->slice;
+    struct survey_slice *slice = &pass->slice;
     slice->end_s = now_s;
     keep_lower(&slice->low, now_s, level);
-    keep_lower(&slice->large_low, now_s, (double)pass->large_bytes);
+    keep_lower(&slice->humongous_low, now_s, (double)pass->humongous_bytes);
     double span_s = survey_span_s(pass->survey);
     double length_s = fmin(fmax(SLICE_GROWTH * pass->slice_from_s, SHORTEST_SLICE * span_s),
                            LONGEST_SLICE * span_s);
@@ -72,35 +72,36 @@ static void extend_slice(struct pass *pass, double now_s, double level)
         close_slice(pass);
 }
 
-/* Takes large objects out of what was allocated. Returns the bytes of them that this pause freed.
+/* Takes humongous objects out of what was allocated. Returns the bytes of them that this pause
+ * freed.
  */
-static double set_large_aside(struct pass *pass, const gclog_pause *pause)
+static double set_humongous_aside(struct survey_pass *pass, const gclog_pause *pause)
 {
     struct survey *survey = pass->survey;
-    const gclog_pool *large = &pause->humongous;
-    if (!gclog_known(large->before) || !gclog_known(large->after))
+    const gclog_pool *humongous = &pause->humongous;
+    if (!gclog_known(humongous->before) || !gclog_known(humongous->after))
         return 0;
-    int64_t growth = large->before - pass->large_bytes;
-    survey->shows_large = true;
+    int64_t growth = humongous->before - pass->humongous_bytes;
+    survey->shows_humongous = true;
     if (growth > 0 && pass->chained) {
-        pass->slice.large_allocated += (double)growth;
+        pass->slice.humongous_allocated += (double)growth;
         pass->allocated = fmax(pass->allocated - (double)growth, 0);
-        if (survey->smallest_large_step == 0 || growth < survey->smallest_large_step)
-            survey->smallest_large_step = growth;
+        if (survey->smallest_humongous_step == 0 || growth < survey->smallest_humongous_step)
+            survey->smallest_humongous_step = growth;
     }
-    pass->large_bytes = large->after;
-    trimmed_add(&survey->large_left, (double)large->after);
-    return (double)(large->before - large->after);
+    pass->humongous_bytes = humongous->after;
+    trimmed_add(&survey->humongous_left, (double)humongous->after);
+    return (double)(humongous->before - humongous->after);
 }
 
 /* What the collection added to the heap: measured if it can be, and else as those before it. */
-static double note_kept(struct pass *pass, const gclog_pause *pause,
-                        const struct heap_change *change, double large_freed)
+static double note_kept(struct survey_pass *pass, const struct collection *collection,
+                        double humongous_freed)
 {
-    double freed = (double)(change->before.total - change->after.total) - large_freed;
+    double freed = (double)(collection->before.total - collection->after.total) - humongous_freed;
     double kept = pass->allocated - freed;
     pass->slice.allocated += pass->allocated;
-    if (!is_plain_young(pause, change) || pass->survivors_emptied ||
+    if (!is_plain_young(collection) || pass->survivors_emptied ||
         kept < -LARGEST_YOUNG_FALL * freed)
         return pass->allocated * fmax(ratio(pass->recent_kept, pass->recent_allocated), 0);
     pass->slice.measured += pass->allocated;
@@ -110,77 +111,74 @@ static double note_kept(struct pass *pass, const gclog_pause *pause,
     return kept;
 }
 
-static void note_collection(struct pass *pass, const gclog_pause *pause,
-                            const struct heap_change *change)
+static void note_collection(struct survey_pass *pass, const gclog_pause *pause,
+                            const struct collection *collection)
 {
     struct survey *survey = pass->survey;
-    double now_s = fmax(seconds_at(survey, change->end_ns), pass->collected_s);
+    double now_s = fmax(seconds_at(survey, collection->end_ns), pass->collected_s);
     double interval_s = pass->chained ? now_s - pass->collected_s : 0;
-    double large_freed = set_large_aside(pass, pause);
-    double kept = pass->chained ? note_kept(pass, pause, change, large_freed) : 0;
-    double level = (double)max_i64(change->after.total - pass->large_bytes, 0);
+    double humongous_freed = set_humongous_aside(pass, pause);
+    double kept = pass->chained ? note_kept(pass, collection, humongous_freed) : 0;
+    double level = (double)max_i64(collection->after.total - pass->humongous_bytes, 0);
     pass->slice.covered_s += interval_s;
     survey->collection_count++;
-    survey_shape(survey, pause, change,
-                 (struct lapse){interval_s, pass->chained ? pass->allocated : 0});
+    survey_shape(survey, pause, collection,
+                 (struct collection_interval){interval_s, pass->chained ? pass->allocated : 0});
 
     /* One that failed leaves garbage behind, and says nothing of what is alive. */
-    if (pause->kind != GCLOG_PAUSE_YOUNG || is_plain_young(pause, change)) {
-        floor_add_collection(&pass->floor, pause->kind, (struct point){now_s, level}, kept);
+    if (collection->scope != SCOPE_YOUNG || is_plain_young(collection)) {
+        floor_add_collection(&pass->floor, collection->examined_old,
+                             (struct curve_point){now_s, level}, kept);
         extend_slice(pass, now_s, level);
     }
     pass->chained = true;
     pass->collected_s = now_s;
 
     pass->allocated = 0;
-    pass->survivors_emptied = pause->kind == GCLOG_PAUSE_FULL;
+    pass->survivors_emptied = collection->scope == SCOPE_FULL;
 }
 
-static void note_cause(struct pass *pass, const gclog_pause *pause)
+static void note_cause(struct survey *survey, const gclog_pause *pause,
+                       const struct collection *collection)
 {
-    struct survey *survey = pass->survey;
-    enum cause_class cause = cause_class_of(&pass->causes, pause->cause);
-    bool concurrent = pause->flags & GCLOG_STARTS_MARKING;
-    survey->metadata_count += cause == CAUSE_METADATA;
+    bool concurrent = pause->flags & GCLOG_STARTS_MARKING, full = collection->scope == SCOPE_FULL;
+    survey->metadata_count += collection->cause == CAUSE_METADATA;
     survey->unexplained_count +=
-        pause->kind == GCLOG_PAUSE_FULL && !pause->cause && pause->heap.before > 0 &&
-        (double)pause->heap.before < LEAST_FULL_SHARE * (double)pause->heap.capacity;
-    if (cause == CAUSE_EXPLICIT && (concurrent || pause->kind == GCLOG_PAUSE_FULL)) {
+        full && collection->cause == CAUSE_UNKNOWN && collection->before.total > 0 &&
+        (double)collection->before.total < LEAST_FULL_SHARE * (double)collection->capacity_bytes;
+    if (collection->cause == CAUSE_EXPLICIT && (concurrent || full)) {
         survey->explicit_count++;
         survey->explicit_is_concurrent = concurrent;
     }
 }
 
-static void note_pause(struct pass *pass, const gclog_event *event)
+static void note_pause(struct survey_pass *pass, const gclog_pause *pause,
+                       const struct collection *collection)
 {
-    const gclog_pause *pause = &event->pause;
-    struct heap_change change;
     pass->slice.paused_s += (double)known_or(pause->duration_ns, 0) / NS_PER_S;
     if (pause->kind > GCLOG_PAUSE_DEGENERATED)
         pass->survey->cycle_pause_ns += (double)known_or(pause->duration_ns, 0);
-    if (read_heap(&change, &pass->survey->run->jvm, event)) {
-        pass->allocated +=
-            (double)known_or(allocation_add(&pass->allocation, event, &change).bytes, 0);
-        if (change.collected)
-            note_collection(pass, pause, &change);
-    }
+    pass->allocated += (double)known_or(collection->allocated.bytes, 0);
+    if (collection->collected)
+        note_collection(pass, pause, collection);
     floor_add_pause(&pass->floor, pause);
-    note_cause(pass, pause);
+    note_cause(pass->survey, pause, collection);
 }
 
 static bool receive(void *context, const gclog_event *event)
 {
-    struct pass *pass = context;
+    struct survey_pass *pass = context;
     struct survey *survey = pass->survey;
+    struct collection collection;
+    bool is_step = interpret(&pass->interpreter, event, &collection);
     if (event->type == GCLOG_EVENT_SETTING) {
-        if (strcmp(event->setting.name, "CommandLine flags") == 0)
+        if (strcmp(event->setting.name, COMMAND_LINE_SETTING) == 0)
             snprintf(survey->command_line, sizeof survey->command_line, "%s", event->setting.value);
     } else if (event->type == GCLOG_EVENT_GAP) {
-        allocation_break(&pass->allocation);
         pass->chained = false;
         floor_break(&pass->floor);
-    } else if (event->clock_ns >= survey->from_ns && event->clock_ns <= survey->to_ns) {
-        note_pause(pass, event);
+    } else if (is_step && event->clock_ns >= survey->from_ns && event->clock_ns <= survey->to_ns) {
+        note_pause(pass, &event->pause, &collection);
     }
     return true;
 }
@@ -189,17 +187,14 @@ gclog_status survey_run(struct survey *survey, gclog_db *db, gclog_error *error)
 {
     static const unsigned wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT(GCLOG_EVENT_GAP) |
                                    GCLOG_WANT(GCLOG_EVENT_SETTING) | GCLOG_WANT_PAUSE_AGES;
-    gclog_run run = *survey->run;
-    run.jvm.starts_at_launch = survey->from_launch;
-    struct scope scope = {
-        .run = &run, .from_ns = survey->from_ns, .to_ns = survey->to_ns, .series_points = 1};
-    struct pass pass = {.survey = survey, .chained = survey->from_launch, .floor.survey = survey};
+    gclog_jvm jvm = survey->run->jvm;
+    jvm.starts_at_launch = survey->from_launch;
+    struct survey_pass pass = {
+        .survey = survey, .chained = survey->from_launch, .floor.survey = survey};
+    interpreter_init(&pass.interpreter, &jvm, survey->from_ns);
     survey->young.threshold = survey->young.max_threshold = GCLOG_UNKNOWN;
     close_slice(&pass);
-    gclog_status status = allocation_init(&pass.allocation, &scope)
-                              ? gclog_db_replay(db, survey->run, wanted, receive, &pass, error)
-                              : FAIL_NO_MEMORY(error);
-    allocation_free(&pass.allocation);
+    gclog_status status = gclog_db_replay(db, survey->run, wanted, receive, &pass, error);
     floor_finish(&pass.floor);
     close_slice(&pass);
     return status;

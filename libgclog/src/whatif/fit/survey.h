@@ -1,18 +1,18 @@
 /*
  * What one pass over a run finds, in memory that does not grow with it. Times are seconds from the
- * start of the part that is looked at. Humongous objects are "large", and counted apart.
+ * start of the part that is looked at. Humongous objects are counted apart.
  */
 #ifndef WHATIF_FIT_SURVEY_H
 #define WHATIF_FIT_SURVEY_H
 
-#include "analyze/heap/change.h"
 #include "base/common.h"
 #include "base/jvm.h"
+#include "jvm/collection.h"
 #include "whatif/fit/curve.h"
 
 #include <gclog/store.h>
 
-/* The survey keeps about one slice and one test for each such share of its time. */
+/* The survey keeps about one slice and one sample for each such share of its time. */
 #define LONGEST_SLICE (1.0 / 512)
 
 enum {
@@ -21,20 +21,20 @@ enum {
 };
 
 /* From the end of one collection to the end of a later one. */
-struct slice {
+struct survey_slice {
     double end_s;
     double covered_s; /* What a gap in the log leaves of it. */
     double paused_s;
     double allocated;
-    double large_allocated;
+    double humongous_allocated;
     double measured; /* Allocated before the collections that show how much of it they kept, */
     double kept;     /* and by how much those left the heap fuller. */
-    struct point low;
-    struct point large_low;
+    struct curve_point low;
+    struct curve_point humongous_low;
 };
 
 /* A mean that leaves out the two largest values, which a start-up or an accident may be. */
-struct trimmed {
+struct trimmed_mean {
     double count;
     double sum;
     double largest[2];
@@ -49,25 +49,26 @@ struct regression {
 /* The young collections of the settled program. */
 struct young_survey {
     int64_t count; /* With those of the start-up. */
-    struct trimmed interval_s;
-    struct trimmed eden; /* What is allocated from one to the next. */
-    struct trimmed survivors;
-    struct trimmed survivor_capacity;
-    struct trimmed survivor_share;      /* Of the young generation's capacity. */
-    struct trimmed ages[GCLOG_MAX_AGE]; /* Of the collections whose threshold let that age be. */
-    struct trimmed thresholds;
+    struct trimmed_mean interval_s;
+    struct trimmed_mean eden; /* What is allocated from one to the next. */
+    struct trimmed_mean survivors;
+    struct trimmed_mean survivor_capacity;
+    struct trimmed_mean survivor_share; /* Of the young generation's capacity. */
+    struct trimmed_mean
+        ages[GCLOG_MAX_AGE]; /* Of the collections whose threshold let that age be. */
+    struct trimmed_mean thresholds;
     int64_t threshold; /* The latest. */
     int64_t max_threshold;
 };
 
 /* The sizes that the JVM chose or was given. 0 where the log does not show them. */
-struct geometry {
+struct heap_geometry {
     int64_t first_capacity;
     int64_t largest_capacity;
-    struct trimmed capacity; /* Over the young collections, as are the next two. */
-    struct trimmed young_capacity;
-    struct trimmed eden;
-    struct trimmed early_eden; /* Over the first EARLY_COLLECTIONS of them. */
+    struct trimmed_mean capacity; /* Over the young collections, as are the next two. */
+    struct trimmed_mean young_capacity;
+    struct trimmed_mean eden;
+    struct trimmed_mean early_eden; /* Over the first EARLY_COLLECTIONS of them. */
     int64_t largest_old;
     int64_t largest_young; /* Eden and one survivor space; G1's target. */
     int64_t capacity_at_largest_young;
@@ -78,25 +79,27 @@ struct geometry {
 
 struct survey {
     const gclog_run *run;
+    const struct collector_fit *collector;
     int64_t from_ns, to_ns;
     bool from_launch;
     int64_t expected_young_count;
 
     size_t slice_count;
-    struct slice slices[CURVE_CAPACITY];
-    struct curve tests; /* What collections of the old generation found alive. */
+    struct survey_slice slices[CURVE_CAPACITY];
+    struct curve live_samples; /* What collections of the old generation found alive. */
     int64_t collection_count;
 
     struct young_survey young;
-    struct geometry geometry;
+    struct heap_geometry geometry;
     struct regression young_cost; /* Bytes are those copied, or 0 if the log does not tell. */
     struct regression full_cost;  /* Bytes are those that stay. */
     double full_moved_bytes;
     double cycle_pause_ns; /* Of all the pauses that belong to concurrent cycles. */
 
-    int64_t smallest_large_step; /* The least that large objects grew by between two pauses. */
-    struct trimmed large_left;   /* After a collection. */
-    bool shows_large;
+    int64_t
+        smallest_humongous_step; /* The least that humongous objects grew by between two pauses. */
+    struct trimmed_mean humongous_left; /* After a collection. */
+    bool shows_humongous;
 
     int64_t explicit_count;
     int64_t unexplained_count; /* Full collections without a cause, in a heap with room. */
@@ -113,31 +116,25 @@ static inline double survey_span_s(const struct survey *survey)
     return (double)(survey->to_ns - survey->from_ns) / 1e9;
 }
 
-/* 0 for a collector without regions. */
-static inline int64_t region_of(const gclog_jvm *jvm)
-{
-    return jvm->collector == GCLOG_G1 ? known_or(region_size(jvm), MIB) : 0;
-}
-
 /* Not mixed, failed, or given up before it began. */
-static inline bool is_plain_young(const gclog_pause *pause, const struct heap_change *change)
+static inline bool is_plain_young(const struct collection *collection)
 {
-    return pause->kind == GCLOG_PAUSE_YOUNG &&
-           !(pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED)) &&
-           (change->after.total < change->before.total ||
-            change->after.young < change->before.young);
+    return collection->scope == SCOPE_YOUNG &&
+           !(collection->failures & (FAILED_EVACUATION | FAILED_PROMOTION)) &&
+           (collection->after.total < collection->before.total ||
+            collection->after.young < collection->before.young);
 }
 
 /* Since the collection before. Both are 0 if that is not in the log. */
-struct lapse {
+struct collection_interval {
     double seconds;
     double allocated;
 };
 
-/* shape.c: notes what a collection says about the sizes, the ages and the costs. */
-void survey_shape(struct survey *survey, const gclog_pause *pause, const struct heap_change *change,
-                  struct lapse lapse);
-void trimmed_add(struct trimmed *trimmed, double value);
-double trimmed_mean(const struct trimmed *trimmed); /* 0 of nothing. */
+/* survey_sizes.c: notes what a collection says about the sizes, the ages and the costs. */
+void survey_shape(struct survey *survey, const gclog_pause *pause,
+                  const struct collection *collection, struct collection_interval lapse);
+void trimmed_add(struct trimmed_mean *trimmed, double value);
+double trimmed_mean(const struct trimmed_mean *trimmed); /* 0 of nothing. */
 
 #endif

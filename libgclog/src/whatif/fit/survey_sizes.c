@@ -1,7 +1,7 @@
 /* What each collection says about the sizes of the spaces, survival by age and pause costs. */
 #include "base/common.h"
 #include "base/jvm.h"
-#include "whatif/fit/survey.h"
+#include "whatif/fit/collector_fit.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@ enum {
     FEWEST_TO_TRIM = 5
 };
 
-void trimmed_add(struct trimmed *trimmed, double value)
+void trimmed_add(struct trimmed_mean *trimmed, double value)
 {
     trimmed->count++;
     trimmed->sum += value;
@@ -17,7 +17,7 @@ void trimmed_add(struct trimmed *trimmed, double value)
     trimmed->largest[0] = fmax(trimmed->largest[0], value);
 }
 
-double trimmed_mean(const struct trimmed *trimmed)
+double trimmed_mean(const struct trimmed_mean *trimmed)
 {
     if (trimmed->count < FEWEST_TO_TRIM)
         return trimmed->sum / fmax(trimmed->count, 1);
@@ -34,7 +34,7 @@ static void regression_add(struct regression *regression, int64_t bytes, int64_t
     regression->ns_squared += (double)ns * (double)ns;
 }
 
-static void note_young_capacity(struct geometry *geometry, int64_t young, int64_t heap)
+static void note_young_capacity(struct heap_geometry *geometry, int64_t young, int64_t heap)
 {
     if (young > geometry->largest_young) {
         geometry->largest_young = young;
@@ -46,7 +46,7 @@ static void note_young_capacity(struct geometry *geometry, int64_t young, int64_
     }
 }
 
-static void note_geometry(struct geometry *geometry, const gclog_pause *pause)
+static void note_geometry(struct heap_geometry *geometry, const gclog_pause *pause)
 {
     int64_t capacity = max_i64(pause->heap.capacity, 0);
     if (geometry->first_capacity == 0)
@@ -58,12 +58,12 @@ static void note_geometry(struct geometry *geometry, const gclog_pause *pause)
         note_young_capacity(geometry, pause->young.capacity, capacity);
 }
 
-static void note_metaspace(struct geometry *geometry, const gclog_pool *metaspace)
+static void note_metaspace(struct heap_geometry *geometry, const struct collection *collection)
 {
-    bool is_committed = is_committed_metaspace(metaspace->after, metaspace->capacity);
-    int64_t committed = is_committed ? metaspace->capacity : metaspace->after;
-    if (metaspace->after > 0 && committed >= geometry->metaspace_committed) {
-        geometry->metaspace_used = metaspace->after;
+    int64_t used = collection->metaspace_bytes;
+    int64_t committed = known_or(collection->metaspace_committed_bytes, used);
+    if (used > 0 && committed >= geometry->metaspace_committed) {
+        geometry->metaspace_used = used;
         geometry->metaspace_committed = committed;
     }
 }
@@ -75,7 +75,8 @@ static bool has_settled(const struct survey *survey)
     return !survey->from_launch || survey->young.count > start_up;
 }
 
-static void note_survival(struct survey *survey, const gclog_pause *pause, struct lapse lapse)
+static void note_survival(struct survey *survey, const gclog_pause *pause,
+                          const struct collection *collection, struct collection_interval lapse)
 {
     struct young_survey *young = &survey->young;
     trimmed_add(&young->interval_s, lapse.seconds);
@@ -84,27 +85,23 @@ static void note_survival(struct survey *survey, const gclog_pause *pause, struc
         trimmed_add(&young->thresholds, (double)pause->tenuring_threshold);
     if (gclog_known(pause->young.after))
         trimmed_add(&young->survivors, (double)pause->young.after);
-    /* All but Parallel aim at half of a survivor space. */
-    int64_t desired = pause->desired_survivor_bytes;
-    int64_t capacity = known_or(
-        pause->survivor.capacity,
-        survey->run->jvm.collector == GCLOG_PARALLEL ? desired : known_sum(desired, desired));
+    /* A collector that sizes its survivor spaces as it goes makes them as large as it desires. */
+    int64_t capacity = known_or(collection->survivor_capacity_bytes, pause->desired_survivor_bytes);
     if (capacity > 0)
         trimmed_add(&young->survivor_capacity, (double)capacity);
     if (capacity > 0 && pause->young.capacity > capacity)
         trimmed_add(&young->survivor_share, (double)capacity / (double)pause->young.capacity);
     if (pause->age_count == 0)
         return;
-    /* G1 prints the threshold that this collection used, and the others that of the next. */
     int64_t threshold =
-        survey->run->jvm.collector == GCLOG_G1 ? pause->tenuring_threshold : young->threshold;
+        survey->collector->logs_used_threshold ? pause->tenuring_threshold : young->threshold;
     for (size_t i = 0; i < GCLOG_MAX_AGE && (i < pause->age_count || (int64_t)i < threshold); i++)
         trimmed_add(&young->ages[i],
                     i < pause->age_count ? (double)known_or(pause->age_bytes[i], 0) : 0);
 }
 
-static void note_usual_sizes(struct geometry *geometry, const gclog_pause *pause,
-                             struct lapse lapse)
+static void note_usual_sizes(struct heap_geometry *geometry, const gclog_pause *pause,
+                             struct collection_interval lapse)
 {
     if (lapse.allocated > 0)
         trimmed_add(&geometry->eden, lapse.allocated);
@@ -117,41 +114,40 @@ static void note_usual_sizes(struct geometry *geometry, const gclog_pause *pause
 }
 
 static void note_full(struct survey *survey, const gclog_pause *pause,
-                      const struct heap_change *change)
+                      const struct collection *collection)
 {
     if (!gclog_known(pause->duration_ns))
         return;
-    regression_add(&survey->full_cost, change->after.total, pause->duration_ns);
+    regression_add(&survey->full_cost, collection->after.total, pause->duration_ns);
     /* One that frees little finds most objects where they belong. */
-    int64_t freed = max_i64(change->before.total - change->after.total, 0);
-    survey->full_moved_bytes += (double)min_i64(change->after.total, freed);
+    int64_t freed = max_i64(collection->before.total - collection->after.total, 0);
+    survey->full_moved_bytes += (double)min_i64(collection->after.total, freed);
 }
 
 static void note_young(struct survey *survey, const gclog_pause *pause,
-                       const struct heap_change *change, struct lapse lapse)
+                       const struct collection *collection, struct collection_interval lapse)
 {
     struct young_survey *young = &survey->young;
     young->count++;
     note_usual_sizes(&survey->geometry, pause, lapse);
     if (has_settled(survey) && lapse.allocated > 0)
-        note_survival(survey, pause, lapse);
+        note_survival(survey, pause, collection, lapse);
     young->threshold = pause->tenuring_threshold;
     young->max_threshold = known_or(pause->max_tenuring_threshold, young->max_threshold);
 
-    int64_t promoted = known_difference(change->after.old, change->before.old);
-    int64_t copied = known_sum(change->after.young, max_i64(promoted, 0));
+    int64_t copied = known_sum(collection->after.young, known_or(collection->promoted_bytes, 0));
     if (gclog_known(pause->duration_ns))
         regression_add(&survey->young_cost, max_i64(copied, 0), pause->duration_ns);
 }
 
-void survey_shape(struct survey *survey, const gclog_pause *pause, const struct heap_change *change,
-                  struct lapse lapse)
+void survey_shape(struct survey *survey, const gclog_pause *pause,
+                  const struct collection *collection, struct collection_interval lapse)
 {
     note_geometry(&survey->geometry, pause);
     if (has_metaspace(&survey->run->jvm))
-        note_metaspace(&survey->geometry, &pause->metaspace);
-    if (is_plain_young(pause, change))
-        note_young(survey, pause, change, lapse);
-    else if (pause->kind == GCLOG_PAUSE_FULL)
-        note_full(survey, pause, change);
+        note_metaspace(&survey->geometry, collection);
+    if (is_plain_young(collection))
+        note_young(survey, pause, collection, lapse);
+    else if (collection->scope == SCOPE_FULL)
+        note_full(survey, pause, collection);
 }

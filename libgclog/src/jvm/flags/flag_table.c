@@ -1,0 +1,124 @@
+#include "jvm/flags/flag_table.h"
+
+#include "base/ascii.h"
+#include "base/common.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Comments, and then lines in the order of their bytes. Each ends in a newline. */
+extern const char flag_table_txt[];
+
+static const char *next_row(const char *row)
+{
+    return strchr(row, '\n') + 1;
+}
+
+static size_t field_length(const char *field)
+{
+    return strcspn(field, " \n");
+}
+
+/* Returns the field, and moves past it. At the end of the row, fields are empty. */
+static const char *take_field(const char **at)
+{
+    const char *field = *at;
+    *at += field_length(field);
+    *at += **at == ' ';
+    return field;
+}
+
+static int take_choice(const char **at, const char *const *choices)
+{
+    const char *field = take_field(at);
+    int choice = 0;
+    while (choices[choice + 1] && !has_prefix(field, choices[choice]))
+        choice++;
+    return choice;
+}
+
+/* Not by strtod(), which follows the locale. */
+static double take_bound(const char **at, double none)
+{
+    const char *field = take_field(at);
+    bool negative = *field == '-';
+    if (!is_digit(field[negative]))
+        return none;
+    char *rest;
+    double bound = (double)strtoll(field + negative, &rest, 10), unit = 1;
+    for (rest += *rest == '.'; is_digit(*rest); rest++)
+        bound += (*rest - '0') * (unit /= 10);
+    return negative ? -bound : bound;
+}
+
+/* False if the row speaks of other JDKs. */
+static bool read_row(struct flag_facts *facts, const char *at, int64_t jdk)
+{
+    static const char *const statuses[] = {"ok",      "deprecated", "ignored",
+                                           "refused", "unknown",    NULL};
+    static const char *const locks[] = {"-", "diagnostic", "experimental", NULL};
+    static const char *const types[] = {"any",      "switch", "signed", "unsigned",
+                                        "fraction", "text",   NULL};
+    take_field(&at);
+    double first = take_bound(&at, 0), last = take_bound(&at, 0);
+    if ((double)jdk < first || (double)jdk > last)
+        return false;
+    facts->status = (enum flag_status)take_choice(&at, statuses);
+    facts->lock = (enum flag_lock)take_choice(&at, locks);
+    facts->type = (enum flag_type)take_choice(&at, types);
+    facts->least = take_bound(&at, -INFINITY);
+    facts->most = take_bound(&at, INFINITY);
+    return true;
+}
+
+static bool has_name(const char *row, const char *name, size_t length)
+{
+    return field_length(row) == length && memcmp(row, name, length) == 0;
+}
+
+/* `row` is the first of its flag, or NULL for a flag that no JDK has. */
+static struct flag_facts facts_from(const char *row, int64_t jdk)
+{
+    bool tabled = jdk >= FIRST_TABLED_JDK && jdk <= LAST_TABLED_JDK;
+    struct flag_facts facts = {tabled ? FLAG_REFUSED : FLAG_UNKNOWN, LOCK_NONE, TYPE_ANY, -INFINITY,
+                               INFINITY};
+    for (const char *at = row; at && has_name(at, row, field_length(row)); at = next_row(at))
+        if (read_row(&facts, at, jdk))
+            break;
+    return facts;
+}
+
+struct flag_facts flag_facts_named(const char *name, int64_t jdk)
+{
+    char start[FLAG_NAME_SIZE + 2] = "\n";
+    const char *found = NULL;
+    if (*name >= 'A' && strlen(name) < FLAG_NAME_SIZE && !strpbrk(name, " \n")) {
+        stpcpy(stpcpy(start + 1, name), " ");
+        found = strstr(flag_table_txt, start);
+    }
+    return facts_from(found ? found + 1 : NULL, jdk);
+}
+
+/* The row with the longest name that fits. One that ends in a star fits all that begins so. */
+static const char *row_of_option(const struct jvm_flag *flag)
+{
+    const char *best = NULL;
+    size_t best_length = 0;
+    for (const char *row = flag_table_txt; *row == '#' || *row == '-'; row = next_row(row)) {
+        size_t length = field_length(row);
+        bool open = row[length - 1] == '*';
+        length -= open;
+        if ((open ? length <= flag->length : length == flag->length) && length > best_length &&
+            *row == '-' && memcmp(row, flag->text, length) == 0) {
+            best = row;
+            best_length = length;
+        }
+    }
+    return best;
+}
+
+struct flag_facts flag_facts_of(const struct jvm_flag *flag, int64_t jdk)
+{
+    return flag->form == FLAG_OTHER ? facts_from(row_of_option(flag), jdk)
+                                    : flag_facts_named(flag->name, jdk);
+}

@@ -1,0 +1,84 @@
+/* The lines that are a simulated collector's own, and the pieces that it makes them of. */
+#ifndef SIMULATOR_EMIT_COLLECTOR_LOG_H
+#define SIMULATOR_EMIT_COLLECTOR_LOG_H
+
+#include "simulator/emit/log_writer.h"
+
+#define ADDRESS "0x%016" PRIx64
+
+/* The summary of the heap goes to the exit block, and to gc+heap=debug. */
+struct summary_target {
+    gclog_writer *writer;
+    enum xlog_level level;
+    enum tag_set tags;
+};
+
+#define log_summary(to, ...) log_at((to)->writer, (to)->level, (to)->tags, __VA_ARGS__)
+
+struct collector_log {
+    void (*write_pause)(gclog_writer *writer, const gclog_heap_event *event);
+    /* A collector that is no JVM's has only the one above. */
+    bool unified;
+    void (*write_summary)(const struct summary_target *to, const gclog_heap_state *state);
+    /* The VM operation of any safepoint but that for metadata. */
+    const char *(*operation_name)(gclog_safepoint_reason reason, int64_t jdk);
+    void (*draw_heap)(FILE *out, const gclog_heap *heap, const gclog_heap_state *state);
+    /* The rest may be NULL. */
+    void (*write_step)(gclog_writer *writer, const gclog_heap_event *event);
+    void (*write_layout)(gclog_writer *writer);  /* At the start, before the heap's sizes, */
+    void (*write_threads)(gclog_writer *writer); /* and after them. */
+};
+
+/* pause_lines.c */
+struct pause_heading {
+    char text[96];
+};
+
+/* Writes "Pause KIND (CAUSE)", with which a pause also ends. */
+struct pause_heading write_pause_start(gclog_writer *writer, const gclog_heap_event *event,
+                                       const char *kind);
+void write_pause_end(gclog_writer *writer, const gclog_heap_event *event, const char *heading,
+                     const char *failure);
+void write_heap_before(gclog_writer *writer, const gclog_collection *pause);
+void write_heap_after(gclog_writer *writer, const gclog_collection *pause);
+/* `names` has GCLOG_COLLECTION_PHASES entries, of which the last may be NULL. */
+void write_full_phases(gclog_writer *writer, const gclog_collection *pause,
+                       const char *const *names);
+void write_metaspace(gclog_writer *writer, const gclog_heap_state *before,
+                     const gclog_heap_state *after);
+
+/* Such as "4416K(4928K)->512K(4928K)". */
+struct usage_change {
+    char text[96];
+};
+
+struct usage_change change_of(gclog_usage before, gclog_usage after);
+/* The sum of two, or under a `sign` of -1 their difference. */
+gclog_usage usage_combined(gclog_usage a, int sign, gclog_usage b);
+
+/* pause_details.c */
+void write_desired_survivor(gclog_writer *writer, const gclog_collection *pause);
+void write_ages(gclog_writer *writer, const gclog_collection *pause);
+void write_histogram_before(gclog_writer *writer, const gclog_collection *pause);
+void write_histogram_after(gclog_writer *writer, const gclog_collection *pause);
+
+/* start_and_exit.c */
+const char *jdk_version(const gclog_writer *writer);
+void write_start(gclog_writer *writer, const gclog_heap_state *state);
+void write_class_encoding(gclog_writer *writer, enum tag_set tags);
+void write_heap_summary(gclog_writer *writer, enum xlog_level level, enum tag_set tags,
+                        const gclog_heap_state *state);
+int64_t reserved_for_metadata(const gclog_heap_state *state);
+
+/* metaspace_report.c */
+void write_metaspace_failure(gclog_writer *writer, const gclog_heap_state *state,
+                             gclog_memory_area area);
+
+/* heap_map.c */
+enum {
+    MAP_WIDTH = 64
+};
+
+void write_heap_map(gclog_writer *writer, const gclog_heap *heap, const gclog_heap_event *event);
+
+#endif

@@ -1,0 +1,135 @@
+/* Serial's lines, in the order in which each JDK prints them. */
+#include "simulator/emit/collector_log.h"
+
+#include <inttypes.h>
+
+static void write_space(const struct summary_target *to, const char *name, const gclog_usage *space,
+                        bool with_card_boundary)
+{
+    static const int64_t card_bytes = 512;
+    int64_t top = space->address + space->used;
+    char boundary[32] = "";
+    if (with_card_boundary)
+        snprintf(boundary, sizeof boundary, ADDRESS ", ", (top + card_bytes - 1) & -card_bytes);
+    log_summary(to, "  %s space %lldK, %3d%% used [" ADDRESS ", " ADDRESS ", %s" ADDRESS ")", name,
+                in_k(space->capacity), (int)(space->used * 100 / space->capacity), space->address,
+                top, boundary, space->address + space->capacity);
+}
+
+static void write_generation(const struct summary_target *to, const char *name, gclog_usage usage,
+                             int64_t committed_end, int64_t reserved_end)
+{
+    log_summary(to, " %s total %lldK, used %lldK [" ADDRESS ", " ADDRESS ", " ADDRESS ")", name,
+                in_k(usage.capacity), in_k(usage.used), usage.address, committed_end, reserved_end);
+}
+
+static void write_summary(const struct summary_target *to, const gclog_heap_state *state)
+{
+    const gclog_heap_config *config = to->writer->config;
+    bool modern = config->jdk >= 25;
+    gclog_usage young = state->eden;
+    young.used += state->survivor.used;
+    young.capacity += state->survivor.capacity;
+    write_generation(to, modern ? "DefNew    " : "def new generation  ", young,
+                     young.address + young.capacity + state->spare_survivor.capacity,
+                     state->old.address);
+    write_space(to, "eden", &state->eden, false);
+    write_space(to, "from", &state->survivor, false);
+    write_space(to, "to  ", &state->spare_survivor, false);
+    write_generation(to, modern ? "Tenured   " : "tenured generation  ", state->old,
+                     state->old.address + state->old.capacity,
+                     state->heap.address + config->heap_max_bytes);
+    write_space(to, modern ? "the " : " the", &state->old, !modern);
+}
+
+static void write_generations(gclog_writer *writer, const gclog_heap_state *before,
+                              const gclog_heap_state *after)
+{
+    log_info(writer, TAGS_HEAP, "DefNew: %s Eden: %s From: %s",
+             change_of(usage_combined(before->eden, 1, before->survivor),
+                       usage_combined(after->eden, 1, after->survivor))
+                 .text,
+             change_of(before->eden, after->eden).text,
+             change_of(before->survivor, after->survivor).text);
+    log_info(writer, TAGS_HEAP, "Tenured: %s", change_of(before->old, after->old).text);
+    write_metaspace(writer, before, after);
+}
+
+/* Before JDK 25, the full collection that follows a young one speaks for both. */
+static bool is_left_to_full(const gclog_writer *writer, const gclog_collection *young)
+{
+    return young->flags & GCLOG_ESCALATED && writer->config->jdk < 25;
+}
+
+static void write_young(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
+{
+    writer_move_to(writer, end_ns);
+    if (pause->flags & GCLOG_PROMOTION_FAILED) {
+        log_info(writer, TAGS_PROMOTION, "Promotion failed");
+    } else if (!pause->skipped) {
+        write_desired_survivor(writer, pause);
+        write_ages(writer, pause);
+    }
+    if (is_left_to_full(writer, pause))
+        writer->last_young = *pause;
+    else
+        write_generations(writer, &pause->before, &pause->after);
+}
+
+static void write_full(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
+{
+    static const char *const phases[GCLOG_COLLECTION_PHASES] = {
+        "Mark live objects", "Compute new object addresses", "Adjust pointers", "Move objects"};
+    gclog_collection *young = &writer->last_young;
+    write_histogram_before(writer, pause);
+    write_full_phases(writer, pause, phases);
+    writer_move_to(writer, end_ns);
+    write_generations(writer, is_left_to_full(writer, young) ? &young->before : &pause->before,
+                      &pause->after);
+    young->flags = 0;
+    write_histogram_after(writer, pause);
+}
+
+static void write_pause(gclog_writer *writer, const gclog_heap_event *event)
+{
+    const gclog_collection *pause = event->collection;
+    bool full = pause->kind == GCLOG_PAUSE_FULL;
+    struct pause_heading heading = write_pause_start(writer, event, full ? "Full" : "Young");
+    write_heap_before(writer, pause);
+    (full ? write_full : write_young)(writer, pause, event->start_ns + event->duration_ns);
+    write_heap_after(writer, pause);
+    write_pause_end(writer, event, heading.text, "");
+}
+
+static const char *operation_name(gclog_safepoint_reason reason, int64_t jdk)
+{
+    if (reason == GCLOG_FOR_ALLOCATION)
+        return jdk >= 25 ? "SerialCollectForAllocation" : "GenCollectForAllocation";
+    return jdk >= 25 ? "SerialGCCollect" : "GenCollectFull";
+}
+
+static void draw_space(FILE *out, const char *name, char letter, const gclog_usage *space)
+{
+    int64_t filled = (space->used * MAP_WIDTH + space->capacity - 1) / space->capacity;
+    fprintf(out, "  %5s ", name);
+    for (int64_t i = 0; i < MAP_WIDTH; i++)
+        fputc(i < filled ? letter : '.', out);
+    fprintf(out, " %lldK of %lldK\n", in_k(space->used), in_k(space->capacity));
+}
+
+static void draw_spaces(FILE *out, const gclog_heap *heap, const gclog_heap_state *state)
+{
+    (void)heap;
+    draw_space(out, "eden", 'E', &state->eden);
+    draw_space(out, "from", 'S', &state->survivor);
+    draw_space(out, "to", 'S', &state->spare_survivor);
+    draw_space(out, "old", 'O', &state->old);
+}
+
+const struct collector_log serial_log = {
+    .write_pause = write_pause,
+    .unified = true,
+    .write_summary = write_summary,
+    .operation_name = operation_name,
+    .draw_heap = draw_spaces,
+};

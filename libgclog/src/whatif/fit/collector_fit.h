@@ -1,0 +1,74 @@
+/* What fitting must know of a collector: how to read its log, and how to judge a replay on it. */
+#ifndef WHATIF_FIT_COLLECTOR_FIT_H
+#define WHATIF_FIT_COLLECTOR_FIT_H
+
+#include "simulator/simulated.h"
+#include "whatif/fit/survey.h"
+
+#include <gclog/whatif.h>
+
+#include <math.h>
+
+/* A size within this share of the default is the default. */
+#define NEAR_DEFAULT 0.06
+
+/* Bytes that the JVM had. Unlike the capacities in a log, these have both survivor spaces. */
+struct heap_layout {
+    double initial;
+    double largest;
+    double young; /* 0 if it is the default. */
+    int64_t survivor_ratio;
+};
+
+/* Only the first two are needed. */
+struct collector_fit {
+    gclog_collector replayed_on; /* Itself, or the simulated collector that stands in for it. */
+    struct heap_layout (*layout)(const struct survey *survey, const gclog_heap_config *usual);
+    const char *stand_in_note;
+
+    /* Its flags. */
+    const char *const *flag_prefixes; /* Of those to take from a command line, and then NULL. */
+    void (*infer_flags)(gclog_fit *fit);
+    /* Looks, by pilot replays, for the settings that a log without a command line hides. */
+    gclog_status (*find_hidden_flags)(gclog_fit *fit, gclog_error *error);
+
+    /* Its log. */
+    bool logs_no_ages;
+    bool logs_used_threshold; /* The tenuring threshold of this collection, not of the next. */
+    bool own_tenuring_rule;   /* So its stand-in gets the mean threshold as a limit. */
+    bool parallel_full;
+
+    /*
+     * The garbage that it leaves among what is alive. A replay leaves its own, so the workload must
+     * not have it too. The first is a share of the old generation, after a full collection.
+     */
+    double dead_space_share;
+    double (*left_by_cycle)(const struct survey *survey, double before, double live);
+    /* A stand-in's full collection that leaves old less full than this counts as a cycle. */
+    double cycle_share;
+
+    /* A replay on it. */
+    bool has_humongous;
+    bool young_is_a_third;                                   /* By default. */
+    int64_t (*spare_bytes)(const gclog_heap_config *config); /* That no live object can fill. */
+    int64_t (*copied_as_logged)(const gclog_collection *pause, const gclog_heap_config *config);
+};
+
+/* NULL if no workload is fitted to its logs. */
+static inline const struct collector_fit *fit_of(gclog_collector collector)
+{
+    return simulated_collector(collector)->fit;
+}
+
+/* 0 for a collector without regions. */
+static inline int64_t region_of(const struct survey *survey)
+{
+    return survey->collector->has_humongous ? known_or(region_size(&survey->run->jvm), MIB) : 0;
+}
+
+static inline bool is_near(double value, double usual)
+{
+    return fabs(value - usual) <= NEAR_DEFAULT * usual;
+}
+
+#endif
