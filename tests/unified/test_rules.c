@@ -1,7 +1,7 @@
 /* The rule tables, through the real dispatcher. */
 #include "support/queries.h"
 
-#include "parse/parser_state.h"
+#include "parse/stream_parser.h"
 #include "parse/unified/matcher.h"
 #include "parse/unified/unified.h"
 
@@ -11,34 +11,34 @@ static bool discard(void *context, const gclog_event *event)
 }
 
 /* Each sample comes after those before it in its table: a histogram's row needs its heading. */
-static const struct rule *rule_for_sample(gclog_parser *parser, const struct rule *rules,
+static const struct rule *rule_for_sample(struct stream_parser *parser, const struct rule *rules,
                                           size_t index)
 {
-    parser_restart(parser, "samples");
+    stream_parser_start(parser, NULL);
     for (size_t i = 0; i <= index; i++) {
         char line[512];
         int length = snprintf(line, sizeof line, "[0.100s][info][gc,init] %s\n", rules[i].sample);
-        assert_int_equal(gclog_parser_feed(parser, line, (size_t)length, NULL), GCLOG_OK);
+        stream_parser_feed(parser,
+                           &(struct line){line, (size_t)length - 1, .number = (int64_t)i + 1}, 1);
     }
-    assert_int_equal(gclog_parser_finish(parser, NULL), GCLOG_OK);
+    assert_int_equal(parser->status, GCLOG_OK);
     return ((const struct unified *)parser->reader_states[0])->rule;
 }
 
 /* A rule that an earlier one shadows fails here too. */
 static void each_rule_takes_its_sample(void **state)
 {
-    gclog_parser *parser;
-    assert_int_equal(gclog_parser_new(&parser, "", &(gclog_sink){.event = discard}, NULL),
-                     GCLOG_OK);
+    struct stream_parser parser = {.name = "samples"};
+    assert_true(stream_parser_open(&parser, &(gclog_sink){.event = discard}));
     for (const struct rule_table *const *table = rule_tables; *table; table++) {
         for (size_t i = 0; i < (*table)->count; i++) {
             const struct rule *rule = &(*table)->rules[i];
-            const struct rule *taker = rule_for_sample(parser, (*table)->rules, i);
+            const struct rule *taker = rule_for_sample(&parser, (*table)->rules, i);
             if (taker != rule)
                 fail_msg("\"%s\" went to %s", rule->sample, taker ? taker->sample : "no rule");
         }
     }
-    gclog_parser_free(parser);
+    stream_parser_close(&parser);
 }
 
 /* Remembering matches by shape rests on this. */

@@ -1,5 +1,5 @@
 /* What the JVM prints to the console outside its log, and logs that are not HotSpot's. */
-#include "parse/parser_state.h"
+#include "parse/stream_parser.h"
 
 #include "base/common.h"
 #include "parse/line_text.h"

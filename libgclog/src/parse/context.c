@@ -1,5 +1,5 @@
 /* Keeps the time, tells one JVM's lines from the next one's, and passes events on. */
-#include "parse/parser_state.h"
+#include "parse/stream_parser.h"
 
 #include "base/common.h"
 
@@ -22,7 +22,7 @@ static const int64_t LONGEST_LAUNCH_NS = 5 * NS_PER_S;
 
 void context_refuse(struct parse_context *context, gclog_status status, const char *message)
 {
-    gclog_parser *parser = context->parser;
+    struct stream_parser *parser = context->parser;
     int64_t line = context->line ? context->line->number : parser->stretch.last_line;
     if (parser->status == GCLOG_OK)
         parser->status =
@@ -36,7 +36,7 @@ void context_not_a_log(struct parse_context *context, const char *message)
 
 void context_emit(struct parse_context *context, gclog_event *event)
 {
-    gclog_parser *parser = context->parser;
+    struct stream_parser *parser = context->parser;
     if (parser->status != GCLOG_OK)
         return;
     event->file = parser->name;
@@ -50,15 +50,15 @@ void context_emit(struct parse_context *context, gclog_event *event)
         context_refuse(context, GCLOG_STOPPED, "stopped");
 }
 
-static void end_head(gclog_parser *parser, const struct line *line)
+static void end_head(struct stream_parser *parser, const struct line *line)
 {
     parser->stretch.head_end_line = line->number;
-    parser->edges.head_end = known_or(parser->edges.head_end, line->offset);
+    parser->edges.head_end_line = known_or(parser->edges.head_end_line, line->number);
 }
 
 void context_settle(struct parse_context *context)
 {
-    gclog_parser *parser = context->parser;
+    struct stream_parser *parser = context->parser;
     struct stretch *stretch = &parser->stretch;
     /* A line that has been cut short may only look like the start of a record. */
     if (context->line->text[context->line->length] == '\0')
@@ -75,25 +75,18 @@ void context_settle(struct parse_context *context)
 
 void context_restart(struct parse_context *context)
 {
-    gclog_parser *parser = context->parser;
+    struct stream_parser *parser = context->parser;
     if (!gclog_known(parser->stretch.head_end_line))
         end_head(parser, context->line);
-    parser_end_stretch(parser);
+    stream_parser_cut(parser);
     if (parser->stretch_count > MAX_RESTARTS)
         context_refuse(context, GCLOG_ELIMIT,
                        "the JVM restarts more than 10,000 times in this file. If several JVMs "
                        "wrote to it at once, split it by process first");
-    parser->previous_pid = context->jvm.pid;
-    stretch_start(&parser->stretch, context->line->number, context->line->offset);
-    jvm_init(&context->jvm);
-    parser->collections = 0;
-    parser->has_events = false;
-    parser->last_epoch_ms = GCLOG_UNKNOWN;
-    parser_resume_readers(parser);
 }
 
 /* Whether the stretch has more than a header. Its first pause may still be open. */
-static bool has_begun(const gclog_parser *parser)
+static bool has_begun(const struct stream_parser *parser)
 {
     return parser->has_events || gclog_known(parser->stretch.first_gc_id);
 }
@@ -114,7 +107,7 @@ void context_refuse_mixture(struct parse_context *context)
 
 bool context_change_pid(struct parse_context *context, int64_t pid)
 {
-    gclog_parser *parser = context->parser;
+    struct stream_parser *parser = context->parser;
     bool restarts = has_begun(parser);
     if (restarts && pid == parser->previous_pid)
         context_refuse_mixture(context);

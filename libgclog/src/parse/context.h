@@ -24,7 +24,7 @@ struct parse_context {
     const struct line *line; /* The one being parsed. */
     gclog_jvm jvm;           /* Readers fill in what they learn. */
     int64_t lowest_gc_id;    /* In the file so far, whatever the JVM. */
-    struct gclog_parser *parser;
+    struct stream_parser *parser;
 };
 
 /*

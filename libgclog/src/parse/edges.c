@@ -5,58 +5,60 @@
 #include <stdlib.h>
 #include <string.h>
 
-void edges_start(struct edges *edges, int64_t offset)
+static void start_edge(struct edge *edge, int64_t line, bool lost)
 {
-    edges->head.length = edges->tail.length = 0;
-    edges->head.lost = offset > 0;
-    edges->tail.lost = false;
-    edges->head_end = GCLOG_UNKNOWN;
-    edges->position = offset;
+    edge->length = 0;
+    edge->next_line = line;
+    edge->lost = lost;
 }
 
-static bool append(struct edge *edge, const char *bytes, size_t length)
+void edges_start(struct edges *edges, bool with_head)
 {
-    edge->lost |= edge->length + length > MAX_EDGE_BYTES;
-    if (edge->lost || length == 0)
+    start_edge(&edges->head, 1, !with_head);
+    start_edge(&edges->tail, 1, false);
+    edges->head_end_line = edges->tail_line = GCLOG_UNKNOWN;
+}
+
+static bool append(struct edge *edge, const struct line *line)
+{
+    size_t others = (size_t)max_i64(line->number - edge->next_line, 0);
+    size_t needed = edge->length + others + line->after_nuls + line->length + 1;
+    if ((edge->lost |= needed > MAX_EDGE_BYTES))
         return true;
-    if (!RESERVE(edge->bytes, edge->capacity, edge->length + length))
+    if (needed > edge->capacity && !RESERVE(edge->bytes, edge->capacity, needed))
         return false;
-    memcpy(edge->bytes + edge->length, bytes, length);
-    edge->length += length;
+    char *at = edge->bytes + edge->length;
+    if (others > 0)
+        at = (char *)memset(at, '\n', others) + others;
+    if (line->after_nuls)
+        *at++ = '\0';
+    at = mempcpy(at, line->text, line->length);
+    bool whole = line->text[line->length] != '\0';
+    *at = '\n';
+    edge->length = (size_t)(at - edge->bytes) + whole;
+    edge->next_line = line->number + whole;
     return true;
 }
 
-static bool keep_head(struct edges *edges, const char *bytes, size_t length)
+static bool append_all(struct edge *edge, const struct line *lines, size_t count, int64_t end_line)
 {
-    int64_t wanted = known_or(edges->head_end, INT64_MAX) - edges->position;
-    if (wanted > 0)
-        return append(&edges->head, bytes, (size_t)min_i64(wanted, (int64_t)length));
-    edges->head.length = (size_t)min_i64(edges->head_end, (int64_t)edges->head.length);
+    for (size_t i = 0; i < count && !edge->lost && lines[i].number < end_line; i++)
+        if (!append(edge, &lines[i]))
+            return false;
     return true;
 }
 
-static bool keep_tail(struct edges *edges, const char *bytes, size_t length, int64_t start)
+bool edges_keep(struct edges *edges, const struct line *lines, size_t count, int64_t tail_line)
 {
-    struct edge *tail = &edges->tail;
-    if (start >= edges->position) {
-        size_t skipped = (size_t)(start - edges->position);
-        tail->length = 0;
-        tail->lost = false;
-        return skipped >= length || append(tail, bytes + skipped, length - skipped);
+    size_t first = 0;
+    if (tail_line != edges->tail_line) {
+        edges->tail_line = tail_line;
+        start_edge(&edges->tail, tail_line, false);
+        for (first = count; first > 0 && lines[first - 1].number >= tail_line;)
+            first--;
     }
-    size_t earlier = (size_t)(edges->position - start);
-    if (!tail->lost && earlier < tail->length) {
-        memmove(tail->bytes, tail->bytes + tail->length - earlier, earlier);
-        tail->length = earlier;
-    }
-    return append(tail, bytes, length);
-}
-
-bool edges_keep(struct edges *edges, const char *bytes, size_t length, int64_t tail_start)
-{
-    bool kept = keep_head(edges, bytes, length) && keep_tail(edges, bytes, length, tail_start);
-    edges->position += (int64_t)length;
-    return kept;
+    return append_all(&edges->head, lines, count, known_or(edges->head_end_line, INT64_MAX)) &&
+           append_all(&edges->tail, lines + first, count - first, INT64_MAX);
 }
 
 void edges_free(struct edges *edges)

@@ -13,7 +13,8 @@ void fingerprint_start(struct fingerprint *fingerprint, const struct catalog *ca
     fingerprint->prefix_count = 0;
 }
 
-void fingerprint_continue(struct fingerprint *fingerprint, const struct stored_file *file)
+/* Goes on from the end of a stored file, whose last bytes stand at the end of `tail`. */
+static void fingerprint_continue(struct fingerprint *fingerprint, const struct stored_file *file)
 {
     fingerprint->bytes = file->bytes;
     fingerprint->head_hash = file->bytes >= HEAD_WINDOW ? file->head_hash : GCLOG_UNKNOWN;

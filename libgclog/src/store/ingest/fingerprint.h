@@ -10,6 +10,11 @@ enum {
     MAX_PREFIXES = 16
 };
 
+static inline bool same_content(const struct stored_file *a, const struct stored_file *b)
+{
+    return a->bytes == b->bytes && a->head_hash == b->head_hash && a->tail_hash == b->tail_hash;
+}
+
 /* Watches a stream go by, and finds the stored files that it begins with. */
 struct fingerprint {
     const struct catalog *catalog;
@@ -25,8 +30,6 @@ struct fingerprint {
 };
 
 void fingerprint_start(struct fingerprint *fingerprint, const struct catalog *catalog);
-/* Goes on from the end of a stored file, whose last bytes stand at the end of `tail`. */
-void fingerprint_continue(struct fingerprint *fingerprint, const struct stored_file *file);
 void fingerprint_add(struct fingerprint *fingerprint, const char *bytes, size_t length);
 /* Fills in the file's size and hashes. */
 void fingerprint_finish(struct fingerprint *fingerprint, struct stored_file *file);

@@ -137,25 +137,38 @@ static ssize_t gather(char *buffer, bool *ended)
     return (ssize_t)length;
 }
 
-static gclog_status follow_stream(struct follower *follower, char *buffer, gclog_follow_fn go_on,
-                                  void *context, gclog_error *error)
+static gclog_status follow_rounds(struct follower *follower, struct log_reading *pipe, char *buffer,
+                                  gclog_follow_fn go_on, void *context, gclog_error *error)
 {
     static const char name[] = "(standard input)";
-    int64_t file_id = 0;
+    TRY(read_pipe_start(pipe, name, error));
     for (bool ended = false, last = false; !ended && !last;) {
         last = !go_on(context);
         ssize_t length = gather(buffer, &ended);
         if (length < 0)
             return file_error(error, name);
-        if (length == 0)
+        if (length == 0 && !ended && !last)
             continue;
         struct ingest ingest;
         gclog_status status = ingest_begin(&ingest, follower->db, follower->options, error);
         if (status == GCLOG_OK)
-            status = intake_more(&file_id, &ingest, name, buffer, (size_t)length, error);
+            status = intake_round(&ingest, pipe, buffer, (size_t)length, ended || last, error);
         TRY(ingest_end(&ingest, status, error));
     }
-    return file_id ? GCLOG_OK : FAIL(error, GCLOG_EFORMAT, "%s: no GC log found", name);
+    return GCLOG_OK;
+}
+
+static gclog_status follow_pipe(struct follower *follower, gclog_follow_fn go_on, void *context,
+                                gclog_error *error)
+{
+    struct log_reading *pipe = NULL;
+    char *buffer = malloc(STREAM_BUFFER_BYTES);
+    gclog_status status = buffer ? log_reading_new(&pipe, error) : FAIL_NO_MEMORY(error);
+    if (status == GCLOG_OK)
+        status = follow_rounds(follower, pipe, buffer, go_on, context, error);
+    log_reading_free(pipe);
+    free(buffer);
+    return status;
 }
 
 gclog_status gclog_follow(gclog_db *db, const char *const *inputs, size_t count,
@@ -164,13 +177,8 @@ gclog_status gclog_follow(gclog_db *db, const char *const *inputs, size_t count,
 {
     struct follower follower = {db, options, inputs, count, time(NULL)};
     gclog_status status;
-    if (count == 1 && strcmp(inputs[0], "-") == 0) {
-        char *buffer = malloc(STREAM_BUFFER_BYTES);
-        status = buffer ? follow_stream(&follower, buffer, go_on, context, error)
-                        : FAIL_NO_MEMORY(error);
-        free(buffer);
-        return status;
-    }
+    if (count == 1 && strcmp(inputs[0], "-") == 0)
+        return follow_pipe(&follower, go_on, context, error);
     for (size_t i = 0; i < count; i++) {
         struct stat input;
         if (strcmp(inputs[i], "-") == 0)

@@ -51,11 +51,6 @@ static gclog_status copy_part(struct import *import, const struct part *original
     return ingest_outcome(ingest, status, error);
 }
 
-static bool same_content(const struct stored_file *a, const struct stored_file *b)
-{
-    return a->bytes == b->bytes && a->head_hash == b->head_hash && a->tail_hash == b->tail_hash;
-}
-
 /* Files that both databases have are left out of the source's catalog. */
 static void leave_out_known_files(struct import *import)
 {

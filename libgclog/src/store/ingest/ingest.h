@@ -2,25 +2,16 @@
 #ifndef STORE_INGEST_INGEST_H
 #define STORE_INGEST_INGEST_H
 
-#include "parse/parser_state.h"
 #include "store/ingest/family.h"
-#include "store/ingest/fingerprint.h"
+#include "store/ingest/log_reading.h"
 #include "store/write/recorder.h"
 
 struct ingest {
     gclog_db *db;
     gclog_ingest_options options;
-    gclog_parser *parser;
+    struct log_reading *reading; /* Used for one file after another. */
     struct catalog catalog;
     struct recorder recorder;
-
-    /* The file being read. */
-    struct stored_file file;
-    struct fingerprint fingerprint;
-    int64_t already_seen; /* Bytes of the stream that the fingerprint has from before. */
-    struct part part;
-    int collections_hashed;
-    int64_t disordered_file_id; /* The last file whose disorder has been told. */
 
     /* Of the parser's callbacks, which can only say that they failed. */
     gclog_status status;
@@ -49,14 +40,12 @@ void ingest_note(const struct ingest *ingest, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* intake.c: a file's bytes to parts and rows. */
-gclog_status intake_open(struct ingest *ingest, gclog_error *error);
 /* Stores what is new in a source. *is_log is false, and `error` says why, if it is no GC log. */
 gclog_status intake_source(bool *is_log, struct ingest *ingest, struct source *source,
                            gclog_error *error);
-/* Stores more bytes of a stream. *file_id is 0 for its first bytes, and stays so until they are a
- * log. */
-gclog_status intake_more(int64_t *file_id, struct ingest *ingest, const char *name,
-                         const char *bytes, size_t length, gclog_error *error);
+/* Stores more bytes of a pipe, whose reading has been started with read_pipe_start(). */
+gclog_status intake_round(struct ingest *ingest, struct log_reading *pipe, const char *bytes,
+                          size_t length, bool is_last, gclog_error *error);
 
 /* walk.c: the user's inputs. `strays`, if not NULL, remembers what was skipped between calls. */
 struct strays;

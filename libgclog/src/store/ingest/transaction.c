@@ -35,8 +35,7 @@ gclog_status ingest_begin(struct ingest *ingest, gclog_db *db, const gclog_inges
     db_forget(db);
     TRY(db_begin(db, error));
     TRY(catalog_load(&ingest->catalog, db, error));
-    TRY(recorder_open(&ingest->recorder, db, error));
-    return intake_open(ingest, error);
+    return recorder_open(&ingest->recorder, db, error);
 }
 
 static gclog_status sort_into_runs(struct ingest *ingest, gclog_error *error)
@@ -55,7 +54,7 @@ gclog_status ingest_end(struct ingest *ingest, gclog_status status, gclog_error 
     if (status == GCLOG_OK)
         status = sort_into_runs(ingest, error);
     recorder_close(&ingest->recorder);
-    gclog_parser_free(ingest->parser);
+    log_reading_free(ingest->reading);
     catalog_free(&ingest->catalog);
     return ingest->db->read_only ? status : db_end(ingest->db, status, error);
 }

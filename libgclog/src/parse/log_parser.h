@@ -1,0 +1,57 @@
+/* The parser as the rest of the library sees it: reusable, resumable, and aware of stretches. */
+#ifndef PARSE_LOG_PARSER_H
+#define PARSE_LOG_PARSER_H
+
+#include "input/files/source.h"
+#include "parse/edges.h"
+#include "parse/stretch.h"
+
+#include <gclog/parser.h>
+
+/*
+ * What the store needs beside the events. Each is called with the sink's context, and returns false
+ * to stop the parser. A stream's stretches and events all come between its start and its end.
+ */
+struct stream_listener {
+    /* `earlier` is the one that its first stretch goes on with, as it was given, or NULL. */
+    bool (*stream_starts)(void *context, const struct stretch *earlier);
+    bool (*stretch_ends)(void *context, const struct stretch *stretch);
+    bool (*stream_ends)(void *context, const struct edges *edges, bool resumable);
+};
+
+void parser_listen(gclog_parser *parser, const struct stream_listener *listener);
+
+/* Starts on another file. Compiled patterns are kept, which is what makes small files quick. */
+void parser_restart(gclog_parser *parser, const char *name);
+/* The same, for the text of edges: one stream, from the resume line of `earlier` on. */
+void parser_resume(gclog_parser *parser, const char *name, const struct stretch *earlier);
+
+/* Where an earlier reading of a file left off. It must last while the parser uses it. */
+struct bookmark {
+    const struct stretch *stretches; /* The last of each stream, in the order of resume lines. */
+    size_t count;
+    int64_t last_line;
+};
+
+/* Starts on a file that has grown, and returns the offset from which to feed it. */
+int64_t parser_continue(gclog_parser *parser, const char *name, const struct bookmark *bookmark);
+
+/*
+ * Starts on a pipe, whose events are wanted before it ends. Feeding then raises none: each round
+ * parses what has come, as if the pipe were a file that has grown since the round before.
+ */
+void parser_start_rounds(gclog_parser *parser, const char *name);
+gclog_status parser_end_round(gclog_parser *parser, const struct bookmark *bookmark, bool is_last,
+                              gclog_error *error);
+
+/* Called with each block before it is parsed. */
+typedef void (*block_observer)(void *context, const char *bytes, size_t length);
+
+/* Feeds the whole source and finishes. `observe` may be NULL. */
+gclog_status parser_read_source(gclog_parser *parser, struct source *source, block_observer observe,
+                                void *context, gclog_error *error);
+
+/* After a failure: whether that is only because the file is something else than a GC log. */
+bool parser_found_no_log(const gclog_parser *parser);
+
+#endif

@@ -1,0 +1,221 @@
+#include "parse/stream_parser.h"
+
+#include "base/common.h"
+#include "input/lines/characters.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_COLOURED_BYTES = 4096,
+    MAX_UNRECOGNIZED_BYTES = 1024
+};
+
+bool stream_parser_open(struct stream_parser *parser, const gclog_sink *sink)
+{
+    parser->context.parser = parser;
+    parser->sink = *sink;
+    for (size_t i = 0; i < log_reader_count; i++)
+        if (!(parser->reader_states[i] = log_readers[i]->create(&parser->context)))
+            return false;
+    return true;
+}
+
+void stream_parser_close(struct stream_parser *parser)
+{
+    for (size_t i = 0; i < log_reader_count; i++)
+        if (parser->reader_states[i])
+            log_readers[i]->destroy(parser->reader_states[i]);
+    edges_free(&parser->edges);
+}
+
+void stream_parser_start_file(struct stream_parser *parser, const char *name)
+{
+    parser->name = name;
+    parser->stretch_count = 0;
+    parser->found_log = false;
+    parser->not_a_log = NULL;
+    parser->status = GCLOG_OK;
+}
+
+/* For the answer of a callback. */
+static void stop_unless(struct stream_parser *parser, bool go_on)
+{
+    if (!go_on)
+        context_refuse(&parser->context, GCLOG_STOPPED, "stopped");
+}
+
+/* Makes all else agree with `stretch`. */
+static void enter_stretch(struct stream_parser *parser)
+{
+    parser->context.jvm = parser->stretch.jvm;
+    parser->collections = 0;
+    parser->has_events = stretch_is_settled(&parser->stretch);
+    parser->last_epoch_ms = GCLOG_UNKNOWN;
+    for (size_t i = 0; i < log_reader_count; i++)
+        log_readers[i]->resume(parser->reader_states[i]);
+}
+
+void stream_parser_start(struct stream_parser *parser, const struct stretch *earlier)
+{
+    struct stretch *stretch = &parser->stretch;
+    bool settled = earlier && stretch_is_settled(earlier);
+    if (settled) {
+        *stretch = *earlier;
+        /* The first stamp to come is older than the last one seen, and is no restart. */
+        stretch->last_ns = GCLOG_UNKNOWN;
+        stretch->ignored_lines = earlier->resume_ignored_lines;
+    } else {
+        stretch_start(stretch, earlier ? earlier->first_line : 1,
+                      earlier ? earlier->resume_offset : 0);
+    }
+    enter_stretch(parser);
+    edges_start(&parser->edges, !settled);
+    parser->last_taker = 0;
+    parser->context.lowest_gc_id = INT64_MAX;
+    parser->ids_counted_down = 0;
+    parser->previous_pid = GCLOG_UNKNOWN;
+    if (parser->listener.stream_starts)
+        stop_unless(parser, parser->listener.stream_starts(parser->sink.context, earlier));
+}
+
+static void end_stretch(struct stream_parser *parser)
+{
+    for (size_t i = 0; i < log_reader_count; i++)
+        if (log_readers[i]->finish)
+            log_readers[i]->finish(parser->reader_states[i]);
+    parser->stretch.jvm = parser->context.jvm;
+    if (parser->stretch.collector_lines == 0 || parser->status != GCLOG_OK)
+        return;
+    parser->found_log = true;
+    parser->stretch_count++;
+    if (parser->sink.run_ended)
+        stop_unless(parser, parser->sink.run_ended(parser->sink.context, &parser->stretch.jvm));
+    if (parser->listener.stretch_ends)
+        stop_unless(parser, parser->listener.stretch_ends(parser->sink.context, &parser->stretch));
+}
+
+void stream_parser_cut(struct stream_parser *parser)
+{
+    end_stretch(parser);
+    parser->previous_pid = parser->context.jvm.pid;
+    stretch_start(&parser->stretch, parser->context.line->number, parser->context.line->offset);
+    enter_stretch(parser);
+}
+
+static enum line_fate offer_to_others(struct stream_parser *parser)
+{
+    for (size_t i = 0; i < log_reader_count; i++) {
+        if (i == parser->last_taker)
+            continue;
+        enum line_fate fate = log_readers[i]->feed(parser->reader_states[i]);
+        if (fate != LINE_FOREIGN) {
+            parser->last_taker = i;
+            return fate;
+        }
+    }
+    return LINE_FOREIGN;
+}
+
+static enum line_fate offer(struct stream_parser *parser)
+{
+    size_t first = parser->last_taker;
+    enum line_fate fate = log_readers[first]->feed(parser->reader_states[first]);
+    return fate == LINE_FOREIGN ? offer_to_others(parser) : fate;
+}
+
+/* An application's colours spill onto the JVM's next line, and grep puts its own there. */
+static enum line_fate offer_without_colours(struct stream_parser *parser, const struct line *line)
+{
+    char text[MAX_COLOURED_BYTES + 1];
+    struct line plain = *line;
+    plain.text = text;
+    plain.length = copy_without_colours(text, line->text, line->text + line->length);
+    text[plain.length] = line->text[line->length];
+    parser->context.line = &plain;
+    enum line_fate fate = offer(parser);
+    parser->context.line = line;
+    return fate;
+}
+
+static void keep_unrecognized(struct stream_parser *parser, const struct line *line)
+{
+    char text[MAX_UNRECOGNIZED_BYTES];
+    snprintf(text, sizeof text, "%.*s", (int)line->length, line->text);
+    gclog_event event;
+    gclog_event_init(&event, GCLOG_EVENT_UNRECOGNIZED);
+    context_last_stamp(&parser->context, &event);
+    event.unrecognized = text;
+    context_emit(&parser->context, &event);
+}
+
+static void note_nuls(struct stream_parser *parser)
+{
+    gclog_event event;
+    gclog_event_init(&event, GCLOG_EVENT_NOTICE);
+    context_last_stamp(&parser->context, &event);
+    event.line = parser->context.line->number - 1;
+    event.notice.kind = GCLOG_NOTICE_LINES_MISSING;
+    event.notice.text = "NUL bytes stand where text was";
+    context_emit(&parser->context, &event);
+}
+
+static void note_taker(struct stream_parser *parser)
+{
+    gclog_format format = log_readers[parser->last_taker]->format;
+    if (format)
+        parser->context.jvm.format = format;
+    parser->stretch.collector_lines++;
+}
+
+static void parse_line(struct stream_parser *parser, const struct line *line)
+{
+    parser->context.line = line;
+    if (line->after_nuls && parser->collections > 0)
+        note_nuls(parser);
+    /* An application may print a line of any length; a collector's has lost its line ends. */
+    if (line->too_long &&
+        (memmem(line->text, line->length, "GC(", 3) || memmem(line->text, line->length, "[GC", 3)))
+        context_refuse(&parser->context, GCLOG_ELIMIT,
+                       "the line is longer than 1 MiB; has the file lost its line ends?");
+    if (line->mixed_writers)
+        context_refuse_mixture(&parser->context);
+    enum line_fate fate = line->length > 0 && !line->too_long ? offer(parser) : LINE_FOREIGN;
+    if ((fate == LINE_FOREIGN || fate == LINE_UNRECOGNIZED) && line->length <= MAX_COLOURED_BYTES &&
+        memchr(line->text, ESCAPE, line->length))
+        fate = offer_without_colours(parser, line);
+    if (fate == LINE_FOREIGN)
+        fate = read_console_line(&parser->context);
+    else
+        note_taker(parser);
+    if (fate == LINE_UNRECOGNIZED)
+        keep_unrecognized(parser, line);
+    else if (fate != LINE_PARSED)
+        parser->stretch.ignored_lines++;
+    parser->stretch.last_line = line->number;
+}
+
+void stream_parser_feed(struct stream_parser *parser, const struct line *lines, size_t count)
+{
+    if (count == 0 || parser->status != GCLOG_OK)
+        return;
+    for (size_t i = 0; i < count; i++)
+        parse_line(parser, &lines[i]);
+    parser->context.line = NULL;
+    if (!edges_keep(&parser->edges, lines, count, parser->stretch.resume_line))
+        context_refuse(&parser->context, GCLOG_ENOMEM, "out of memory");
+}
+
+void stream_parser_finish(struct stream_parser *parser, bool resumable)
+{
+    struct line end = {.text = "", .number = parser->stretch.last_line};
+    parser->context.line = &end;
+    end_stretch(parser);
+    parser->context.line = NULL;
+    struct edges *edges = &parser->edges;
+    if (!parser->listener.stream_ends || parser->status != GCLOG_OK)
+        return;
+    redact_secrets(edges->head.bytes, edges->head.length);
+    redact_secrets(edges->tail.bytes, edges->tail.length);
+    stop_unless(parser, parser->listener.stream_ends(parser->sink.context, edges, resumable));
+}

@@ -1,0 +1,49 @@
+/* Parses one stream's lines at a time: offers each to the readers, and cuts them into stretches. */
+#ifndef PARSE_STREAM_PARSER_H
+#define PARSE_STREAM_PARSER_H
+
+#include "parse/log_parser.h"
+#include "parse/reader.h"
+
+struct stream_parser {
+    struct parse_context context;
+    gclog_sink sink;
+    struct stream_listener listener;
+    void *reader_states[MAX_READERS];
+
+    /* Of the file. */
+    const char *name;
+    int64_t stretch_count;
+    bool found_log;
+    const char *not_a_log; /* What the file is instead, if that is known. */
+    gclog_status status;
+    gclog_error error;
+
+    /* Of the stream. */
+    size_t last_taker;
+    struct edges edges;
+    int ids_counted_down;
+    int64_t previous_pid; /* Of the stretch before this one. */
+
+    /* Of the stretch. */
+    struct stretch stretch;
+    int64_t collections; /* Pauses and cycles. */
+    bool has_events;     /* Other than settings. */
+    int64_t last_epoch_ms;
+};
+
+/* Fills a zeroed parser, which the caller closes even after a failure. False without memory. */
+bool stream_parser_open(struct stream_parser *parser, const gclog_sink *sink);
+void stream_parser_close(struct stream_parser *parser);
+
+void stream_parser_start_file(struct stream_parser *parser, const char *name);
+/* Starts on a stream. If `earlier` is not NULL, the first line to come is its resume line. */
+void stream_parser_start(struct stream_parser *parser, const struct stretch *earlier);
+void stream_parser_feed(struct stream_parser *parser, const struct line *lines, size_t count);
+/* Ends the stream. `resumable` is whether it could be read on from its last resume offset. */
+void stream_parser_finish(struct stream_parser *parser, bool resumable);
+
+/* For context.c: ends the stretch, and starts the next at the current line. */
+void stream_parser_cut(struct stream_parser *parser);
+
+#endif
