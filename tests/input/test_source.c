@@ -203,6 +203,63 @@ static void gzip_is_checked_and_may_have_several_members(void **state)
     free(packed);
 }
 
+/* Parallel compressors write several streams. A cut between two of them leaves a whole file. */
+static void a_cut_in_any_stream_is_an_error(void **state)
+{
+    static const char *const filters[] = {"gzip", "bzip2", "xz", "zstd", "lz4"};
+    enum {
+        LONGEST_MAGIC = 6
+    };
+    write_text("a.log", "one one one one one one\n");
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        pack("once", "raw", filters[i], "a.log", NULL);
+        assert_command("cat once once >twice", 0, "", "");
+        expect("twice", "*twice=one one one one one one\none one one one one one\n;");
+        size_t length;
+        char *twice = read_file("twice", &length);
+        for (size_t cut = LONGEST_MAGIC; cut < length; cut++) {
+            write_file("cut", twice, cut);
+            if (cut != length / 2)
+                expect_failure("cut", GCLOG_EFORMAT, "damaged or cut short");
+        }
+        write_file("cut", twice, length / 2 + 2);
+        pack("wrapped", "raw", filters[(i + 1) % COUNT_OF(filters)], "cut", NULL);
+        expect_failure("wrapped", GCLOG_EFORMAT, "damaged or cut short");
+        twice[length / 2] ^= 1;
+        write_file("changed", twice, length);
+        expect_failure("changed", GCLOG_EFORMAT, "damaged or cut short");
+        free(twice);
+    }
+}
+
+static void joined_tar_files_are_read_to_the_end(void **state)
+{
+    write_text("a.log", "one");
+    write_text("b.log", "two");
+    assert_command("{ tar c a.log; tar c b.log; } >both.tar", 0, "", "");
+    expect("both.tar", "both.tar/a.log=one;both.tar/b.log=two;");
+}
+
+/* Such a zip is read from its start, so a cut in the directory at its end loses nothing. */
+static void a_cut_zip_in_another_layer_is_an_error_or_whole(void **state)
+{
+    write_text("a.log", "one");
+    write_text("b.log", "two");
+    pack("whole.zip", "zip", NULL, "a.log", "b.log", NULL);
+    size_t length;
+    char *zip = read_file("whole.zip", &length);
+    for (size_t cut = 4; cut < length; cut++) {
+        write_file("cut.zip", zip, cut);
+        pack("outer", "raw", "gzip", "cut.zip", NULL);
+        struct seen seen = {0};
+        walk(&seen, "outer", NULL);
+        if (seen.status != GCLOG_EFORMAT)
+            assert_string_equal(seen.text, "outer/a.log=one;outer/b.log=two;");
+        free(seen.text);
+    }
+    free(zip);
+}
+
 static void archives_nest_up_to_the_limit(void **state)
 {
     write_text("gc.log", "new");
@@ -232,11 +289,11 @@ static void a_cut_archive_is_an_error_wherever_it_is_cut(void **state)
     pack("whole.zip", "zip", NULL, "a.log", "b.log", NULL);
     size_t zip_length;
     char *tar = read_file("whole.tar", NULL), *zip = read_file("whole.zip", &zip_length);
-    for (size_t length = 512; length <= 2048; length += 256) {
+    for (size_t length = 512; length <= 2048; length++) {
         write_file("cut.tar", tar, length);
         expect_failure("cut.tar", GCLOG_EFORMAT, "tar data is damaged");
     }
-    for (size_t length = 4; length < zip_length; length += 7) {
+    for (size_t length = 4; length < zip_length; length++) {
         write_file("cut.zip", zip, length);
         expect_failure("cut.zip", GCLOG_EFORMAT, "zip data is damaged");
     }
@@ -288,6 +345,9 @@ int main(void)
         scratch_test(pipes_are_read_and_unpacked),
         scratch_test(compressed_files_are_told_by_content_and_damage_is_an_error),
         scratch_test(gzip_is_checked_and_may_have_several_members),
+        scratch_test(a_cut_in_any_stream_is_an_error),
+        scratch_test(joined_tar_files_are_read_to_the_end),
+        scratch_test(a_cut_zip_in_another_layer_is_an_error_or_whole),
         scratch_test(archives_nest_up_to_the_limit),
         scratch_test(a_cut_archive_is_an_error_wherever_it_is_cut),
         scratch_test(member_names_need_no_locale),

@@ -5,6 +5,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <fnmatch.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -18,6 +19,8 @@ struct archive_reader {
     /* A failure of the stream underneath, which libarchive cannot carry. */
     gclog_status outer_status;
     gclog_error outer_error;
+    int64_t supplied_bytes;
+    int64_t unpadded_bytes; /* The same, without the zeros at their end. */
     char block[BLOCK_BYTES];
 };
 
@@ -30,6 +33,12 @@ static la_ssize_t supply_block(struct archive *archive, void *context, const voi
     if (reader->outer_status == GCLOG_OK)
         reader->outer_status =
             source_read(reader->layer->source, &bytes, &length, &reader->outer_error);
+    size_t unpadded = reader->outer_status == GCLOG_OK ? length : 0;
+    while (unpadded > 0 && !bytes[unpadded - 1])
+        unpadded--;
+    if (unpadded > 0)
+        reader->unpadded_bytes = reader->supplied_bytes + (int64_t)unpadded;
+    reader->supplied_bytes += (int64_t)length;
     *block = bytes;
     return reader->outer_status == GCLOG_OK ? (la_ssize_t)length : ARCHIVE_FATAL;
 }
@@ -47,6 +56,8 @@ static gclog_status failure(struct archive_reader *reader, gclog_error *error)
 {
     if (reader->outer_status != GCLOG_OK)
         return FAIL(error, reader->outer_status, "%s", reader->outer_error.message);
+    if (archive_errno(reader->archive) == ENOMEM)
+        return FAIL_NO_MEMORY(error);
     const char *detail = archive_error_string(reader->archive);
     return layer_damaged(reader->layer, detail ? detail : "it ends too soon", error);
 }
@@ -61,6 +72,30 @@ static gclog_status produce_member(struct source_stream *stream, const char **by
     *bytes = reader->block;
     *length = (size_t)got;
     return GCLOG_OK;
+}
+
+/*
+ * Parallel compressors and `cat` write several streams. After a whole one of bzip2 or lz4,
+ * libarchive takes anything but a whole header for the end of the file.
+ */
+static gclog_status check_nothing_follows(struct archive_reader *reader, gclog_error *error)
+{
+    const void *block;
+    la_ssize_t length;
+    while ((length = supply_block(reader->archive, reader, &block)) > 0)
+        continue;
+    if (length < 0)
+        return failure(reader, error);
+    if (reader->unpadded_bytes > archive_filter_bytes(reader->archive, -1))
+        return layer_damaged(reader->layer, "more follows its last whole stream", error);
+    return GCLOG_OK;
+}
+
+static gclog_status produce_decompressed(struct source_stream *stream, const char **bytes,
+                                         size_t *length, gclog_error *error)
+{
+    TRY(produce_member(stream, bytes, length, error));
+    return *length > 0 ? GCLOG_OK : check_nothing_follows((struct archive_reader *)stream, error);
 }
 
 /* Sets `entry` to NULL after the last. */
@@ -114,10 +149,16 @@ static gclog_status visit_members(struct archive_reader *reader, gclog_error *er
 static gclog_status read_compressed(struct archive_reader *reader, gclog_error *error)
 {
     struct archive *archive = reader->archive;
-    archive_read_support_filter_bzip2(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_filter_zstd(archive);
-    archive_read_support_filter_lz4(archive);
+    /* Only this layer's, as libarchive would go on to take off the next, unchecked. */
+    const char *format = reader->layer->format;
+    if (strcmp(format, "bzip2") == 0)
+        archive_read_support_filter_bzip2(archive);
+    else if (strcmp(format, "xz") == 0)
+        archive_read_support_filter_xz(archive);
+    else if (strcmp(format, "zstd") == 0)
+        archive_read_support_filter_zstd(archive);
+    else
+        archive_read_support_filter_lz4(archive);
     archive_read_support_format_raw(archive);
     archive_read_support_format_empty(archive);
     if (archive_read_open1(archive) != ARCHIVE_OK)
@@ -126,6 +167,9 @@ static gclog_status read_compressed(struct archive_reader *reader, gclog_error *
         return layer_damaged(reader->layer, "its header is not valid", error);
     struct archive_entry *entry;
     TRY(next_member(reader, &entry, error));
+    if (!entry)
+        TRY(check_nothing_follows(reader, error));
+    reader->stream.produce = produce_decompressed;
     reader->stream.ended = !entry;
     return unpack_content(reader->layer, &reader->stream, NULL, error);
 }
@@ -134,6 +178,8 @@ static gclog_status read_tar(struct archive_reader *reader, gclog_error *error)
 {
     struct archive *archive = reader->archive;
     archive_read_support_format_tar(archive);
+    /* Otherwise `cat a.tar b.tar` is read as a.tar. */
+    archive_read_set_format_option(archive, "tar", "read_concatenated_archives", "1");
     TRY(visit_members(reader, error));
     /* libarchive takes a file that is cut between two members for a whole one. */
     if (archive_filter_bytes(archive, 0) == archive_read_header_position(archive))
