@@ -1,94 +1,131 @@
 #include "output.h"
 
 #include "messages.h"
-
-#include <gclog/parser.h>
+#include "replaceable.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
+#include <unistd.h>
 
-/* An extended attribute, since text and CSV have no place for a mark of their own. */
-#define OUR_MARK "user.gclog.result"
+/* The result in hand, if it is being written as a draft: a file that has no name until it is whole.
+ */
+static struct {
+    FILE *file;
+    const struct arguments *arguments;
+} draft;
 
 static bool is_standard_output(const char *path)
 {
     return !path || strcmp(path, "-") == 0;
 }
 
-static bool stop_at_first_event(void *context, const gclog_event *event)
+static bool may_replace(const struct arguments *arguments, const char *path)
 {
-    (void)context, (void)event;
-    return false;
+    const char *reason = reason_to_keep(arguments, path);
+    if (reason)
+        say("%s: not written: %s", path, reason);
+    return !reason;
 }
 
-/* Logs, archives and databases are what gclog reads, and are never its results. */
-static const char *kind_of_input(const char *path)
+/* The old file's readers keep their rights: its owner, group, mode and access list. */
+static bool inherit(int fd, const char *path, const struct stat *old)
 {
-    char start[65536];
-    FILE *file = fopen(path, "rb");
-    size_t length = file ? fread(start, 1, sizeof start, file) : 0;
-    if (file)
-        fclose(file);
-    if (memchr(start, '\0', length))
-        return "it is an archive, a database or other binary data";
-    gclog_parser *parser;
-    gclog_status status =
-        gclog_parser_new(&parser, path, &(gclog_sink){.event = stop_at_first_event}, NULL);
-    if (status == GCLOG_OK && (status = gclog_parser_feed(parser, start, length, NULL)) == GCLOG_OK)
-        status = gclog_parser_finish(parser, NULL);
-    gclog_parser_free(parser);
-    return status == GCLOG_EFORMAT ? NULL : "it is a GC log";
+    static const char acl_name[] = "system.posix_acl_access";
+    char acl[4096];
+    ssize_t length = getxattr(path, acl_name, acl, sizeof acl);
+    if (length < 0)
+        fremovexattr(fd, acl_name);
+    return fchown(fd, old->st_uid, old->st_gid) == 0 && fchmod(fd, old->st_mode & ALLPERMS) == 0 &&
+           (length < 0 || fsetxattr(fd, acl_name, acl, (size_t)length, 0) == 0);
 }
 
-/* Why the file must not be replaced, or NULL. */
-static const char *worth_keeping(const struct arguments *arguments, const char *path, bool force)
+/* NULL where a new file could not stand in for the old one, such as a device or a link. */
+static FILE *open_draft(const char *path)
 {
-    struct stat target, input;
-    if (stat(path, &target) != 0 || !S_ISREG(target.st_mode) || target.st_size == 0)
+    struct stat old;
+    bool exists = lstat(path, &old) == 0;
+    if (exists ? !S_ISREG(old.st_mode) || old.st_nlink > 1 || access(path, W_OK) != 0
+               : errno != ENOENT)
         return NULL;
-    for (size_t i = 0; i < arguments->operand_count; i++)
-        if (stat(arguments->operands[i], &input) == 0 && input.st_dev == target.st_dev &&
-            input.st_ino == target.st_ino)
-            return "it is an input";
-    if (getxattr(path, OUR_MARK, NULL, 0) >= 0)
-        return NULL;
-    const char *kind = kind_of_input(path);
-    return kind || force
-               ? kind
-               : "it exists, and is not known to be a result of gclog; --force replaces it";
-}
-
-static FILE *open_unless_kept(const struct arguments *arguments, const char *path, bool force)
-{
-    if (is_standard_output(path))
-        return stdout;
-    const char *reason = worth_keeping(arguments, path, force);
-    FILE *out = reason ? NULL : fopen(path, "w");
-    if (out)
-        fsetxattr(fileno(out), OUR_MARK, "", 0, 0);
-    else
-        say("%s: not written: %s", path, reason ? reason : strerror(errno));
-    return out;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    int fd = open(dirname(folder), O_TMPFILE | O_RDWR | O_CLOEXEC, DEFFILEMODE);
+    FILE *file = fd >= 0 && (!exists || inherit(fd, path, &old)) ? fdopen(fd, "w") : NULL;
+    if (fd >= 0 && !file)
+        close(fd);
+    return file;
 }
 
 FILE *output_open(const struct arguments *arguments, const char *path)
 {
-    return open_unless_kept(arguments, path, option_value(arguments, "force"));
+    if (is_standard_output(path))
+        return stdout;
+    if (!may_replace(arguments, path))
+        return NULL;
+    draft.arguments = arguments;
+    draft.file = open_draft(path);
+    FILE *out = draft.file ? draft.file : fopen(path, "w");
+    if (out)
+        mark_as_unfinished(fileno(out));
+    else
+        say("%s: not written: %s", path, strerror(errno));
+    return out;
 }
 
-FILE *output_replace(const struct arguments *arguments, const char *path)
+static bool rename_draft(int fd, const char *path)
 {
-    return open_unless_kept(arguments, path, true);
+    char handle[32], passing_name[PATH_MAX];
+    snprintf(handle, sizeof handle, "/proc/self/fd/%d", fd);
+    snprintf(passing_name, sizeof passing_name, "%s.%d~", path, getpid());
+    if (linkat(AT_FDCWD, handle, AT_FDCWD, passing_name, AT_SYMLINK_FOLLOW) != 0)
+        return false;
+    bool renamed = rename(passing_name, path) == 0;
+    if (!renamed)
+        unlink(passing_name);
+    return renamed;
 }
 
-enum exit_status output_close(FILE *out, const char *path)
+/* For a file that is mounted into a container, over which nothing can be renamed. */
+static bool copy_draft(int fd, const char *path)
+{
+    int target = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
+    if (target < 0)
+        return false;
+    off_t offset = 0;
+    ssize_t sent;
+    while ((sent = sendfile(target, fd, &offset, INT_MAX)) > 0)
+        continue;
+    mark_as_result(target);
+    return close(target) == 0 && sent == 0;
+}
+
+static enum exit_status finish_file(FILE *out, const char *path)
+{
+    if (fflush(out) != 0 || ferror(out))
+        return file_failure(path);
+    mark_as_result(fileno(out));
+    if (out != draft.file)
+        return EXIT_DONE;
+    /* Something else may have come there meanwhile, such as the log that is being generated. */
+    if (!may_replace(draft.arguments, path))
+        return EXIT_FAILED;
+    return rename_draft(fileno(out), path) || copy_draft(fileno(out), path) ? EXIT_DONE
+                                                                            : file_failure(path);
+}
+
+enum exit_status output_close(FILE *out, const char *path, enum exit_status status)
 {
     if (is_standard_output(path))
-        return EXIT_DONE; /* main() checks it. */
-    bool failed = ferror(out);
-    if (fclose(out) == 0 && !failed)
-        return EXIT_DONE;
-    return file_failure(path);
+        return status; /* main() checks it. */
+    if (status == EXIT_DONE)
+        status = finish_file(out, path);
+    draft.file = NULL;
+    return fclose(out) == 0 || status != EXIT_DONE ? status : file_failure(path);
 }

@@ -5,13 +5,10 @@
 #include "command.h"
 
 /*
- * Opens `path`, or gives stdout for NULL or "-". Refuses, with a message and NULL, to replace a
- * file that gclog did not write, unless FORCE_OPTION was given, and never replaces an input, a GC
- * log, an archive or a database.
+ * Opens `path`, or gives stdout for NULL or "-". Refuses, with a message and NULL, to replace what
+ * replaceable.h says must stay. One output may be open at a time.
  */
 FILE *output_open(const struct arguments *arguments, const char *path);
-/* The same, as if FORCE_OPTION had been given. */
-FILE *output_replace(const struct arguments *arguments, const char *path);
 
 #define OUTPUT_OPTION                                                                              \
     {                                                                                              \
@@ -22,7 +19,10 @@ FILE *output_replace(const struct arguments *arguments, const char *path);
         "force", 0, NULL, "Let -o replace a file that gclog did not write"                         \
     }
 
-/* Reports a failed write, such as to a full disk. */
-enum exit_status output_close(FILE *out, const char *path);
+/*
+ * `status` is that of making the result. Only a whole one takes the place of the earlier file.
+ * Reports a failed write, such as to a full disk, and returns the status of it all.
+ */
+enum exit_status output_close(FILE *out, const char *path, enum exit_status status);
 
 #endif

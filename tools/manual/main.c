@@ -21,7 +21,7 @@ static bool write_to(const char *path, void (*write)(FILE *out))
         return false;
     }
     write(out);
-    return output_close(out, path) == EXIT_DONE;
+    return output_close(out, path, EXIT_DONE) == EXIT_DONE;
 }
 
 int main(int count, char **words)

@@ -185,7 +185,5 @@ enum exit_status write_rows_to(const struct arguments *arguments, const char *pa
     FILE *out = output_open(arguments, path);
     if (!out)
         return EXIT_FAILED;
-    enum exit_status status = write_rows(out, query, format);
-    enum exit_status closed = output_close(out, path);
-    return status != EXIT_DONE ? status : closed;
+    return output_close(out, path, write_rows(out, query, format));
 }

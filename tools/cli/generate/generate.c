@@ -45,6 +45,7 @@ static const struct option_spec log_options[] = {
      "Let -Xlog rotate or truncate files that exist, as a\nrestarted JVM does"},
     {"heap-map", 0, NULL, "Draw the heap after each collection"},
     {"truth", 0, "FILE", "Write what really happened there, as JSON"},
+    {"force", 0, NULL, "Let --truth replace a file that gclog did not write"},
     {0},
 };
 
@@ -153,12 +154,11 @@ static enum exit_status generate(const struct scenario *scenario, gclog_writer *
             return usage_error(arguments->command, "%s is for a JVM, not for the chunk collector.",
                                arguments->jvm_flags[i]);
     const char *path = option_value(arguments, "truth");
-    FILE *truth = path ? output_replace(arguments, path) : NULL;
+    FILE *truth = path ? output_open(arguments, path) : NULL;
     if (path && !truth)
         return EXIT_FAILED;
     enum exit_status status = simulate(scenario, writer, truth);
-    enum exit_status closed = truth ? output_close(truth, path) : EXIT_DONE;
-    return status == EXIT_DONE ? closed : status;
+    return truth ? output_close(truth, path, status) : status;
 }
 
 static enum exit_status print_options(const struct scenario *scenario)

@@ -94,7 +94,7 @@ enum exit_status write_report(const struct report_plan *plan, const struct argum
         return EXIT_FAILED;
     struct screen screen = screen_on(out, arguments);
     plan->format->write(&screen, document);
-    return output_close(out, path);
+    return output_close(out, path, EXIT_DONE);
 }
 
 enum exit_status run_report(const struct arguments *arguments, const struct report_format *formats)
