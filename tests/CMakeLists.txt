@@ -18,9 +18,23 @@ foreach(program ${programs})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-target_compile_definitions(test_extension_functions
-                           PRIVATE GCLOG_EXTENSION_FILE="$<TARGET_FILE:gclog_extension>")
-add_dependencies(test_extension_functions gclog_extension)
+# Programs that load the extension: one shares the library's SQLite, and one has its own.
+find_library(SQLITE_ARCHIVE libsqlite3.a HINTS ${SQLITE_LIBRARY_DIRS} REQUIRED)
+set(extension_file GCLOG_EXTENSION_FILE="$<TARGET_FILE:gclog_extension>")
+foreach(host shared_host static_host)
+  add_executable(${host} extension/host.c)
+  set_target_properties(${host} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_definitions(${host} PRIVATE ${extension_file})
+  add_dependencies(${host} gclog_extension)
+endforeach()
+target_link_libraries(shared_host PRIVATE PkgConfig::SQLITE)
+target_link_libraries(static_host PRIVATE ${SQLITE_ARCHIVE} Threads::Threads ${CMAKE_DL_LIBS} m)
+foreach(name test_extension_functions test_extension_hosts)
+  target_compile_definitions(${name} PRIVATE ${extension_file}
+                             SHARED_HOST="$<TARGET_FILE:shared_host>"
+                             STATIC_HOST="$<TARGET_FILE:static_host>")
+  add_dependencies(${name} shared_host static_host)
+endforeach()
 
 # For the page's tests, which Node.js runs.
 add_executable(print_figures html/print_figures.c)

@@ -18,7 +18,7 @@ target_include_directories(gclog_extension PRIVATE ../libgclog/src ${SQLITE_INCL
 target_compile_definitions(gclog_extension PRIVATE GCLOG_EXTENSION)
 target_compile_options(gclog_extension PRIVATE ${GCLOG_WARNINGS})
 target_link_libraries(gclog_extension PRIVATE gclog_static)
-target_link_options(gclog_extension PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(gclog_extension PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 install(TARGETS gclog_extension DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
 file(GLOB sources CONFIGURE_DEPENDS manual/*.c)

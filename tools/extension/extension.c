@@ -101,10 +101,10 @@ int sqlite3_gclog_init(sqlite3 *host, char **message, const sqlite3_api_routines
         *message = sqlite3_mprintf("gclog needs SQLite 3.31 or later");
         return SQLITE_ERROR;
     }
-    /* Busy: the host has a percentile() already, which a running statement may be using. */
-    int code = percentile_register(host);
     gclog_error error = {""};
-    if (code == SQLITE_OK || code == SQLITE_BUSY)
+    int code = logs_start(sqlite3_vfs_find("unix"), &error) == GCLOG_OK ? percentile_register(host)
+                                                                        : SQLITE_ERROR;
+    if (code == SQLITE_OK)
         code = register_functions(host, &error);
     if (code != SQLITE_OK)
         *message = sqlite3_mprintf("%s", *error.message ? error.message : sqlite3_errstr(code));

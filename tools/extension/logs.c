@@ -1,15 +1,49 @@
 #include "logs.h"
 
+#include "input/files/sqlite_files.h"
+
 #include <glob.h>
-#include <sqlite3.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#define OLDEST_LIBRARY 3035000
+#define OLDEST_LIBRARY_NAME "3.35"
 
 static gclog_status failure(sqlite3 *sqlite, gclog_error *error)
 {
     snprintf(error->message, sizeof error->message, "%s", sqlite3_errmsg(sqlite));
     return GCLOG_EIO;
+}
+
+/* A copy, as each SQLite keeps its list in these. The extension is never unloaded from under it. */
+static void borrow_vfs(const sqlite3_vfs *host_vfs)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static sqlite3_vfs borrowed;
+    pthread_mutex_lock(&lock);
+    if (!sqlite3_vfs_find(HOST_VFS_NAME)) {
+        borrowed = *host_vfs;
+        borrowed.zName = HOST_VFS_NAME;
+        sqlite3_vfs_register(&borrowed, false);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+gclog_status logs_start(sqlite3_vfs *host_vfs, gclog_error *error)
+{
+    /* Where the host has loaded libsqlite3.so.0, the library gets that one, however old. */
+    if (sqlite3_libversion_number() < OLDEST_LIBRARY) {
+        snprintf(error->message, sizeof error->message,
+                 "gclog needs libsqlite3 " OLDEST_LIBRARY_NAME
+                 " or later, and this program has loaded %s",
+                 sqlite3_libversion());
+        return GCLOG_EARGUMENT;
+    }
+    if (host_vfs && host_vfs != sqlite3_vfs_find("unix"))
+        borrow_vfs(host_vfs);
+    return GCLOG_OK;
 }
 
 gclog_status logs_load(gclog_db **db, const char *input, gclog_error *error)

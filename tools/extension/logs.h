@@ -1,6 +1,6 @@
 /*
  * The library's side of the extension. The host program may carry an SQLite of its own, so nothing
- * here takes or gives one of its objects: rows cross over as plain values.
+ * here takes or gives one of its objects, but for its VFS: rows cross over as plain values.
  */
 #ifndef EXTENSION_LOGS_H
 #define EXTENSION_LOGS_H
@@ -18,6 +18,11 @@ struct value {
     double real;
     const char *text;
 };
+
+struct sqlite3_vfs;
+
+/* Makes the library open databases through the host's VFS, so that they share its locks. */
+gclog_status logs_start(struct sqlite3_vfs *host_vfs, gclog_error *error);
 
 /* Loads a path, or the paths that match it as a pattern. The caller closes *db. */
 gclog_status logs_load(gclog_db **db, const char *input, gclog_error *error);

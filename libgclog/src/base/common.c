@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 const char *gclog_version(void)
 {
@@ -39,4 +40,11 @@ bool reserve(void *array_pointer, size_t *capacity, size_t needed, size_t item_s
     memcpy(array_pointer, &items, sizeof items);
     *capacity = larger;
     return true;
+}
+
+int64_t monotonic_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / NS_PER_MS;
 }

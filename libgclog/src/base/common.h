@@ -33,6 +33,9 @@ gclog_status file_error(gclog_error *error, const char *name);
 bool reserve(void *array_pointer, size_t *capacity, size_t needed, size_t item_size);
 #define RESERVE(array, capacity, needed) reserve(&(array), &(capacity), needed, sizeof *(array))
 
+/* Since some moment in the past. Setting the date does not move it. */
+int64_t monotonic_ms(void);
+
 /* In the largest unit, from bytes to GiB, that leaves it whole. */
 #define EXACT_UNITS 4
 gclog_figure exact_size(int64_t bytes, const char *const suffixes[EXACT_UNITS]);

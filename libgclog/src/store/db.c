@@ -1,13 +1,15 @@
 /* Opening and closing. */
 #include "store/db.h"
 
+#include "input/files/sqlite_files.h"
 #include "store/format.h"
+#include "store/journal.h"
 #include "store/percentile.h"
 #include "store/read/event_replay.h"
 #include "store/runs/runs.h"
+#include "store/yield.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -17,48 +19,27 @@
 #include <unistd.h>
 
 enum {
-    WAIT_FOR_WRITER_MS = 10 * 60 * 1000,
-    RETRY_MS = 10,
     PAGE_BYTES = 16384,
+    /* A long reader makes the write-ahead log grow; it shrinks to this afterwards. */
+    KEPT_WAL_BYTES = 64 << 20,
     /* A temporary database stays in its cache until it is this large. */
     TEMPORARY_CACHE_KIB = 48 * 1024
 };
 
-bool is_database_file(const char *path)
-{
-    static const char magic[] = "SQLite format 3";
-    char start[sizeof magic] = "";
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    bool matches =
-        read(fd, start, sizeof start) == sizeof start && !memcmp(start, magic, sizeof magic);
-    close(fd);
-    return matches;
-}
-
-static gclog_status connect(gclog_db **out, const char *name, const char *location, int flags,
+/* A NULL `path` is a temporary database. `query` is as for sqlite_open_path(). */
+static gclog_status connect(gclog_db **out, const char *path, const char *query, int flags,
                             gclog_error *error)
 {
     gclog_db *db = *out = calloc(1, sizeof *db);
-    if (!db || !(db->name = strdup(name)))
+    if (!db || !(db->name = strdup(path ? path : "the temporary database (see TMPDIR)")))
         return FAIL_NO_MEMORY(error);
-    if (sqlite3_open_v2(location, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
-        percentile_register(db->sqlite) != SQLITE_OK)
+    db->temporary = !path;
+    int code = path ? sqlite_open_path(&db->sqlite, path, query, flags)
+                    : sqlite3_open_v2("", &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL);
+    if (code != SQLITE_OK || percentile_register(db->sqlite) != SQLITE_OK)
         return db_failure(db, error);
-    sqlite3_busy_timeout(db->sqlite, WAIT_FOR_WRITER_MS);
+    sqlite3_busy_timeout(db->sqlite, READER_PATIENCE_MS);
     return GCLOG_OK;
-}
-
-/* SQLite gives a meaning of its own to "", ":memory:" and "file:...", but not after "./". */
-static gclog_status connect_to_file(gclog_db **out, const char *path, int flags, gclog_error *error)
-{
-    char location[PATH_MAX + 2];
-    snprintf(location, sizeof location, "%s%s", path[0] == '/' ? "" : "./", path);
-    return connect(out, path, location, flags, error);
 }
 
 static gclog_status close_on_failure(gclog_db **db, gclog_status status)
@@ -70,39 +51,44 @@ static gclog_status close_on_failure(gclog_db **db, gclog_status status)
     return status;
 }
 
-/* Two writers that both create the database are not made to wait for each other here. */
-static gclog_status use_write_ahead_log(gclog_db *db, gclog_error *error)
-{
-    for (int waited_ms = 0;; waited_ms += sqlite3_sleep(RETRY_MS)) {
-        gclog_status status = db_exec(db, error, "PRAGMA journal_mode = WAL");
-        if (sqlite3_errcode(db->sqlite) != SQLITE_BUSY || waited_ms > WAIT_FOR_WRITER_MS)
-            return status;
-    }
-}
-
 /* SQLite falls back to reading what it cannot write, and would then give the wrong cause. */
-static bool may_write(const char *path)
+static gclog_status check_may_write(const char *path, gclog_error *error)
 {
     char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    return access(path, W_OK) == 0 || (errno == ENOENT && access(dirname(copy), W_OK) == 0);
+    if (access(path, W_OK) != 0 && errno != ENOENT)
+        return file_error(error, path);
+    if (!realpath(path, copy))
+        snprintf(copy, sizeof copy, "%s", path);
+    if (access(dirname(copy), W_OK) == 0)
+        return GCLOG_OK;
+    if (errno == ENOENT)
+        return file_error(error, path);
+    return FAIL(error, GCLOG_EIO, "%s: %s, in the folder that holds it", path, strerror(errno));
 }
 
 static gclog_status open_for_writing(gclog_db **out, const char *path, gclog_error *error)
 {
     /* SQLite would take a file of one byte for an empty database. */
     struct stat status;
-    if (stat(path, &status) == 0 &&
-        (!S_ISREG(status.st_mode) || (status.st_size > 0 && !is_database_file(path))))
+    bool is_free = stat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0);
+    bool is_database;
+    TRY(check_for_database(&is_database, path, error));
+    if (!is_free && !is_database)
         return FAIL(error, GCLOG_EFORMAT, "%s: not a gclog database; it was left as it is", path);
-    if (!may_write(path))
-        return file_error(error, path);
-    TRY(connect_to_file(out, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
+    TRY(check_may_write(path, error));
+    TRY(journal_check_names(path, error));
+    TRY(connect(out, path, "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
     gclog_db *db = *out;
     int64_t version;
-    TRY(db_exec(db, error, "PRAGMA page_size = %d; PRAGMA synchronous = NORMAL", PAGE_BYTES));
+    sqlite3_busy_timeout(db->sqlite, WRITER_PATIENCE_MS);
+    TRY(journal_remove_leftovers(db, error));
+    TRY(db_exec(
+        db, error,
+        "PRAGMA page_size = %d; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = %d",
+        PAGE_BYTES, KEPT_WAL_BYTES));
     TRY(format_check(&version, db, &current_format, error));
-    TRY(use_write_ahead_log(db, error));
+    db->minds_journal = true;
+    db->is_new = version == 0;
     return version < current_format.version ? format_upgrade(db, &current_format, error) : GCLOG_OK;
 }
 
@@ -114,68 +100,90 @@ gclog_status gclog_db_open(gclog_db **out, const char *path, gclog_error *error)
 
 static gclog_status connect_to_temporary(gclog_db **out, gclog_error *error)
 {
-    TRY(connect(out, "the temporary database (see TMPDIR)", "",
-                SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
-    (*out)->temporary = true;
+    TRY(connect(out, NULL, "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error));
     return db_exec(*out, error,
                    "PRAGMA page_size = %d; PRAGMA cache_size = -%d; PRAGMA journal_mode = MEMORY",
                    PAGE_BYTES, TEMPORARY_CACHE_KIB);
 }
 
-/* Reading a database takes a lock file beside it, unless nobody can be writing to it. */
-static bool is_frozen(const char *path)
+static gclog_status copy_pages(gclog_db *copy, gclog_db *original, gclog_error *error)
 {
-    char other[PATH_MAX + 8];
-    snprintf(other, sizeof other, "%s-wal", path);
-    if (access(other, F_OK) == 0)
-        return false;
-    return access(dirname(other), W_OK) != 0;
+    TRY(db_exec(copy, error, "PRAGMA trusted_schema = OFF"));
+    sqlite3_backup *backup = sqlite3_backup_init(copy->sqlite, "main", original->sqlite, "main");
+    if (!backup)
+        return db_failure(copy, error);
+    int code = sqlite3_backup_step(backup, -1);
+    sqlite3_backup_finish(backup);
+    return code == SQLITE_DONE ? GCLOG_OK : db_failure(copy, error);
 }
 
-static gclog_status connect_to_frozen(gclog_db **out, const char *path, gclog_error *error)
-{
-    sqlite3_str *uri = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(uri, "file:");
-    for (const char *at = path; *at; at++)
-        sqlite3_str_appendf(uri, "%%%02x", (unsigned char)*at);
-    sqlite3_str_appendall(uri, "?immutable=1");
-    char *location = sqlite3_str_finish(uri);
-    gclog_status status =
-        location ? connect(out, path, location, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error)
-                 : FAIL_NO_MEMORY(error);
-    sqlite3_free(location);
-    return status;
-}
-
-/* Only a writer changes the format of a file; a reader upgrades a copy. */
-static gclog_status upgrade_a_copy(gclog_db **db, gclog_error *error)
+/* Puts a temporary copy in the place of *db. */
+static gclog_status take_a_copy(gclog_db **db, gclog_error *error)
 {
     gclog_db *original = *db;
     gclog_status status = connect_to_temporary(db, error);
-    if (status == GCLOG_OK) {
-        sqlite3_backup *copy = sqlite3_backup_init((*db)->sqlite, "main", original->sqlite, "main");
-        if (copy)
-            sqlite3_backup_step(copy, -1);
-        status = copy && sqlite3_backup_finish(copy) == SQLITE_OK
-                     ? format_upgrade(*db, &current_format, error)
-                     : db_failure(*db, error);
-    }
+    if (status == GCLOG_OK)
+        status = copy_pages(*db, original, error);
     gclog_db_close(original);
     return status;
 }
 
+/*
+ * Reads a database in WAL mode without making its files. That takes no part in the locking, so a
+ * writer may change the file meanwhile. Then the copy is dropped, and the writer's files will do.
+ */
+static gclog_status copy_closed_wal(gclog_db **pinned, const char *path, gclog_error *error)
+{
+    gclog_db *copy = NULL;
+    int64_t version;
+    gclog_status status = connect(&copy, path, "immutable=1", SQLITE_OPEN_READONLY, error);
+    if (status == GCLOG_OK)
+        status = format_check(&version, copy, &current_format, error);
+    if (status == GCLOG_OK)
+        status = take_a_copy(&copy, error);
+    if (journal_state_of(*pinned) == JOURNAL_IN_USE) {
+        gclog_db_close(copy);
+        return GCLOG_OK;
+    }
+    gclog_db_close(*pinned);
+    *pinned = copy;
+    return status;
+}
+
+/* The transaction keeps one picture of the database while a writer goes on. */
+static gclog_status begin_reading(int64_t *version, gclog_db *db, gclog_error *error)
+{
+    TRY(db_exec(db, error,
+                "PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA mmap_size = 0;"
+                "BEGIN; PRAGMA schema_version"));
+    return format_check(version, db, &current_format, error);
+}
+
 static gclog_status open_for_reading(gclog_db **out, const char *path, gclog_error *error)
 {
-    /* A connection that may write removes the lock files when it closes. */
-    TRY(is_frozen(path) ? connect_to_frozen(out, path, error)
-                        : connect_to_file(out, path, SQLITE_OPEN_READWRITE, error));
-    int64_t version;
-    TRY(format_check(&version, *out, &current_format, error));
-    if (version < current_format.version)
-        TRY(upgrade_a_copy(out, error));
+    TRY(journal_check_names(path, error));
+    TRY(connect(out, path, "", SQLITE_OPEN_READWRITE, error));
+    TRY(journal_pin(*out, error));
+    enum journal_state state = journal_state_of(*out);
+    if (state == JOURNAL_CLOSED_WAL && !journal_may_be_created(*out))
+        TRY(copy_closed_wal(out, path, error));
+    if (!(*out)->temporary) {
+        gclog_db *db = *out;
+        int64_t version;
+        db->read_only = true;
+        TRY(begin_reading(&version, db, error));
+        bool at_rest = journal_state_of(db) == JOURNAL_AT_REST;
+        /* A writer that ends before its readers leaves it to the last of them to tidy up. */
+        db->minds_journal =
+            !at_rest && state != JOURNAL_CLOSED_WAL && !sqlite3_db_readonly(db->sqlite, "main");
+        if (version == current_format.version)
+            return at_rest ? yield_to_writers(db, error) : GCLOG_OK;
+        /* Only a writer changes the format of a file. */
+        TRY(take_a_copy(out, error));
+    }
+    TRY(format_upgrade(*out, &current_format, error));
     (*out)->read_only = true;
-    /* The transaction keeps one picture of the database while a writer goes on. */
-    return db_exec(*out, error, "PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; BEGIN");
+    return GCLOG_OK;
 }
 
 gclog_status db_open_read_only(gclog_db **out, const char *path, gclog_error *error)
@@ -196,7 +204,10 @@ gclog_status gclog_db_load(gclog_db **out, const char *const *inputs, size_t cou
                            const gclog_ingest_options *options, gclog_error *error)
 {
     *out = NULL;
-    if (count == 1 && is_database_file(inputs[0]))
+    bool is_database = false;
+    if (count == 1)
+        TRY(check_for_database(&is_database, inputs[0], error));
+    if (is_database)
         return db_open_read_only(out, inputs[0], error);
     return close_on_failure(out, load_temporary(out, inputs, count, options, error));
 }
@@ -214,7 +225,10 @@ void gclog_db_close(gclog_db *db)
     if (!db)
         return;
     db_forget(db);
-    sqlite3_close_v2(db->sqlite);
+    if (db->minds_journal)
+        journal_close(db);
+    else
+        sqlite3_close_v2(db->sqlite);
     free(db->name);
     free(db);
 }

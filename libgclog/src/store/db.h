@@ -8,17 +8,31 @@
 
 #include <sqlite3.h>
 
+enum {
+    /* A reader is kept out by a change of journal mode, a first ingest, or another's commit. */
+    READER_PATIENCE_MS = 60 * 1000,
+    WRITER_PATIENCE_MS = 10 * 60 * 1000
+};
+
 struct gclog_db {
     sqlite3 *sqlite;
     char *name; /* For messages. */
     bool read_only;
     bool temporary;
+    bool is_new;        /* This writer has created it, and has yet to ingest. */
+    bool in_wal;        /* This writer has the write-ahead log open. */
+    bool minds_journal; /* Closing it leaves the database at rest; see journal.h. */
+    /* While following. A writer then waits for its turn for as long as this holds. */
+    gclog_follow_fn follows_on;
+    void *follower;
     struct replay_cache *replay_cache;
     struct run_list *run_list;
 };
 
 /* The connection's latest error, with the database's name. */
 gclog_status db_failure(const gclog_db *db, gclog_error *error);
+/* The failure of one that has waited long enough for a lock. */
+gclog_status db_in_use(const gclog_db *db, gclog_error *error);
 
 /* The formats are those of sqlite3_mprintf(). */
 gclog_status db_exec(gclog_db *db, gclog_error *error, const char *format, ...);
@@ -50,8 +64,6 @@ static inline const char *column_text(sqlite3_stmt *statement, int column)
     return (const char *)sqlite3_column_text(statement, column);
 }
 
-/* Whether `path` is a regular file that starts as SQLite's do. */
-bool is_database_file(const char *path);
 gclog_status db_open_read_only(gclog_db **out, const char *path, gclog_error *error);
 /* Drops what was remembered of the contents. */
 void db_forget(gclog_db *db);

@@ -101,8 +101,19 @@ static void finish(sqlite3_context *context)
     sqlite3_free(values->items);
 }
 
+static bool has_percentile(sqlite3 *sqlite)
+{
+    sqlite3_stmt *statement;
+    bool found =
+        sqlite3_prepare_v2(sqlite, "SELECT percentile(1, 50)", -1, &statement, NULL) == SQLITE_OK;
+    sqlite3_finalize(statement);
+    return found;
+}
+
 int percentile_register(sqlite3 *sqlite)
 {
+    if (has_percentile(sqlite))
+        return SQLITE_OK;
     return sqlite3_create_function(sqlite, "percentile", 2,
                                    SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, NULL,
                                    NULL, step, finish);

@@ -7,6 +7,7 @@
 
 struct sqlite3;
 
+/* Leaves in place one that is there: SQLite's own is also a window function. */
 int percentile_register(struct sqlite3 *sqlite);
 
 #endif

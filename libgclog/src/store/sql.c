@@ -1,7 +1,14 @@
 #include "store/db.h"
 
+#include "store/journal.h"
+
 #include <stdarg.h>
 #include <string.h>
+
+gclog_status db_in_use(const gclog_db *db, gclog_error *error)
+{
+    return FAIL(error, GCLOG_EIO, "%s: another program is still using it", db->name);
+}
 
 gclog_status db_failure(const gclog_db *db, gclog_error *error)
 {
@@ -12,8 +19,13 @@ gclog_status db_failure(const gclog_db *db, gclog_error *error)
     if (code == SQLITE_NOTADB)
         return FAIL(error, GCLOG_EFORMAT, "%s: not a gclog database; it was left as it is",
                     db->name);
+    if (sqlite3_extended_errcode(db->sqlite) == SQLITE_READONLY_ROLLBACK)
+        return FAIL(
+            error, GCLOG_EIO,
+            "%s: a write to it was interrupted; someone who may write to it must open it once",
+            db->name);
     if (code == SQLITE_BUSY)
-        return FAIL(error, GCLOG_EIO, "%s: another program is still writing to it", db->name);
+        return db_in_use(db, error);
     if ((code == SQLITE_CANTOPEN || code == SQLITE_IOERR) && system_error)
         return FAIL(error, GCLOG_EIO, "%s: %s", db->name, strerror(system_error));
     return FAIL(error, code == SQLITE_CORRUPT ? GCLOG_EFORMAT : GCLOG_EIO, "%s: %s", db->name,
@@ -77,7 +89,7 @@ gclog_status db_finish(gclog_db *db, sqlite3_stmt *statement, gclog_status statu
 
 gclog_status db_begin(gclog_db *db, gclog_error *error)
 {
-    return db_exec(db, error, "BEGIN IMMEDIATE");
+    return journal_begin(db, NULL, error);
 }
 
 gclog_status db_end(gclog_db *db, gclog_status status, gclog_error *error)

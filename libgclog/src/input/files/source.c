@@ -4,6 +4,7 @@
 #include "base/common.h"
 #include "input/files/block_stream.h"
 #include "input/files/listing.h"
+#include "input/files/sqlite_files.h"
 #include "input/unpack/unpack.h"
 
 #include <errno.h>
@@ -100,6 +101,16 @@ static gclog_status visit_file(struct file_walk *walk, const struct listed_file 
         visitor->unchanged(visitor->context, listed->path, listed->bytes, listed->modified_ns))
         return GCLOG_OK;
 
+    bool may_be_locked = false;
+    if (gclog_known(listed->bytes))
+        TRY(check_for_sqlite_locks(&may_be_locked, listed->path, listed->bytes, error));
+    if (may_be_locked && listed->named && !visitor->skipped)
+        return FAIL(error, GCLOG_EFORMAT, "%s: not a GC log: it is a database", listed->path);
+    if (may_be_locked) {
+        report_skipped(visitor, listed->path,
+                       "a database, which is read only if it is named as an input");
+        return GCLOG_OK;
+    }
     int fd = open(listed->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0 && listed->named)
         return file_error(error, listed->path);

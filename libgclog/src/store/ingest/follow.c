@@ -1,6 +1,7 @@
 /* Following logs as they grow is ingesting them again and again: each round adds only what is new.
  */
 #include "store/ingest/ingest.h"
+#include "store/ingest/strays.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -14,7 +15,6 @@
 #include <unistd.h>
 
 enum {
-    ROUND_MS = 250,
     STREAM_BUFFER_BYTES = 8 << 20
 };
 
@@ -23,12 +23,22 @@ struct follower {
     const gclog_ingest_options *options;
     const char *const *inputs;
     size_t input_count;
+    gclog_follow_fn go_on;
+    void *context;
+    bool stopping;
     time_t started;
     struct strays *strays;
     char **paths; /* This round's. */
     size_t path_count;
     size_t path_capacity;
 };
+
+static bool goes_on(void *context)
+{
+    struct follower *follower = context;
+    follower->stopping = follower->stopping || !follower->go_on(follower->context);
+    return !follower->stopping;
+}
 
 static bool add_path(struct follower *follower, const char *path)
 {
@@ -96,27 +106,49 @@ static gclog_status ingest_paths(struct follower *follower, gclog_error *error)
     return ingest_end(&ingest, status, error);
 }
 
-static gclog_status follow_files(struct follower *follower, gclog_follow_fn go_on, void *context,
-                                 gclog_error *error)
+static bool is_an_input(const struct follower *follower, const char *path)
+{
+    for (size_t i = 0; i < follower->input_count; i++)
+        if (strcmp(follower->inputs[i], path) == 0)
+            return true;
+    return false;
+}
+
+/* A file that is damaged or half written holds up no other, unless the user has asked for it. */
+static gclog_status ingest_round(struct follower *follower, gclog_error *error)
+{
+    for (;;) {
+        int64_t started_ms = monotonic_ms();
+        gclog_error why;
+        gclog_status status = ingest_paths(follower, &why);
+        const char *path = strays_failed_path(follower->strays);
+        if ((status != GCLOG_EFORMAT && status != GCLOG_ELIMIT) || !path ||
+            is_an_input(follower, path)) {
+            strays_leave_file(follower->strays, false);
+            return status == GCLOG_OK ? status : FAIL(error, status, "%s", why.message);
+        }
+        strays_set_aside(follower->strays, &why, monotonic_ms() - started_ms);
+    }
+}
+
+static gclog_status follow_files(struct follower *follower, gclog_error *error)
 {
     enum {
-        /* A file can vanish, or be half compressed, in the middle of a round. */
-        FAILURES_IN_A_ROW = 8
+        /* A file can vanish in the middle of a round. */
+        FAILURES_IN_A_ROW = 8,
+        /* Most archives that are being written are whole by then. */
+        TELL_OF_FAILURE_MS = 10000
     };
     for (int failures = 0;; poll(NULL, 0, ROUND_MS)) {
-        bool last = !go_on(context);
-        gclog_status status = ingest_paths(follower, error);
+        bool last = !goes_on(follower);
+        if (last)
+            strays_hurry(follower->strays);
+        gclog_status status = ingest_round(follower, error);
+        strays_tell_failures(follower->strays, follower->options, last ? 0 : TELL_OF_FAILURE_MS);
         failures = status == GCLOG_OK ? 0 : failures + 1;
         if (last || failures == FAILURES_IN_A_ROW || status == GCLOG_STOPPED)
             return status;
     }
-}
-
-static int64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / NS_PER_MS;
 }
 
 /* Reads for one round. Returns how much came, or -1; sets *ended at the end of the stream. */
@@ -124,8 +156,8 @@ static ssize_t gather(char *buffer, bool *ended)
 {
     size_t length = 0;
     struct pollfd input = {STDIN_FILENO, POLLIN};
-    for (int64_t end_ms = now_ms() + ROUND_MS; !*ended && length < STREAM_BUFFER_BYTES;) {
-        int64_t left_ms = end_ms - now_ms();
+    for (int64_t end_ms = monotonic_ms() + ROUND_MS; !*ended && length < STREAM_BUFFER_BYTES;) {
+        int64_t left_ms = end_ms - monotonic_ms();
         if (left_ms <= 0 || poll(&input, 1, (int)left_ms) <= 0)
             break;
         ssize_t count = read(STDIN_FILENO, buffer + length, STREAM_BUFFER_BYTES - length);
@@ -138,12 +170,12 @@ static ssize_t gather(char *buffer, bool *ended)
 }
 
 static gclog_status follow_rounds(struct follower *follower, struct log_reading *pipe, char *buffer,
-                                  gclog_follow_fn go_on, void *context, gclog_error *error)
+                                  gclog_error *error)
 {
     static const char name[] = "(standard input)";
     TRY(read_pipe_start(pipe, name, error));
     for (bool ended = false, last = false; !ended && !last;) {
-        last = !go_on(context);
+        last = !goes_on(follower);
         ssize_t length = gather(buffer, &ended);
         if (length < 0)
             return file_error(error, name);
@@ -158,16 +190,36 @@ static gclog_status follow_rounds(struct follower *follower, struct log_reading 
     return GCLOG_OK;
 }
 
-static gclog_status follow_pipe(struct follower *follower, gclog_follow_fn go_on, void *context,
-                                gclog_error *error)
+static gclog_status follow_pipe(struct follower *follower, gclog_error *error)
 {
     struct log_reading *pipe = NULL;
     char *buffer = malloc(STREAM_BUFFER_BYTES);
     gclog_status status = buffer ? log_reading_new(&pipe, error) : FAIL_NO_MEMORY(error);
     if (status == GCLOG_OK)
-        status = follow_rounds(follower, pipe, buffer, go_on, context, error);
+        status = follow_rounds(follower, pipe, buffer, error);
     log_reading_free(pipe);
     free(buffer);
+    return status;
+}
+
+static gclog_status follow_paths(struct follower *follower, gclog_error *error)
+{
+    for (size_t i = 0; i < follower->input_count; i++) {
+        const char *path = follower->inputs[i];
+        struct stat input;
+        if (strcmp(path, "-") == 0)
+            return FAIL(error, GCLOG_EARGUMENT, "standard input can only be followed alone");
+        if (stat(path, &input) != 0)
+            return file_error(error, path);
+        if (!S_ISREG(input.st_mode) && !S_ISDIR(input.st_mode))
+            return FAIL(error, GCLOG_EARGUMENT, "%s: follow a pipe as standard input, with -",
+                        path);
+    }
+    follower->strays = strays_new();
+    gclog_status status = follower->strays ? follow_files(follower, error) : FAIL_NO_MEMORY(error);
+    clear_paths(follower);
+    free(follower->paths);
+    strays_free(follower->strays);
     return status;
 }
 
@@ -175,25 +227,13 @@ gclog_status gclog_follow(gclog_db *db, const char *const *inputs, size_t count,
                           const gclog_ingest_options *options, gclog_follow_fn go_on, void *context,
                           gclog_error *error)
 {
-    struct follower follower = {db, options, inputs, count, time(NULL)};
-    gclog_status status;
-    if (count == 1 && strcmp(inputs[0], "-") == 0)
-        return follow_pipe(&follower, go_on, context, error);
-    for (size_t i = 0; i < count; i++) {
-        struct stat input;
-        if (strcmp(inputs[i], "-") == 0)
-            return FAIL(error, GCLOG_EARGUMENT, "standard input can only be followed alone");
-        if (stat(inputs[i], &input) != 0)
-            return file_error(error, inputs[i]);
-        if (!S_ISREG(input.st_mode) && !S_ISDIR(input.st_mode))
-            return FAIL(error, GCLOG_EARGUMENT, "%s: follow a pipe as standard input, with -",
-                        inputs[i]);
-    }
-    follower.strays = strays_new();
-    status =
-        follower.strays ? follow_files(&follower, go_on, context, error) : FAIL_NO_MEMORY(error);
-    clear_paths(&follower);
-    free(follower.paths);
-    strays_free(follower.strays);
+    struct follower follower = {db, options, inputs, count, go_on, context, .started = time(NULL)};
+    db->follows_on = goes_on;
+    db->follower = &follower;
+    gclog_status status = count == 1 && strcmp(inputs[0], "-") == 0
+                              ? follow_pipe(&follower, error)
+                              : follow_paths(&follower, error);
+    db->follows_on = NULL;
+    db->follower = NULL;
     return status;
 }

@@ -49,8 +49,6 @@ gclog_status intake_round(struct ingest *ingest, struct log_reading *pipe, const
 
 /* walk.c: the user's inputs. `strays`, if not NULL, remembers what was skipped between calls. */
 struct strays;
-struct strays *strays_new(void);
-void strays_free(struct strays *strays);
 gclog_status walk_inputs(struct ingest *ingest, const char *const *inputs, size_t count,
                          struct strays *strays, gclog_error *error);
 

@@ -1,5 +1,6 @@
 #include "store/ingest/ingest.h"
 
+#include "store/journal.h"
 #include "store/runs/runs.h"
 
 #include <stdarg.h>
@@ -33,7 +34,8 @@ gclog_status ingest_begin(struct ingest *ingest, gclog_db *db, const gclog_inges
     if (db->read_only)
         return FAIL(error, GCLOG_EARGUMENT, "%s: opened for reading only", db->name);
     db_forget(db);
-    TRY(db_begin(db, error));
+    TRY(journal_begin(db, options, error));
+    db->is_new = false;
     TRY(catalog_load(&ingest->catalog, db, error));
     return recorder_open(&ingest->recorder, db, error);
 }

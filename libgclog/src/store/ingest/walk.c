@@ -1,35 +1,26 @@
 /* The user's inputs: which files to read, which to pass over, and what to say about those. */
-#include "base/string_set.h"
+#include "input/files/sqlite_files.h"
 #include "store/ingest/ingest.h"
+#include "store/ingest/path_table.h"
+#include "store/ingest/strays.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
-/* Paths, each with its file's size and time of change when it was last read. */
-struct path_set {
-    struct string_set paths;
-    struct path_state {
-        const char *path;
-        int64_t bytes;
-        int64_t modified_ns;
-        bool fresh; /* Read in this walk. */
-    } * states;
-    size_t capacity;
-};
-
-struct strays {
-    struct path_set set;
+/* A file's size and time of change when it was last read. */
+struct path_state {
+    const char *path;
+    int64_t bytes;
+    int64_t modified_ns;
+    bool fresh; /* Read in this walk. */
 };
 
 struct walk {
     struct ingest *ingest;
     struct strays *strays;
-    struct path_set seen;
+    struct path_table seen;   /* Of struct path_state. */
     struct path_state opened; /* The file on disk that the current source is, or is in. */
     bool found_log;
     /* Why the first source was no log. It is the error if no other is one, and else a note. */
@@ -37,43 +28,14 @@ struct walk {
     size_t stray_count;
 };
 
-/* Adds the path if it is new, with an unknown size. NULL without memory. */
-static struct path_state *state_of(struct path_set *set, const char *path)
-{
-    size_t count = set->paths.count;
-    const struct interned_string *word = RESERVE(set->states, set->capacity, count + 1)
-                                             ? string_set_intern(&set->paths, path, strlen(path))
-                                             : NULL;
-    if (word && word->number == count)
-        set->states[count] = (struct path_state){word->text, .bytes = GCLOG_UNKNOWN};
-    return word ? &set->states[word->number] : NULL;
-}
-
-static void path_set_free(struct path_set *set)
-{
-    string_set_free(&set->paths);
-    free(set->states);
-}
-
-struct strays *strays_new(void)
-{
-    return calloc(1, sizeof(struct strays));
-}
-
-void strays_free(struct strays *strays)
-{
-    if (strays)
-        path_set_free(&strays->set);
-    free(strays);
-}
-
 static gclog_status load_seen(struct walk *walk, gclog_error *error)
 {
     gclog_db *db = walk->ingest->db;
     sqlite3_stmt *rows;
     TRY(db_prepare(&rows, db, error, "SELECT path, bytes, modified_ns FROM seen_paths"));
     while (sqlite3_step(rows) == SQLITE_ROW) {
-        struct path_state *state = state_of(&walk->seen, column_text(rows, 0));
+        const char *path = column_text(rows, 0);
+        struct path_state *state = path ? path_table_get(&walk->seen, path) : NULL;
         if (!state)
             return db_finish(db, rows, FAIL_NO_MEMORY(error), error);
         state->bytes = column_integer(rows, 1);
@@ -89,7 +51,7 @@ static gclog_status save_seen(struct walk *walk, gclog_error *error)
     TRY(recorder_drain(&walk->ingest->recorder, error));
     TRY(db_prepare(&save, db, error, "INSERT OR REPLACE INTO seen_paths VALUES (?, ?, ?)"));
     for (size_t i = 0; i < walk->seen.paths.count; i++) {
-        const struct path_state *state = &walk->seen.states[i];
+        const struct path_state *state = (struct path_state *)walk->seen.records + i;
         if (!state->fresh)
             continue;
         sqlite3_bind_text(save, 1, state->path, -1, SQLITE_STATIC);
@@ -102,38 +64,19 @@ static gclog_status save_seen(struct walk *walk, gclog_error *error)
     return db_finish(db, save, GCLOG_OK, error);
 }
 
-/* Closing any descriptor of the database's files would drop the locks that SQLite holds on them. */
-static bool is_own_file(gclog_db *db, const char *resolved)
+/* The database that is being written often lies among its inputs, with the files beside it. */
+static bool is_own_file(gclog_db *db, const char *path)
 {
-    const char *own = sqlite3_db_filename(db->sqlite, "main");
-    size_t length = own ? strlen(own) : 0;
-    if (length == 0 || strncmp(resolved, own, length) != 0)
+    static const char *const suffixes[] = {"", WAL_SUFFIX, SHM_SUFFIX};
+    struct stat file, own;
+    if (db->temporary || stat(path, &file) != 0)
         return false;
-    const char *suffix = resolved + length;
-    return !*suffix || strcmp(suffix, "-wal") == 0 || strcmp(suffix, "-shm") == 0;
-}
-
-/* A log may start with a long silence of the collector, so a stray that grows is tried again. */
-static bool is_known_stray(struct walk *walk, const char *name, int64_t bytes)
-{
-    const struct path_state *stray = walk->strays ? state_of(&walk->strays->set, name) : NULL;
-    enum {
-        ALWAYS_READ_BYTES = 1 << 20
-    };
-    return stray && stray->bytes > ALWAYS_READ_BYTES && bytes >= stray->bytes &&
-           bytes < 2 * stray->bytes;
-}
-
-/* logrotate removes "gc.log.1" once "gc.log.1.gz" is whole, which can take minutes. */
-static bool is_being_compressed(const char *path, int64_t modified_ns)
-{
-    enum {
-        LONGEST_STALL_S = 30
-    };
-    char original[PATH_MAX];
-    snprintf(original, sizeof original, "%s", path);
-    return modified_ns / NS_PER_S > time(NULL) - LONGEST_STALL_S &&
-           cut_compression_suffix(original) && access(original, F_OK) == 0;
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (stat(companion_path(sqlite3_db_filename(db->sqlite, "main"), suffixes[i]).text, &own) ==
+                0 &&
+            own.st_dev == file.st_dev && own.st_ino == file.st_ino)
+            return true;
+    return false;
 }
 
 static bool unchanged(void *context, const char *path, int64_t bytes, int64_t modified_ns)
@@ -141,16 +84,18 @@ static bool unchanged(void *context, const char *path, int64_t bytes, int64_t mo
     struct walk *walk = context;
     char resolved[PATH_MAX];
     walk->opened.path = NULL;
-    if (walk->ingest->db->temporary || !realpath(path, resolved))
+    if (walk->strays)
+        strays_leave_file(walk->strays, true);
+    if (walk->ingest->db->temporary && !walk->strays)
         return false;
-    const struct path_state *state = state_of(&walk->seen, resolved);
-    if (!state)
-        return false;
-    walk->opened = (struct path_state){state->path, bytes, modified_ns, .fresh = true};
-    bool same = state->bytes == bytes && state->modified_ns == modified_ns;
+    const struct path_state *state =
+        realpath(path, resolved) ? path_table_get(&walk->seen, resolved) : NULL;
+    if (state)
+        walk->opened = (struct path_state){state->path, bytes, modified_ns, .fresh = true};
+    bool same = state && bytes > 0 && state->bytes == bytes && state->modified_ns == modified_ns;
     walk->found_log |= same;
-    return same || is_own_file(walk->ingest->db, resolved) || is_known_stray(walk, path, bytes) ||
-           (walk->strays && is_being_compressed(path, modified_ns));
+    return same || is_own_file(walk->ingest->db, path) ||
+           (walk->strays && strays_pass_over(walk->strays, path, bytes, modified_ns));
 }
 
 static void tell_skipped(struct walk *walk, const char *why)
@@ -163,13 +108,9 @@ static void tell_skipped(struct walk *walk, const char *why)
 
 static void note_stray(struct walk *walk, const char *name, int64_t bytes, const gclog_error *why)
 {
-    struct path_state *stray = walk->strays ? state_of(&walk->strays->set, name) : NULL;
-    if (stray) {
-        bool told = stray->fresh;
-        stray->bytes = bytes;
+    if (walk->strays) {
         /* While following, an empty file is a log that has yet to start. */
-        stray->fresh |= bytes != 0;
-        if (stray->fresh && !told)
+        if (bytes != 0 && strays_is_news(walk->strays, name))
             tell_skipped(walk, why->message);
         return;
     }
@@ -197,13 +138,19 @@ static gclog_status visit(void *context, struct source *source, gclog_error *err
     gclog_status status = intake_source(&is_log, walk->ingest, source, &why);
     if (status != GCLOG_OK)
         return FAIL(error, status, "%s", why.message);
+    if (walk->strays)
+        strays_note_source(walk->strays, is_log);
     if (!is_log) {
         note_stray(walk, source->name, source->disk_bytes, &why);
         return GCLOG_OK;
     }
     walk->found_log = true;
-    if (walk->opened.path && gclog_known(source->disk_bytes))
-        *state_of(&walk->seen, walk->opened.path) = walk->opened;
+    if (!walk->opened.path || !gclog_known(source->disk_bytes))
+        return GCLOG_OK;
+    struct path_state *state = path_table_get(&walk->seen, walk->opened.path);
+    if (!state)
+        return FAIL_NO_MEMORY(error);
+    *state = walk->opened;
     return GCLOG_OK;
 }
 
@@ -218,10 +165,11 @@ static gclog_status import_databases(struct walk *walk, const char *const *input
                                      const char **logs, size_t *log_count, gclog_error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        char resolved[PATH_MAX];
-        if (realpath(inputs[i], resolved) && is_own_file(walk->ingest->db, resolved))
+        if (is_own_file(walk->ingest->db, inputs[i]))
             continue;
-        if (is_database_file(inputs[i])) {
+        bool is_database;
+        TRY(check_for_database(&is_database, inputs[i], error));
+        if (is_database) {
             TRY(import_database(walk->ingest, inputs[i], error));
             walk->found_log = true;
         } else {
@@ -239,6 +187,8 @@ static gclog_status walk_all(struct walk *walk, const char *const *inputs, size_
     TRY(load_seen(walk, error));
     TRY(import_databases(walk, inputs, count, logs, &log_count, error));
     TRY(source_walk(logs, log_count, &visitor, error));
+    if (walk->strays)
+        strays_leave_file(walk->strays, true);
     if (!walk->found_log && !walk->strays) {
         if (walk->stray_count == 1)
             return FAIL(error, GCLOG_EFORMAT, "%s", walk->first_stray.message);
@@ -253,11 +203,12 @@ static gclog_status walk_all(struct walk *walk, const char *const *inputs, size_
 gclog_status walk_inputs(struct ingest *ingest, const char *const *inputs, size_t count,
                          struct strays *strays, gclog_error *error)
 {
-    struct walk walk = {.ingest = ingest, .strays = strays};
+    struct walk walk = {
+        .ingest = ingest, .strays = strays, .seen.record_size = sizeof(struct path_state)};
     const char **logs = calloc(count + 1, sizeof *logs);
     gclog_status status =
         logs ? walk_all(&walk, inputs, count, logs, error) : FAIL_NO_MEMORY(error);
     free(logs);
-    path_set_free(&walk.seen);
+    path_table_free(&walk.seen);
     return status;
 }
