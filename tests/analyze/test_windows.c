@@ -39,8 +39,8 @@ static void a_window_of_uptime(void **state)
     json_t *run = run_in("gc.log", &(gclog_analysis_options){.from = "105", .to = "5m"});
     assert_figure(run, "pauses.count", 20);
     assert_figure(run, "covered_s", 195);
-    /* The first pause of the window has nothing to be measured from. */
-    assert_figure(run, "allocation.bytes", 1900 * MB);
+    /* The first pause of the window brings all that was allocated since the one before. */
+    assert_figure(run, "allocation.bytes", 2000 * MB);
     assert_figure(run, "allocation.bytes_per_s", 10 * MB);
     json_decref(run);
     assert_near(pauses_between("gc.log", "-95s", NULL), 10, 0);

@@ -1,8 +1,8 @@
 /* Which type comes first: on real logs and saved output, and on histograms made to mislead. */
 #include "support/reports.h"
 
-#include "analyze/classes/type_name.h"
 #include "base/common.h"
+#include "jvm/type_name.h"
 
 #include <stdlib.h>
 

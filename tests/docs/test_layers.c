@@ -1,10 +1,12 @@
 /* The includes follow the way of the data that docs/architecture.md draws. */
 #include "support/support.h"
 
+#include <gclog/events.h>
+
 #include <stdio.h>
 #include <string.h>
 
-#define LAYERS "base|input|parse|store|analyze|simulator/\\w+|whatif"
+#define LAYERS "base|input|parse|jvm|store|analyze|serialize|simulator/\\w+|whatif"
 
 /* The layers and public headers that a folder's files include, sorted and a space apart. */
 static struct outcome included_by(const char *folder)
@@ -28,22 +30,52 @@ static void assert_only_includes(const char *folder, const char *allowed)
 }
 
 #define BASE " base base.h events.h "
-#define PARSE BASE "input parse parser.h "
-#define HEAP BASE "simulator/heap collector.h "
+#define PARSE BASE "jvm input parse parser.h "
+#define HEAP BASE "jvm simulator/heap collector.h "
 #define WORKLOAD HEAP "simulator/workload generate.h "
-#define ANALYZE BASE "store.h analyze analyze.h "
+#define ANALYZE BASE "jvm store.h analyze analyze.h check.h "
 
 static void no_layer_reaches_backwards(void **state)
 {
     assert_only_includes("libgclog/src/base", BASE);
     assert_only_includes("libgclog/src/input", BASE "input ");
     assert_only_includes("libgclog/src/parse", PARSE);
-    assert_only_includes("libgclog/src/store", PARSE "store store.h ");
+    assert_only_includes("libgclog/src/store", PARSE "jvm store store.h ");
     assert_only_includes("libgclog/src/analyze", ANALYZE);
+    assert_only_includes("libgclog/src/serialize", ANALYZE "serialize ");
     assert_only_includes("libgclog/src/simulator/heap", HEAP);
     assert_only_includes("libgclog/src/simulator/workload", WORKLOAD);
     assert_only_includes("libgclog/src/simulator/emit", HEAP "simulator/emit generate.h ");
-    assert_only_includes("libgclog/src/whatif", ANALYZE WORKLOAD "whatif whatif.h ");
+    assert_only_includes("libgclog/src/whatif", ANALYZE WORKLOAD "serialize whatif whatif.h ");
+}
+
+static void assert_analysis_lacks(const char *pattern)
+{
+    struct outcome outcome =
+        shell("cd '%s/libgclog/src' && grep -rnE -e '%s' analyze", SOURCE_DIR, pattern);
+    assert_string_equal(outcome.out, "");
+    assert_int_equal(outcome.status, 1);
+    outcome_free(&outcome);
+}
+
+static void the_analysis_names_no_collector(void **state)
+{
+    for (gclog_collector collector = GCLOG_SERIAL; gclog_collector_name(collector); collector++) {
+        struct outcome outcome =
+            shell("cd '%s/libgclog/src' && grep -rniE '(\\b|_)%s(\\b|_)' analyze", SOURCE_DIR,
+                  gclog_collector_name(collector));
+        assert_string_equal(outcome.out, "");
+        assert_int_equal(outcome.status, 1);
+        outcome_free(&outcome);
+    }
+    assert_analysis_lacks("(\\.|->)collector [!=]= GCLOG_[^C]|-XX:|-Xlog|-Xmn");
+}
+
+static void the_analysis_matches_no_text_and_reads_no_json(void **state)
+{
+    assert_analysis_lacks(
+        "\\b(str(n?cmp|n?casecmp|str|casestr)|memcmp|memmem|has_prefix|pcre2_\\w+)\\(");
+    assert_analysis_lacks("json_|jansson");
 }
 
 /* Only the JVM's choice of a default collector has to name any. */
@@ -71,6 +103,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(no_layer_reaches_backwards),
+        scratch_test(the_analysis_names_no_collector),
+        scratch_test(the_analysis_matches_no_text_and_reads_no_json),
         scratch_test(the_shared_simulator_names_no_collector),
         scratch_test(objects_stay_within_the_simulator),
     };

@@ -1,27 +1,26 @@
-/* Feeds made-up events to the oom subject, and reads its answer. */
+/* Feeds made-up events to an analysis, and reads its verdict on memory. */
 #ifndef TESTS_MEMORY_FEED_H
 #define TESTS_MEMORY_FEED_H
 
-#include "analyze/json.h"
-#include "analyze/subjects.h"
-#include "base/common.h"
+#include "analyze/analysis.h"
+#include "serialize/parts.h"
 #include "support/reports.h"
 
 #include <string.h>
 
 struct feed {
     gclog_run run;
-    struct scope scope;
-    void *state;
+    gclog_analysis_options options;
+    struct analysis *analysis;
     int64_t line;
     json_t *report;
 };
 
-/* A JVM that logs uptime from its launch. Change `run` and `scope` before the first event. */
+/* A JVM that logs uptime from its launch. Change `run` and `options` before the first event. */
 static inline void feed_begin(struct feed *feed, gclog_collector collector, int64_t heap_max_bytes)
 {
     *feed = (struct feed){0};
-    feed->run.origin_epoch_ms = GCLOG_UNKNOWN;
+    feed->run.first_ns = feed->run.last_ns = feed->run.origin_epoch_ms = GCLOG_UNKNOWN;
     feed->run.jvm = (gclog_jvm){
         .collector = collector,
         .clock = GCLOG_CLOCK_UPTIME,
@@ -31,14 +30,15 @@ static inline void feed_begin(struct feed *feed, gclog_collector collector, int6
         .heap_max_bytes = heap_max_bytes,
         .metaspace_max_bytes = GCLOG_UNKNOWN,
     };
-    feed->scope = (struct scope){.run = &feed->run,
-                                 .to_ns = GCLOG_UNKNOWN,
-                                 .max_heap_bytes = GCLOG_UNKNOWN,
-                                 .max_metaspace_bytes = GCLOG_UNKNOWN,
-                                 .series_points = 32,
-                                 .in_depth = true};
-    feed->state = oom_subject.create(&feed->scope);
-    assert_non_null(feed->state);
+    feed->options.in_depth = GCLOG_TOPIC_OOM;
+}
+
+static inline struct analysis *analysis_of(struct feed *feed)
+{
+    if (!feed->analysis)
+        feed->analysis = analysis_new(&feed->run, WHOLE_RUN, &feed->options);
+    assert_non_null(feed->analysis);
+    return feed->analysis;
 }
 
 static inline void feed_event(struct feed *feed, double time_s, gclog_event *event)
@@ -46,8 +46,9 @@ static inline void feed_event(struct feed *feed, double time_s, gclog_event *eve
     event->file = "gc.log";
     event->line = ++feed->line;
     if (feed->run.jvm.clock != GCLOG_CLOCK_NONE)
-        feed->scope.to_ns = event->clock_ns = (int64_t)(time_s * NS_PER_S);
-    oom_subject.observe(feed->state, event);
+        feed->run.last_ns = event->clock_ns = (int64_t)(time_s * NS_PER_S);
+    feed->run.first_ns = known_or(feed->run.first_ns, feed->run.last_ns);
+    analysis_feed(analysis_of(feed), event);
 }
 
 static inline gclog_event pause_event(gclog_pause_kind kind, const char *cause, gclog_pool heap)
@@ -72,15 +73,15 @@ static inline void feed_pause(struct feed *feed, double time_s, gclog_pause_kind
 static inline json_t *feed_answer(struct feed *feed)
 {
     json_decref(feed->report);
-    feed->report = json_object();
-    assert_true(oom_subject.describe(feed->state, feed->report));
-    return json_object_get(feed->report, "oom");
+    feed->report = json_memory(analysis_summary(analysis_of(feed)));
+    assert_non_null(feed->report);
+    return feed->report;
 }
 
 static inline void feed_end(struct feed *feed)
 {
     json_decref(feed->report);
-    oom_subject.destroy(feed->state);
+    analysis_free(feed->analysis);
 }
 
 /* From 0 up to 1. */

@@ -265,7 +265,7 @@ static void metaspace_is_forecast_by_what_it_commits(void **state)
     assert_says(json_object_get(oom, "heap"), "verdict", "stable");
     assert_contains(text_in(oom, "advice"), "--max-metaspace");
 
-    feed.scope.max_metaspace_bytes = 200 * MIB;
+    feed.run.jvm.metaspace_max_bytes = 200 * MIB;
     assert_near(number_in(feed_answer(&feed), "remaining_s"), 40, 0.01);
 
     feed_pause(&feed, 100, GCLOG_PAUSE_FULL, "Metadata GC Clear Soft References", mib(100, 100));

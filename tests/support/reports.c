@@ -108,3 +108,20 @@ void log_g1_pause(FILE *log, int id, struct g1_pause pause)
         log_line(log, end_s, "gc,cpu", "GC(%d) User=%.2fs Sys=0.00s Real=%.2fs", id,
                  pause.ms / 1000, pause.ms / 1000);
 }
+
+double number_in(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+const char *text_in(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+bool text_is(const json_t *object, const char *key, const char *expected)
+{
+    const char *text = text_in(object, key);
+    return text && strcmp(text, expected) == 0;
+}

@@ -23,6 +23,11 @@ json_t *member(json_t *root, const char *path);
 double figure(json_t *root, const char *path);
 const char *word(json_t *root, const char *path);
 
+/* These give NAN, NULL or false if the object has no such number or text. */
+double number_in(const json_t *object, const char *key);
+const char *text_in(const json_t *object, const char *key);
+bool text_is(const json_t *object, const char *key, const char *expected);
+
 #define assert_near(got, want, margin)                                                             \
     do {                                                                                           \
         if (!(fabs((double)(got) - (want)) <= (margin)))                                           \

@@ -54,4 +54,7 @@ GCLOG_API gclog_status gclog_analyze_tree(struct json_t **document, gclog_db *db
                                           const gclog_analysis_options *options,
                                           gclog_error *error);
 
+/* A name as reports give it, even if it is not UTF-8. JSON's null for none; NULL without memory. */
+GCLOG_API struct json_t *gclog_json_text(const char *text);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include <gclog/analyze.h>
 #include <gclog/base.h>
+#include <gclog/check.h>
 #include <gclog/collector.h>
 #include <gclog/events.h>
 #include <gclog/generate.h>

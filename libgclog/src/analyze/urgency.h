@@ -1,11 +1,19 @@
-/* Which of many runs to look at first. */
+/* Which of several runs to look at first. */
 #ifndef ANALYZE_URGENCY_H
 #define ANALYZE_URGENCY_H
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "analyze/summary.h"
 
-/* Gives each run an "urgency", its rank counted from 1. False without memory. */
-bool rank_by_urgency(json_t *runs);
+enum {
+    URGENCY_KEYS = 4
+};
+
+struct urgency {
+    double keys[URGENCY_KEYS]; /* The smaller comes first. */
+};
+
+struct urgency urgency_of(const struct summary *summary);
+/* Negative if `a` is the more urgent. Two runs of one database are never equal. */
+int compare_urgency(const struct urgency *a, const struct urgency *b);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <gclog/base.h>
 
+#include <math.h>
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #define KIB INT64_C(1024)
@@ -53,6 +55,17 @@ static inline int64_t max_i64(int64_t a, int64_t b)
 static inline int64_t known_or(int64_t value, int64_t fallback)
 {
     return gclog_known(value) ? value : fallback;
+}
+
+/* NAN stands for unknown wherever a figure is a double. */
+static inline double known_or_nan(int64_t value)
+{
+    return gclog_known(value) ? (double)value : NAN;
+}
+
+static inline double ratio(double part, double whole)
+{
+    return whole > 0 ? part / whole : NAN;
 }
 
 static inline bool known_to_differ(int64_t a, int64_t b)

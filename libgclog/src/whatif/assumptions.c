@@ -1,6 +1,5 @@
 /* What the log could not tell, and what was assumed in its place. */
-#include "analyze/json.h"
-#include "base/common.h"
+#include "base/json_values.h"
 #include "whatif/outcome.h"
 
 #include <inttypes.h>
@@ -34,10 +33,10 @@ static void note_part(struct assumptions *notes, const gclog_fit *fit, int64_t d
     if (fit->cut)
         note(notes, "cut-at-oom",
              "The log goes on after memory ran out. That part is left out; --from selects it.");
-    if (number_in(fit->report, "gap_count") > 0)
+    if (fit->report.gap_count > 0)
         note(notes, "gaps", "The log has gaps. The replay fills them at the usual rates.");
-    if (text_is(fit->memory, "pattern", "fragmentation") ||
-        text_is(fit->memory, "pattern", "oversized-request"))
+    if (worse_area(&fit->memory)->pattern == PATTERN_FRAGMENTATION ||
+        worse_area(&fit->memory)->pattern == PATTERN_OVERSIZED_REQUEST)
         note(notes, "failed-request",
              "Memory ran out on one large request, which is not replayed.");
     if (fit->survey.unexplained_count > 0)
@@ -127,7 +126,7 @@ static void note_costs(struct assumptions *notes, const gclog_fit *fit,
              "The log does not show which objects %s treats as humongous; none is assumed.",
              simulated_collector(changed->collector)->name);
     else if (fit->model.humongous_per_s + fit->model.humongous_growth_per_s > 0 &&
-             !json_is_object(json_object_get(json_object_get(fit->report, "humongous"), "sizes")))
+             fit->report.humongous.sizes.count == 0)
         note(notes, "humongous-size",
              "The log does not show the sizes of humongous objects; %s is "
              "assumed. -Xlog:gc+humongous=debug adds them.",

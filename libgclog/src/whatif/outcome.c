@@ -1,7 +1,6 @@
 #include "whatif/outcome.h"
 
-#include "analyze/json.h"
-#include "base/common.h"
+#include "base/json_values.h"
 
 enum {
     /* A simulation stops after so much work, counted in young collections. */
@@ -11,20 +10,20 @@ enum {
 
 struct replay_outcome outcome_of_log(const gclog_fit *fit)
 {
-    const json_t *report = fit->report, *pauses = json_object_get(report, "pauses");
-    const json_t *promotion = json_object_get(report, "promotion");
+    const struct summary *report = &fit->report;
+    const struct area_summary *area = worse_area(&fit->memory);
     return (struct replay_outcome){
-        .covered_s = number_in(report, "covered_s"),
+        .covered_s = covered_s(report),
         .young_count =
             pauses_of_kind(report, GCLOG_PAUSE_YOUNG) + pauses_of_kind(report, GCLOG_PAUSE_MIXED),
         .full_count = pauses_of_kind(report, GCLOG_PAUSE_FULL),
         .cycle_count = pauses_of_kind(report, GCLOG_PAUSE_REMARK),
-        .promoted_bytes = number_in(promotion, "bytes"),
-        .promoted_percent = number_in(promotion, "percent_of_allocation"),
-        .pause_ms = number_in(pauses, "total_ms"),
-        .max_pause_ms = number_in(pauses, "max_ms"),
-        .oom_s = number_in(json_object_get(fit->memory, "exhausted_at"), "time_s"),
-        .oom_area = fit->died ? text_in(fit->memory, "area") : NULL,
+        .promoted_bytes = report->promotion.rate.bytes,
+        .promoted_percent = report->promotion.percent_of_allocation,
+        .pause_ms = report->pauses.all.total_ms,
+        .max_pause_ms = report->pauses.all.max_ms,
+        .oom_s = seconds_of(area->exhausted_at.clock_ns),
+        .oom_area = fit->died ? area_name(area->area) : NULL,
         .full_s = NAN,
     };
 }
@@ -117,7 +116,7 @@ static double cycle_ms(const gclog_fit *fit, const gclog_change *change,
                        const gclog_heap_config *config)
 {
     double ms = ratio(fit->survey.cycle_pause_ns / NS_PER_MS,
-                      pauses_of_kind(fit->report, GCLOG_PAUSE_REMARK));
+                      pauses_of_kind(&fit->report, GCLOG_PAUSE_REMARK));
     if (cycle_share(fit, change) > 0)
         return isnan(ms) ? 0 : ms;
     return config->collector == fit->jvm.collector ? ms : NAN;
@@ -173,7 +172,7 @@ double outcome_throughput(const struct replay_outcome *outcome)
 
 json_t *json_outcome(const struct replay_outcome *outcome)
 {
-    const struct member members[] = {
+    const struct json_member members[] = {
         {"covered_s", json_figure(outcome->covered_s)},
         {"young_count", json_whole(outcome->young_count)},
         {"full_count", json_whole(outcome->full_count)},

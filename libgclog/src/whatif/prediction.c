@@ -1,6 +1,5 @@
 /* Puts the log, its replay and the prediction into one document. */
-#include "analyze/json.h"
-#include "base/common.h"
+#include "base/json_values.h"
 #include "whatif/outcome.h"
 #include "whatif/sweep_values.h"
 
@@ -38,7 +37,7 @@ static json_t *json_workload(const gclog_fit *fit)
     bool has_medium = model->life_source != LIFE_NONE,
          shows_humongous = fit->survey.shows_humongous;
     double humongous_per_s = model->humongous_per_s + model->humongous_growth_per_s;
-    const struct member members[] = {
+    const struct json_member members[] = {
         {"allocation_bytes_per_s", json_whole(model->allocated_per_s + humongous_per_s)},
         {"live_bytes",
          json_whole(curve_last(&model->live).bytes + curve_last(&model->humongous_live).bytes)},
@@ -55,18 +54,6 @@ static json_t *json_workload(const gclog_fit *fit)
 }
 
 /* What names the run in a report. */
-static json_t *json_run(const gclog_fit *fit)
-{
-    static const char *const keys[] = {"id",         "name",     "key",      "collector",
-                                       "jvm",        "clock",    "start_s",  "end_s",
-                                       "start_date", "end_date", "covered_s"};
-    json_t *run = json_object();
-    bool complete = run;
-    for (size_t i = 0; complete && i < COUNT_OF(keys); i++)
-        complete = put(run, keys[i], json_incref(json_object_get(fit->report, keys[i])));
-    return json_if(complete, run);
-}
-
 static int64_t replay_ns(const gclog_fit *fit)
 {
     return llround((double)(fit->workload.duration_ns - fit->lead_ns) * (fit->died ? GRACE : 1));
@@ -86,9 +73,9 @@ static gclog_status describe(json_t **document, const gclog_fit *fit,
     TRY(experiments_run(both, differs ? 2 : 1, error));
     struct replay_outcome log = outcome_of_log(fit), replay = both[0].outcome,
                           predicted = both[differs].outcome;
-    const struct member members[] = {
+    const struct json_member members[] = {
         {"version", json_string(gclog_version())},
-        {"run", json_run(fit)},
+        {"run", json_incref(fit->identity)},
         {"workload", json_workload(fit)},
         {"duration_s", json_seconds(options->duration_ns)},
         {"log", json_outcome(&log)},

@@ -1,6 +1,5 @@
 /* The honesty check: does the replay under the log's own flags do what the log shows? */
-#include "analyze/json.h"
-#include "base/common.h"
+#include "base/json_values.h"
 #include "whatif/outcome.h"
 
 #include <string.h>

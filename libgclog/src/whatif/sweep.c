@@ -1,6 +1,5 @@
 /* One flag over several values, and the smallest heap that is good enough. */
-#include "analyze/json.h"
-#include "base/common.h"
+#include "base/json_values.h"
 #include "whatif/outcome.h"
 #include "whatif/sweep_values.h"
 

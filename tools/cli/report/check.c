@@ -1,5 +1,5 @@
 /* gclog check: limits for CI and monitoring. */
-#include "messages.h"
+#include "inputs.h"
 #include "render/table.h"
 #include "report/frame.h"
 #include "report/limits.h"
@@ -59,24 +59,24 @@ static enum exit_status run(const struct arguments *arguments)
     };
     struct limits limits = {0};
     struct report_plan plan;
-    json_t *document = NULL;
+    gclog_db *db;
     enum exit_status status = read_limits(&limits, arguments);
     if (status == EXIT_DONE)
         status = plan_report(&plan, arguments, formats);
+    if (status == EXIT_DONE)
+        status =
+            load_inputs(&db, arguments->command, arguments->operands, arguments->operand_count);
     if (status != EXIT_DONE)
         return status;
-    plan.options.percentiles = limits.percentiles;
-    plan.options.percentile_count = limits.percentile_count;
-    status = analyze_inputs(&document, &plan, arguments->command, arguments->operands,
-                            arguments->operand_count);
+    json_t *judgement = NULL;
+    status = judge_limits(&judgement, &limits, db, &plan.options);
+    gclog_db_close(db);
     if (status != EXIT_DONE)
         return status;
-    json_t *judgement = judge_limits(&limits, document);
-    status = judgement ? write_report(&plan, arguments, judgement) : out_of_memory();
+    status = write_report(&plan, arguments, judgement);
     if (!json_is_true(value_at(judgement, "passed")))
         status = EXIT_FAILED;
     json_decref(judgement);
-    json_decref(document);
     return status;
 }
 

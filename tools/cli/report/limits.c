@@ -6,103 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum result {
-    PASS,
-    FAIL,
-    UNKNOWN
-};
-
-struct outcome {
-    enum result result;
-    double value;
-    const char *reason; /* Says more than the value, or stands for it. */
-};
-
-struct limit_kind {
-    const char *option;
+static const struct limit_option {
+    const char *name;
     const char *expects; /* NULL for a switch. */
     enum unit unit;
-    struct outcome (*judge)(const struct limit *limit, json_t *run);
-};
-
-/* Pauses may hide in a gap, so a log with one can fail a limit but not pass it. */
-static struct outcome judge_pauses(json_t *run, double value, bool within)
-{
-    if (isnan(value))
-        return (struct outcome){UNKNOWN, NAN, "the log does not show it"};
-    if (within && number_at(run, "gap_count") > 0)
-        return (struct outcome){UNKNOWN, value, "part of the log is missing"};
-    return (struct outcome){within ? PASS : FAIL, value, NULL};
-}
-
-static struct outcome judge_duration(const struct limit *limit, json_t *run, double ms)
-{
-    if (number_at(run, "pauses.count") == 0)
-        ms = 0;
-    return judge_pauses(run, ms, ms <= limit->bound);
-}
-
-static struct outcome judge_max_pause(const struct limit *limit, json_t *run)
-{
-    return judge_duration(limit, run, number_at(run, "pauses.max_ms"));
-}
-
-static struct outcome judge_percentile(const struct limit *limit, json_t *run)
-{
-    json_t *row = json_array_get(value_at(run, "pauses.percentiles"), limit->percentile);
-    return judge_duration(limit, run, number_at(row, "ms"));
-}
-
-static struct outcome judge_throughput(const struct limit *limit, json_t *run)
-{
-    double percent = number_at(run, "pauses.throughput_percent");
-    return judge_pauses(run, percent, percent >= limit->bound);
-}
-
-static struct outcome judge_full(const struct limit *limit, json_t *run)
-{
-    double count = number_at(run, "pauses.full_count");
-    return judge_pauses(run, count, count <= limit->bound);
-}
-
-static struct outcome judge_leak(const struct limit *limit, json_t *run)
-{
-    (void)limit;
-    struct outcome outcome = {UNKNOWN, NAN, text_at(run, "oom.summary")};
-    if (text_at_is(run, "oom.verdict", "stable"))
-        outcome.result = PASS;
-    else if (text_at_is(run, "oom.verdict", "leaking") ||
-             text_at_is(run, "oom.verdict", "exhausted"))
-        outcome.result = FAIL;
-    return outcome;
-}
-
-/* The whole interval of each area's forecast must lie beyond the limit. */
-static struct outcome judge_time_left(const struct limit *limit, json_t *run)
-{
-    struct outcome outcome = judge_leak(limit, run);
-    outcome.value = number_at(run, "oom.remaining_s");
-    if (isnan(outcome.value) || text_at_is(run, "oom.heap.verdict", "unknown")) {
-        if (text_at_is(run, "oom.verdict", "leaking"))
-            outcome.result = UNKNOWN;
-        return outcome;
-    }
-    double least_s = fmin(number_at(run, "oom.heap.remaining_low_s"),
-                          number_at(run, "oom.metaspace.remaining_low_s"));
-    if (least_s >= limit->bound)
-        return (struct outcome){PASS, outcome.value, NULL};
-    if (outcome.value >= limit->bound)
-        return (struct outcome){UNKNOWN, outcome.value, "the forecast's interval allows less"};
-    return outcome;
-}
-
-static const struct limit_kind kinds[] = {
-    {"max-pause", "a time such as 200ms", UNIT_MS, judge_max_pause},
-    {"max-percentile", "a percentile and a time, such as 99.9=200ms", UNIT_MS, judge_percentile},
-    {"min-throughput", "a percentage such as 99", UNIT_PERCENT, judge_throughput},
-    {"max-full", "a whole number", UNIT_COUNT, judge_full},
-    {"no-leak", NULL, UNIT_TEXT, judge_leak},
-    {"min-time-left", "a time such as 24h", UNIT_SECONDS, judge_time_left},
+} options_by_kind[] = {
+    [GCLOG_MAX_PAUSE_MS] = {"max-pause", "a time such as 200ms", UNIT_MS},
+    [GCLOG_MAX_PERCENTILE_MS] = {"max-percentile", "a percentile and a time, such as 99.9=200ms",
+                                 UNIT_MS},
+    [GCLOG_MIN_THROUGHPUT_PERCENT] = {"min-throughput", "a percentage such as 99", UNIT_PERCENT},
+    [GCLOG_MAX_FULL_COUNT] = {"max-full", "a whole number", UNIT_COUNT},
+    [GCLOG_NO_LEAK] = {"no-leak", NULL, UNIT_TEXT},
+    [GCLOG_MIN_TIME_LEFT_S] = {"min-time-left", "a time such as 24h", UNIT_SECONDS},
 };
 
 const struct option_spec limit_options[] = {
@@ -115,17 +30,16 @@ const struct option_spec limit_options[] = {
     {0},
 };
 
-static bool read_bound(struct limit *limit, struct limits *limits)
+static bool read_bound(gclog_limit *limit, const char *text)
 {
-    const char *text = limit->typed;
-    if (limit->kind->judge == judge_percentile) {
-        limit->percentile = limits->percentile_count++;
-        text = read_percent(&limits->percentiles[limit->percentile], text + (text[0] == 'p'));
+    enum unit unit = options_by_kind[limit->kind].unit;
+    if (limit->kind == GCLOG_MAX_PERCENTILE_MS) {
+        text = read_percent(&limit->percent, text + (text[0] == 'p'));
         if (!text || *text++ != '=')
             return false;
     }
     int64_t ns;
-    switch (limit->kind->unit) {
+    switch (unit) {
     case UNIT_PERCENT:
         return parse_percent(&limit->bound, text);
     case UNIT_COUNT:
@@ -136,7 +50,7 @@ static bool read_bound(struct limit *limit, struct limits *limits)
         /* A bare 200 would be seconds, and pass what was meant as milliseconds. */
         if (!text[strspn(text, "0123456789.")] || !gclog_parse_time(&ns, text))
             return false;
-        limit->bound = (double)ns / (limit->kind->unit == UNIT_MS ? 1e6 : 1e9);
+        limit->bound = (double)ns / (unit == UNIT_MS ? 1e6 : 1e9);
         return true;
     default:
         limit->bound = NAN;
@@ -144,27 +58,28 @@ static bool read_bound(struct limit *limit, struct limits *limits)
     }
 }
 
-static const struct limit_kind *kind_named(const char *option)
+static const struct limit_option *option_named(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (strcmp(kinds[i].option, option) == 0)
-            return &kinds[i];
+    for (size_t i = 0; i < COUNT_OF(options_by_kind); i++)
+        if (strcmp(options_by_kind[i].name, name) == 0)
+            return &options_by_kind[i];
     return NULL;
 }
 
 enum exit_status read_limits(struct limits *limits, const struct arguments *arguments)
 {
     for (size_t i = 0; i < arguments->option_count; i++) {
-        const struct limit_kind *kind = kind_named(arguments->options[i].spec->name);
-        if (!kind)
+        const struct limit_option *option = option_named(arguments->options[i].spec->name);
+        if (!option)
             continue;
         if (limits->count == MAX_LIMITS)
             return usage_error(arguments->command, "check takes at most %d limits.", MAX_LIMITS);
-        struct limit *limit = &limits->limits[limits->count++];
-        *limit = (struct limit){.kind = kind, .typed = arguments->options[i].value};
-        if (!read_bound(limit, limits))
-            return usage_error(arguments->command, "--%s takes %s, not '%s'.", kind->option,
-                               kind->expects, limit->typed);
+        const char *typed = limits->typed[limits->count] = arguments->options[i].value;
+        gclog_limit *limit = &limits->limits[limits->count++];
+        limit->kind = (gclog_limit_kind)(option - options_by_kind);
+        if (!read_bound(limit, typed))
+            return usage_error(arguments->command, "--%s takes %s, not '%s'.", option->name,
+                               option->expects, typed);
     }
     if (limits->count == 0)
         return usage_error(arguments->command,
@@ -177,39 +92,52 @@ static json_t *json_or_null(double number)
     return isnan(number) ? json_null() : json_real(number);
 }
 
-static json_t *describe(const struct limit *limit, const struct outcome *outcome, json_t *run)
+struct results {
+    const struct limits *limits;
+    json_t *checks;
+    bool passed;
+};
+
+static json_t *detail_of(const gclog_limit_result *result, enum unit unit)
 {
-    static const char *const results[] = {"pass", "fail", "unknown"};
-    static const char *const units[] = {
-        [UNIT_MS] = "ms", [UNIT_SECONDS] = "s", [UNIT_PERCENT] = "percent"};
-    const struct limit_kind *kind = limit->kind;
-    json_t *detail =
-        isnan(outcome->value) ? json_string(outcome->reason)
-        : outcome->reason
-            ? json_sprintf("%s: %s", show_number(outcome->value, kind->unit).text, outcome->reason)
-            : json_string(show_number(outcome->value, kind->unit).text);
-    return json_pack("{sO sO so ss so so ss? so}", "run", json_object_get(run, "id"), "name",
-                     json_object_get(run, "name"), "check",
-                     json_sprintf("%s%s%s", kind->option, kind->expects ? " " : "", limit->typed),
-                     "result", results[outcome->result], "limit", json_or_null(limit->bound),
-                     "value", json_or_null(outcome->value), "unit", units[kind->unit], "detail",
-                     detail);
+    if (isnan(result->value))
+        return json_string(result->reason);
+    return json_sprintf("%s%s%s", show_number(result->value, unit).text, result->reason ? ": " : "",
+                        result->reason ? result->reason : "");
 }
 
-json_t *judge_limits(const struct limits *limits, json_t *document)
+static bool add_result(void *context, const gclog_limit_result *result)
 {
-    json_t *checks = json_array(), *run;
-    bool passed = true, complete = true;
-    size_t i;
-    json_array_foreach (value_at(document, "runs"), i, run) {
-        for (const struct limit *limit = limits->limits; limit < limits->limits + limits->count;
-             limit++) {
-            struct outcome outcome = limit->kind->judge(limit, run);
-            passed &= outcome.result == PASS;
-            complete &= json_array_append_new(checks, describe(limit, &outcome, run)) == 0;
-        }
-    }
-    json_t *judgement = complete ? json_pack("{sb sO}", "passed", passed, "checks", checks) : NULL;
-    json_decref(checks);
-    return judgement;
+    static const char *const outcomes[] = {[GCLOG_LIMIT_MET] = "pass",
+                                           [GCLOG_LIMIT_BROKEN] = "fail",
+                                           [GCLOG_LIMIT_UNSETTLED] = "unknown"};
+    static const char *const units[] = {
+        [UNIT_MS] = "ms", [UNIT_SECONDS] = "s", [UNIT_PERCENT] = "percent"};
+    struct results *results = context;
+    const struct limit_option *option = &options_by_kind[result->limit->kind];
+    const char *typed = results->limits->typed[result->limit - results->limits->limits];
+    results->passed &= result->outcome == GCLOG_LIMIT_MET;
+    json_t *check =
+        json_pack("{sI so so ss so so ss? so}", "run", (json_int_t)result->run->id, "name",
+                  gclog_json_text(result->run->name), "check",
+                  json_sprintf("%s%s%s", option->name, option->expects ? " " : "", typed), "result",
+                  outcomes[result->outcome], "limit", json_or_null(result->limit->bound), "value",
+                  json_or_null(result->value), "unit", units[option->unit], "detail",
+                  detail_of(result, option->unit));
+    return json_array_append_new(results->checks, check) == 0;
+}
+
+enum exit_status judge_limits(json_t **judgement, const struct limits *limits, gclog_db *db,
+                              const gclog_analysis_options *options)
+{
+    struct results results = {limits, json_array(), true};
+    gclog_error error;
+    gclog_status status =
+        gclog_check(db, limits->limits, limits->count, options, add_result, &results, &error);
+    if (status == GCLOG_OK)
+        *judgement = json_pack("{sb sO}", "passed", results.passed, "checks", results.checks);
+    json_decref(results.checks);
+    if (status == GCLOG_STOPPED || (status == GCLOG_OK && !*judgement))
+        return out_of_memory();
+    return exit_for(status, &error);
 }

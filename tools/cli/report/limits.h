@@ -4,32 +4,27 @@
 
 #include "command.h"
 
+#include <gclog/check.h>
+
 #include <jansson.h>
 
 enum {
     MAX_LIMITS = 32
 };
 
-struct limit {
-    const struct limit_kind *kind;
-    const char *typed;
-    double bound;      /* In the unit of its kind. */
-    size_t percentile; /* Its place among the percentiles asked for. */
-};
-
 /* Starts zeroed. */
 struct limits {
-    struct limit limits[MAX_LIMITS];
+    gclog_limit limits[MAX_LIMITS];
+    const char *typed[MAX_LIMITS];
     size_t count;
-    double percentiles[MAX_LIMITS];
-    size_t percentile_count;
 };
 
 extern const struct option_spec limit_options[];
 
-/* A failure has been reported. */
+/* Both report their failures. */
 enum exit_status read_limits(struct limits *limits, const struct arguments *arguments);
-/* {"passed", "checks"}, or NULL without memory. The report needs `limits->percentiles`. */
-json_t *judge_limits(const struct limits *limits, json_t *document);
+/* {"passed", "checks"}, which the caller releases. *judgement starts as NULL. */
+enum exit_status judge_limits(json_t **judgement, const struct limits *limits, gclog_db *db,
+                              const gclog_analysis_options *options);
 
 #endif

@@ -62,26 +62,19 @@ static void open_histogram(struct census *census, const gclog_event *row)
 
 static bool look_up_type(size_t *type, struct census *census, const char *name)
 {
-    const json_t *known = json_object_get(census->type_by_name, name);
-    if (known) {
-        *type = (size_t)json_integer_value(known);
-        return true;
-    }
-    if (!census->type_by_name)
-        census->type_by_name = json_object();
-    *type = census->type_count;
-    if (!RESERVE(census->types, census->type_capacity, *type + 1) ||
-        json_object_set_new_nocheck(census->type_by_name, name, json_integer((json_int_t)*type)))
+    const struct interned_string *known = string_set_intern(&census->names, name, strlen(name));
+    if (!known || !RESERVE(census->types, census->type_capacity, known->number + 1))
         return false;
-    const char *kept = json_object_iter_key(json_object_iter_at(census->type_by_name, name));
-    census->types[census->type_count++] = (struct type){.name = kept};
+    *type = known->number;
+    if (*type == census->type_count)
+        census->types[census->type_count++] = (struct type){.name = name};
     return true;
 }
 
 static bool find_type(size_t *type, struct census *census, const char *name)
 {
     *type = census->type_count > 0 ? census->types[census->latest_type].successor : 0;
-    bool foreseen = census->type_count > 0 && strcmp(census->types[*type].name, name) == 0;
+    bool foreseen = census->type_count > 0 && census->types[*type].name == name;
     if (!foreseen && !look_up_type(type, census, name))
         return false;
     census->types[census->latest_type].successor = *type;
@@ -126,6 +119,6 @@ void census_clear(struct census *census)
     for (size_t i = 0; i < census->count; i++)
         free(census->histograms[i].counts);
     free(census->types);
-    json_decref(census->type_by_name);
+    string_set_free(&census->names);
     *census = (struct census){0};
 }

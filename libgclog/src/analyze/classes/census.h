@@ -2,7 +2,8 @@
 #ifndef ANALYZE_CLASSES_CENSUS_H
 #define ANALYZE_CLASSES_CENSUS_H
 
-#include "analyze/json.h"
+#include "analyze/moment.h"
+#include "base/string_set.h"
 
 enum {
     MAX_HISTOGRAMS = 32
@@ -14,7 +15,7 @@ struct count {
 };
 
 struct type {
-    const char *name; /* It belongs to `type_by_name`. */
+    const char *name; /* As a replay gives it, so that its address tells it from others. */
     size_t successor; /* The type on the next row last time, and most likely next time. */
 };
 
@@ -30,7 +31,7 @@ struct histogram {
 
 /* Starts zeroed. */
 struct census {
-    json_t *type_by_name;
+    struct string_set names; /* A type has the number of its name. */
     struct type *types;
     size_t type_count;
     size_t type_capacity;

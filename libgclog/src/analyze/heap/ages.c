@@ -1,9 +1,6 @@
 /* Survival by age: how much of what has reached an age lives through the next collection. */
-#include "analyze/json.h"
-#include "analyze/subjects.h"
-#include "base/common.h"
-
-#include <stdlib.h>
+#include "analyze/analyzer.h"
+#include "analyze/summary.h"
 
 struct age {
     double bytes;    /* Summed over all tables. */
@@ -20,12 +17,6 @@ struct ages {
     int64_t previous_threshold;
 };
 
-static void *create(const struct scope *scope)
-{
-    (void)scope;
-    return calloc(1, sizeof(struct ages));
-}
-
 static int64_t bytes_at(const gclog_pause *pause, size_t index)
 {
     return index < pause->age_count ? known_or(pause->age_bytes[index], 0) : 0;
@@ -33,7 +24,7 @@ static int64_t bytes_at(const gclog_pause *pause, size_t index)
 
 /*
  * What reached the threshold was promoted, and the table cannot say how much of it still lived.
- * G1 prints the threshold of this pause, and the others that of the next.
+ * Some collectors print the threshold of this pause, and others that of the next.
  */
 static void follow(struct ages *ages, const gclog_pause *pause)
 {
@@ -47,8 +38,9 @@ static void follow(struct ages *ages, const gclog_pause *pause)
     }
 }
 
-static void observe(void *state, const gclog_event *event)
+static void observe(void *state, const gclog_event *event, const struct collection *collection)
 {
+    (void)collection;
     struct ages *ages = state;
     const gclog_pause *pause = &event->pause;
     if (event->type == GCLOG_EVENT_PAUSE && pause->kind > GCLOG_PAUSE_FULL)
@@ -70,27 +62,23 @@ static void observe(void *state, const gclog_event *event)
         ages->oldest = ages->previous_count;
 }
 
-static bool describe(void *state, json_t *run)
+static bool summarize(void *state, struct summary *summary)
 {
     const struct ages *ages = state;
-    json_t *rows = json_array();
-    bool complete = put(json_object_get(run, "promotion"), "ages", rows);
-    for (size_t i = 0; complete && i < ages->oldest; i++) {
+    summary->promotion.age_count = ages->oldest;
+    for (size_t i = 0; i < ages->oldest; i++) {
         const struct age *age = &ages->ages[i];
-        const struct member members[] = {
-            {"age", json_integer((json_int_t)i + 1)},
-            {"mean_bytes", json_whole(age->bytes / (double)ages->table_count)},
-            {"survival_percent", json_figure(100 * ratio(age->survived, age->followed))},
+        summary->promotion.ages[i] = (struct age_summary){
+            .mean_bytes = age->bytes / (double)ages->table_count,
+            .survival_percent = 100 * ratio(age->survived, age->followed),
         };
-        complete = append(rows, JSON_OBJECT_OF(members));
     }
-    return complete;
+    return true;
 }
 
-const struct subject ages_subject = {
-    .wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT_PAUSE_AGES | GCLOG_WANT(GCLOG_EVENT_GAP),
-    .create = create,
+const struct analyzer age_analyzer = {
+    .wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT(GCLOG_EVENT_GAP) | GCLOG_WANT_PAUSE_AGES,
+    .state_size = sizeof(struct ages),
     .observe = observe,
-    .describe = describe,
-    .destroy = free,
+    .summarize = summarize,
 };

@@ -2,23 +2,10 @@
 #ifndef ANALYZE_HEAP_LOWS_H
 #define ANALYZE_HEAP_LOWS_H
 
-#include "analyze/subject.h"
+#include "analyze/stats/time_series.h"
 
 enum {
     LOW_COUNT = 32
-};
-
-struct low {
-    bool seen;
-    int64_t clock_ns;
-    int64_t bytes;
-};
-
-/* The lowest point in each of some equal steps of the scope. */
-struct lows {
-    int64_t from_ns;
-    double steps_per_ns;
-    struct low steps[LOW_COUNT];
 };
 
 struct slope {
@@ -27,8 +14,7 @@ struct slope {
     bool still_rising;   /* The last quarter lies above the low of the one before it. */
 };
 
-void lows_init(struct lows *lows, const struct scope *scope);
-void lows_add(struct lows *lows, int64_t clock_ns, int64_t bytes);
-struct slope lows_slope(const struct lows *lows);
+/* `lows` is a series of the least, in LOW_COUNT steps at most. */
+struct slope slope_of_lows(struct series_steps lows);
 
 #endif

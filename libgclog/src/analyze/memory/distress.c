@@ -2,8 +2,6 @@
 
 #include "base/common.h"
 
-#include <string.h>
-
 /* Shares of the capacity. The first is the JVM's own GCHeapFreeLimit. */
 #define NEXT_TO_NOTHING 0.02
 #define NO_ALLOCATION 0.0002
@@ -19,11 +17,11 @@
 enum {
     STORM_FULLS = 3,
     STORM_SPACING = 10, /* The application runs at most this many times as long as a pause. */
-    THRASHING_FULLS = 5,
-    FIRST_JDK_MOVING_HUMONGOUS = 21
+    THRASHING_FULLS = 5
 };
 
-void distress_init(struct distress_watch *watch, const gclog_jvm *jvm)
+void distress_init(struct distress_watch *watch, const gclog_jvm *jvm,
+                   const struct collector_traits *traits)
 {
     struct distress calm = {
         .pool = {GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN},
@@ -34,6 +32,7 @@ void distress_init(struct distress_watch *watch, const gclog_jvm *jvm)
         .heap = calm,
         .metaspace = calm,
         .jvm = jvm,
+        .traits = traits,
         .first_at = NAN,
         .first_humongous_allocated = NAN,
     };
@@ -44,6 +43,7 @@ struct sighting {
     struct distress *area;
     const struct reading *now;
     double log_length;
+    const struct collection *collection; /* Or NULL. */
 };
 
 static struct mark new_mark(struct sighting seen, enum sign sign)
@@ -87,11 +87,6 @@ static bool frees_nothing(gclog_pool pool)
            fmax(NOTHING_FREED * known_or_nan(pool.capacity), MIB);
 }
 
-static bool has_cause(const char *cause, const char *expected)
-{
-    return cause && strcmp(cause, expected) == 0;
-}
-
 static void note_occupancy(struct sighting seen, gclog_pool pool)
 {
     struct distress *area = seen.area;
@@ -104,10 +99,9 @@ static void note_occupancy(struct sighting seen, gclog_pool pool)
 }
 
 /* The JVM collects for metaspace a second time, clearing soft references, before it gives up. */
-static void note_metadata_cause(struct sighting seen, const char *cause)
+static void note_metadata_cause(struct sighting seen)
 {
-    if (!has_cause(cause, "Metadata GC Clear Soft References") &&
-        !has_cause(cause, "Last ditch collection"))
+    if (seen.collection->cause != CAUSE_METADATA || !seen.collection->last_resort)
         return;
     mark(seen, STAGE_LAST_RESORT, SIGN_LAST_RESORT);
     gclog_pool pool = seen.area->pool;
@@ -116,31 +110,21 @@ static void note_metadata_cause(struct sighting seen, const char *cause)
         run_out(seen, SIGN_LAST_RESORT);
 }
 
-static enum sign pressure_in(const gclog_pause *pause)
+static enum sign pressure_in(unsigned failures)
 {
-    if (pause->flags & GCLOG_EVACUATION_FAILED)
+    if (failures & FAILED_EVACUATION)
         return SIGN_EVACUATION_FAILED;
-    if (pause->flags & GCLOG_PROMOTION_FAILED)
+    if (failures & FAILED_PROMOTION)
         return SIGN_PROMOTION_FAILED;
-    if (pause->flags & GCLOG_CONCURRENT_MODE_FAILED)
+    if (failures & FAILED_CONCURRENT_MODE)
         return SIGN_CONCURRENT_MODE_FAILED;
-    return pause->kind == GCLOG_PAUSE_DEGENERATED ? SIGN_DEGENERATED : SIGN_NONE;
+    return failures & FAILED_DEGENERATED ? SIGN_DEGENERATED : SIGN_NONE;
 }
 
-/* Without one of these causes, two full collections in a row may be two calls of System.gc(). */
-static bool names_a_request(const gclog_pause *pause)
-{
-    return (pause->flags & GCLOG_LAST_RESORT) || has_cause(pause->cause, "Allocation Failure") ||
-           has_cause(pause->cause, "G1 Compaction Pause") ||
-           has_cause(pause->cause, "G1 Humongous Allocation");
-}
-
-/* From JDK 26 Parallel gives up after one full collection that leaves old and eden full. */
-static bool leaves_no_room(const gclog_pause *pause, const gclog_jvm *jvm)
+static bool is_brimful(const gclog_pause *pause)
 {
     int64_t usable = known_difference(pause->heap.capacity, pause->survivor.capacity);
-    return jvm->collector == GCLOG_PARALLEL &&
-           known_or_nan(pause->heap.after) >= BRIMFUL * known_or_nan(usable);
+    return known_or_nan(pause->heap.after) >= BRIMFUL * known_or_nan(usable);
 }
 
 static void fail_last_resort(struct distress_watch *watch, struct sighting seen,
@@ -153,10 +137,8 @@ static void fail_last_resort(struct distress_watch *watch, struct sighting seen,
     seen.area->had_humongous =
         since_first_humongous > NEXT_TO_NOTHING * (double)pause->heap.capacity;
     seen.area->humongous_bytes = pause->humongous.after;
-    watch->failure_in_doubt = watch->jvm->collector == GCLOG_G1 &&
-                              watch->jvm->format == GCLOG_FORMAT_UNIFIED &&
-                              !is_nearly_full(pause->heap) &&
-                              known_or(watch->jvm->jdk, INT64_MAX) >= FIRST_JDK_MOVING_HUMONGOUS;
+    watch->failure_in_doubt =
+        watch->traits->last_resort_moves_humongous && !is_nearly_full(pause->heap);
 }
 
 /* Before JDK 8 a full permanent generation looks the same, but for the sizes. */
@@ -166,19 +148,19 @@ static void note_retry(struct distress_watch *watch, struct sighting heap, const
         watch->jvm->format != GCLOG_FORMAT_UNIFIED &&
         known_or_nan(pause->metaspace.after) >= BRIMFUL * known_or_nan(pause->metaspace.capacity);
     if (permanent_generation_full && !is_nearly_full(pause->heap)) {
-        struct sighting metaspace = {&watch->metaspace, heap.now, heap.log_length};
+        struct sighting metaspace = {&watch->metaspace, heap.now, heap.log_length, heap.collection};
         mark(metaspace, STAGE_LAST_RESORT, SIGN_LAST_RESORT);
         run_out(metaspace, SIGN_LAST_RESORT);
-    } else if (is_nearly_full(pause->heap) || names_a_request(pause)) {
+    } else if (is_nearly_full(pause->heap) || heap.collection->names_request) {
         mark(heap, STAGE_LAST_RESORT, SIGN_LAST_RESORT);
         if (frees_nothing(pause->heap))
             fail_last_resort(watch, heap, pause);
     }
 }
 
-/* Shenandoah names the request, and has nothing left to try after one full collection. */
-static void note_shenandoah_full(struct distress_watch *watch, struct sighting heap,
-                                 const gclog_pause *pause)
+/* Such a collector names the request, and has nothing left to try after one full collection. */
+static void note_only_full(struct distress_watch *watch, struct sighting heap,
+                           const gclog_pause *pause)
 {
     double free_bytes = known_or_nan(known_difference(pause->heap.capacity, pause->heap.after));
     if (known_or_nan(heap.area->request_bytes) > free_bytes ||
@@ -188,14 +170,14 @@ static void note_shenandoah_full(struct distress_watch *watch, struct sighting h
     }
 }
 
-/* Is this the second full collection for one request? Only Parallel tries a young one between. */
-static bool is_retry(const struct distress_watch *watch, const struct reading *now,
+/* Is this the second full collection for one request? */
+static bool is_retry(const struct distress_watch *watch, struct sighting heap,
                      const gclog_pause *pause, bool at_once)
 {
-    double allocated = now->allocated_bytes - watch->full.allocated_bytes;
-    return watch->full.seen && (at_once || names_a_request(pause)) &&
+    double allocated = heap.now->allocated_bytes - watch->full.allocated_bytes;
+    return watch->full.seen && (at_once || heap.collection->names_request) &&
            allocated <= NO_ALLOCATION * known_or_nan(pause->heap.capacity) &&
-           (!watch->full.young_since || watch->jvm->collector == GCLOG_PARALLEL);
+           (!watch->full.young_since || watch->traits->retries_after_young);
 }
 
 static void note_full(struct distress_watch *watch, struct sighting heap, const gclog_event *event)
@@ -217,13 +199,13 @@ static void note_full(struct distress_watch *watch, struct sighting heap, const 
         mark(heap, STAGE_POOR_RECLAIM, SIGN_POOR_RECLAIM);
     if (watch->full.close_together >= STORM_FULLS)
         mark(heap, STAGE_FULL_STORM, SIGN_FULL_STORM);
-    if (watch->jvm->collector == GCLOG_SHENANDOAH)
-        note_shenandoah_full(watch, heap, pause);
-    else if (is_retry(watch, heap.now, pause, at_once) || (pause->flags & GCLOG_LAST_RESORT))
+    if (watch->traits->gives_up_after_one_full)
+        note_only_full(watch, heap, pause);
+    else if (is_retry(watch, heap, pause, at_once) || (pause->flags & GCLOG_LAST_RESORT))
         note_retry(watch, heap, pause);
     if (watch->full.fruitless >= THRASHING_FULLS)
         run_out(heap, SIGN_THRASHING);
-    if (leaves_no_room(pause, watch->jvm))
+    if (watch->traits->gives_up_when_brimful && is_brimful(pause))
         run_out(heap, SIGN_NO_ROOM);
 
     watch->full.seen = true;
@@ -233,7 +215,7 @@ static void note_full(struct distress_watch *watch, struct sighting heap, const 
     watch->full.allocated_bytes = heap.now->allocated_bytes;
 }
 
-/* G1's last resort may make room by moving humongous objects, and frees nothing in doing so. */
+/* A last resort may make room by moving humongous objects, and frees nothing in doing so. */
 static void settle_doubt(struct distress_watch *watch, const gclog_pause *next)
 {
     struct distress *heap = &watch->heap;
@@ -247,8 +229,9 @@ static void settle_doubt(struct distress_watch *watch, const gclog_pause *next)
 }
 
 static void note_pause(struct distress_watch *watch, struct sighting heap,
-                       struct sighting metaspace, const gclog_event *event, enum cause_class cause)
+                       struct sighting metaspace, const gclog_event *event)
 {
+    enum cause cause = heap.collection->cause;
     const gclog_pause *pause = &event->pause;
     bool full = pause->kind == GCLOG_PAUSE_FULL;
     if (watch->failure_in_doubt && (full || pause->kind == GCLOG_PAUSE_YOUNG))
@@ -257,11 +240,11 @@ static void note_pause(struct distress_watch *watch, struct sighting heap,
     note_occupancy(metaspace, pause->metaspace);
     if (cause == CAUSE_HUMONGOUS && isnan(watch->first_humongous_allocated))
         watch->first_humongous_allocated = heap.now->allocated_bytes;
-    if (cause == CAUSE_METADATA && full)
-        note_metadata_cause(metaspace, pause->cause);
-    if (cause != CAUSE_ORDINARY && cause != CAUSE_HUMONGOUS)
+    if (full)
+        note_metadata_cause(metaspace);
+    if (cause == CAUSE_METADATA || is_requested(cause))
         return;
-    enum sign pressure = pressure_in(pause);
+    enum sign pressure = pressure_in(heap.collection->failures);
     if (pressure != SIGN_NONE)
         mark(heap, STAGE_EVACUATION_FAILS, pressure);
     if (full)
@@ -272,15 +255,13 @@ static void note_pause(struct distress_watch *watch, struct sighting heap,
         mark(heap, STAGE_POOR_RECLAIM, SIGN_POOR_RECLAIM);
 }
 
-static void note_cycle(struct sighting heap, struct sighting metaspace, const gclog_cycle *cycle,
-                       enum cause_class cause)
+static void note_cycle(struct sighting heap, struct sighting metaspace, const gclog_cycle *cycle)
 {
-    if (cycle->within_collection)
+    if (!heap.collection || !heap.collection->principal)
         return;
     note_occupancy(heap, cycle->heap);
-    if (cause == CAUSE_METADATA)
-        note_metadata_cause(metaspace, cycle->cause);
-    if (!(cycle->flags & GCLOG_YOUNG_GENERATION) && is_nearly_full(cycle->heap))
+    note_metadata_cause(metaspace);
+    if (heap.collection->scope != SCOPE_YOUNG && is_nearly_full(cycle->heap))
         mark(heap, STAGE_POOR_RECLAIM, SIGN_POOR_RECLAIM);
 }
 
@@ -289,7 +270,7 @@ static void note_sample(struct distress_watch *watch, struct sighting heap,
 {
     if (sample->measure == GCLOG_HUMONGOUS_REQUEST && !has_failed(heap.area))
         heap.area->request_bytes = sample->bytes;
-    if (sample->measure != GCLOG_HEAP_USED || watch->jvm->collector != GCLOG_EPSILON)
+    if (!heap.collection || !watch->traits->frees_nothing)
         return;
     note_occupancy(heap, (gclog_pool){GCLOG_UNKNOWN, sample->bytes, watch->jvm->heap_max_bytes});
     if ((double)sample->bytes >= BRIMFUL * known_or_nan(watch->jvm->heap_max_bytes))
@@ -309,18 +290,18 @@ static void note_notice(struct sighting heap, struct sighting metaspace, const g
 }
 
 void distress_observe(struct distress_watch *watch, const gclog_event *event,
-                      const struct reading *now, enum cause_class cause)
+                      const struct collection *collection, const struct reading *now)
 {
     if (isnan(watch->first_at))
         watch->first_at = now->at;
-    struct sighting heap = {&watch->heap, now, now->at - watch->first_at};
-    struct sighting metaspace = {&watch->metaspace, now, heap.log_length};
+    struct sighting heap = {&watch->heap, now, now->at - watch->first_at, collection};
+    struct sighting metaspace = {&watch->metaspace, now, heap.log_length, collection};
     switch (event->type) {
     case GCLOG_EVENT_PAUSE:
-        note_pause(watch, heap, metaspace, event, cause);
+        note_pause(watch, heap, metaspace, event);
         break;
     case GCLOG_EVENT_CYCLE:
-        note_cycle(heap, metaspace, &event->cycle, cause);
+        note_cycle(heap, metaspace, &event->cycle);
         break;
     case GCLOG_EVENT_STALL:
         mark(heap, STAGE_EVACUATION_FAILS, SIGN_STALL);

@@ -2,19 +2,8 @@
 #ifndef ANALYZE_MEMORY_DISTRESS_H
 #define ANALYZE_MEMORY_DISTRESS_H
 
-#include "analyze/cause.h"
+#include "analyze/memory/memory_summary.h"
 #include "analyze/memory/series.h"
-
-enum stage {
-    STAGE_FLOOR_RISES,
-    STAGE_POOR_RECLAIM,
-    STAGE_EVACUATION_FAILS,
-    STAGE_FULL_STORM,
-    STAGE_LAST_RESORT,
-    STAGE_ERROR,
-    STAGE_RECOVERED,
-    STAGE_COUNT
-};
 
 /* How the log shows a stage. */
 enum sign {
@@ -60,6 +49,7 @@ struct distress_watch {
     struct distress heap;
     struct distress metaspace;
     const gclog_jvm *jvm;
+    const struct collector_traits *traits;
     double first_at;
     /* The previous full collection that the JVM needed, and those that led up to it. */
     struct {
@@ -88,9 +78,10 @@ static inline bool has_failed(const struct distress *distress)
     return distress->failure.sign != SIGN_NONE;
 }
 
-void distress_init(struct distress_watch *watch, const gclog_jvm *jvm);
-/* `now` places the event; `cause` is that of a pause or a cycle. */
+void distress_init(struct distress_watch *watch, const gclog_jvm *jvm,
+                   const struct collector_traits *traits);
+/* `now` places the event. */
 void distress_observe(struct distress_watch *watch, const gclog_event *event,
-                      const struct reading *now, enum cause_class cause);
+                      const struct collection *collection, const struct reading *now);
 
 #endif

@@ -61,7 +61,7 @@ void gauge_add(struct gauge *gauge, const struct reading *reading)
 double gauge_resolution(const struct gauge *gauge)
 {
     uint64_t lowest_bit = gauge->size_bits & (~gauge->size_bits + 1);
-    /* No log rounds to more than ZGC's page; a constant size is not a coarse one. */
+    /* No log rounds to more than a page of 2 MiB; a constant size is not a coarse one. */
     return fmin((double)lowest_bit, 2.0 * MIB);
 }
 

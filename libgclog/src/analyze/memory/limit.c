@@ -1,6 +1,6 @@
 #include "analyze/memory/limit.h"
 
-#include "base/common.h"
+#include "jvm/measure.h"
 
 /* Even a straight climb wanders: the least doubt about its slope, as a share of it. */
 #define LEAST_SLOPE_DOUBT 0.12
@@ -10,39 +10,10 @@
 #define GROWN 1.25
 /* A JVM that could would have expanded a heap this full (MinHeapFreeRatio is 40). */
 #define WOULD_EXPAND 0.7
-/* Up to JDK 13 ZGC keeps a medium and a small page for itself. */
-#define ZGC_RESERVE (34 * MIB)
-#define LAST_JDK_WITH_ZGC_RESERVE 13
 
 /* The share of its limit that metaspace uses when full, if the log does not show its waste. */
 static const struct estimate usual_metaspace_share = {0.75, 0.9, 1.0};
 static const struct estimate metaspace_doubt = {0.95, 1.0, 1.05};
-
-/*
- * The share of -Xmx that the floor reads when the heap is full. Serial, CMS and Parallel keep a
- * survivor space empty, and Shenandoah an evacuation reserve. Shares over 1 allow for garbage in
- * a concurrent collector's floor, which is squeezed out before the end.
- */
-static struct estimate full_share(gclog_collector collector)
-{
-    switch (collector) {
-    case GCLOG_SERIAL:
-    case GCLOG_CMS:
-        return (struct estimate){0.94, 0.967, 1.0};
-    case GCLOG_PARALLEL:
-        return (struct estimate){0.78, 0.95, 1.0};
-    case GCLOG_G1:
-        return (struct estimate){0.95, 1.0, 1.08};
-    case GCLOG_ZGC:
-        return (struct estimate){0.88, 0.98, 1.05};
-    case GCLOG_SHENANDOAH:
-        return (struct estimate){0.88, 0.96, 1.05};
-    case GCLOG_EPSILON:
-        return (struct estimate){1.0, 1.0, 1.0};
-    default:
-        return (struct estimate){0.85, 0.97, 1.05};
-    }
-}
 
 static struct estimate scaled(struct estimate estimate, double factor)
 {
@@ -71,37 +42,35 @@ static struct limit committed_limit(const struct meter *meter)
     };
 }
 
-struct limit heap_limit(const struct meter *meter, const struct scope *scope)
+struct limit heap_limit(const struct meter *meter, const struct analysis_setup *setup)
 {
     const gclog_jvm *jvm = meter->jvm;
     int64_t logged_bytes = jvm->heap_max_bytes;
     if (!gclog_known(logged_bytes) && meter->fullest_percent > 0)
         logged_bytes = meter->fullest_bytes / meter->fullest_percent * 100;
-    struct limit limit = stated_limit(scope->max_heap_bytes, logged_bytes);
+    struct limit limit = stated_limit(setup->max_heap_bytes, logged_bytes);
     if (limit.source == LIMIT_UNKNOWN && meter->largest_capacity_bytes > 0)
         limit = committed_limit(meter);
 
     double bytes = limit.bytes;
     /* Their logged capacity leaves out the empty survivor space. */
-    if (limit.source == LIMIT_COMMITTED && has_fixed_generations(jvm))
-        bytes /= full_share(GCLOG_SERIAL).likely;
-    if (jvm->collector == GCLOG_ZGC && known_or(jvm->jdk, INT64_MAX) <= LAST_JDK_WITH_ZGC_RESERVE)
-        bytes -= ZGC_RESERVE;
+    if (limit.source == LIMIT_COMMITTED && meter->traits->fixed_generations)
+        bytes /= SHARE_WITHOUT_A_SURVIVOR;
+    bytes -= (double)meter->traits->reserved_bytes;
     if (meter->old_share > 0)
-        limit.old_bytes = meter->old_share * full_share(GCLOG_SERIAL).likely * bytes;
+        limit.old_bytes = meter->old_share * SHARE_WITHOUT_A_SURVIVOR * bytes;
     struct estimate *full = &limit.full_bytes;
-    *full = scaled(full_share(jvm->collector), bytes);
-    /* Parallel sizes its survivor spaces as it goes, and a full collection fills neither. */
-    if (jvm->collector == GCLOG_PARALLEL && meter->survivor_capacity_bytes > 0) {
+    *full = scaled(meter->traits->full_share, bytes);
+    if (meter->traits->adaptive_survivors && meter->survivor_capacity_bytes > 0) {
         double without_survivors = bytes - 2 * (double)meter->survivor_capacity_bytes;
         full->likely = fmin(fmax(without_survivors, full->low), full->high);
     }
     return limit;
 }
 
-struct limit metaspace_limit(const struct meter *meter, const struct scope *scope)
+struct limit metaspace_limit(const struct meter *meter, const struct analysis_setup *setup)
 {
-    struct limit limit = stated_limit(scope->max_metaspace_bytes, meter->jvm->metaspace_max_bytes);
+    struct limit limit = stated_limit(setup->max_metaspace_bytes, meter->jvm->metaspace_max_bytes);
     struct metaspace_use first = meter->first_metaspace, now = meter->metaspace_now;
     if (now.committed_bytes == 0) {
         limit.full_bytes = scaled(usual_metaspace_share, limit.bytes);

@@ -2,21 +2,10 @@
 #ifndef ANALYZE_MEMORY_LIMIT_H
 #define ANALYZE_MEMORY_LIMIT_H
 
+#include "analyze/analyzer.h"
+#include "analyze/memory/memory_summary.h"
 #include "analyze/memory/meter.h"
 #include "analyze/memory/trend.h"
-
-enum limit_source {
-    LIMIT_UNKNOWN,
-    LIMIT_OPTION,
-    LIMIT_LOG,
-    LIMIT_COMMITTED /* The most that the heap was seen to commit. */
-};
-
-struct estimate {
-    double low;
-    double likely;
-    double high;
-};
 
 /* All NAN if the source is unknown. */
 struct limit {
@@ -27,8 +16,8 @@ struct limit {
     bool may_grow;              /* The heap has been growing, and may go on. */
 };
 
-struct limit heap_limit(const struct meter *meter, const struct scope *scope);
-struct limit metaspace_limit(const struct meter *meter, const struct scope *scope);
+struct limit heap_limit(const struct meter *meter, const struct analysis_setup *setup);
+struct limit metaspace_limit(const struct meter *meter, const struct analysis_setup *setup);
 
 /* The slopes between which the climb is likely to go on. */
 struct estimate likely_slopes(const struct climb *climb);

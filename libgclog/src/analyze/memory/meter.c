@@ -3,19 +3,10 @@
 #include "base/common.h"
 #include "base/jvm.h"
 
-#include <string.h>
-
 /* A stretch shorter than this share of the longest is passed over. */
 #define SHORT_STRETCH 0.25
 /* A few dropped lines hide less than thinning does: a gap under this share of the stretch. */
 #define SLIGHT_GAP 0.005
-
-void meter_init(struct meter *meter, const gclog_jvm *jvm)
-{
-    meter->jvm = jvm;
-    meter->previous_after_bytes = GCLOG_UNKNOWN;
-    meter->young_live_bytes = GCLOG_UNKNOWN;
-}
 
 struct stretch meter_stretch(const struct meter *meter)
 {
@@ -26,7 +17,6 @@ struct stretch meter_stretch(const struct meter *meter)
 
 static void note_gap(struct meter *meter, const gclog_event *gap)
 {
-    meter->previous_after_bytes = GCLOG_UNKNOWN;
     double missing = known_or_nan(gap->clock_ns) / NS_PER_S - meter->stretch.to;
     if (missing <= SLIGHT_GAP * (meter->stretch.to - meter->stretch.from))
         return;
@@ -53,17 +43,23 @@ static void advance(struct meter *meter, const gclog_event *event, int64_t durat
     meter->stretch.to = now->at;
 }
 
-static void count_allocation(struct meter *meter, gclog_pool heap)
+static void note_capacity(struct meter *meter, const gclog_event *event, int64_t capacity)
 {
-    if (!gclog_known(heap.after))
-        return;
-    int64_t allocated = known_difference(heap.before, meter->previous_after_bytes);
-    meter->now.allocated_bytes += (double)max_i64(allocated, 0);
-    meter->previous_after_bytes = heap.after;
-    if (heap.capacity > 0) {
-        meter->largest_capacity_bytes = max_i64(meter->largest_capacity_bytes, heap.capacity);
+    if (capacity > 0) {
+        meter->largest_capacity_bytes = max_i64(meter->largest_capacity_bytes, capacity);
         if (meter->first_capacity_bytes == 0)
-            meter->first_capacity_bytes = heap.capacity;
+            meter->first_capacity_bytes = capacity;
+    }
+    if (event->type == GCLOG_EVENT_PAUSE) {
+        const gclog_pause *pause = &event->pause;
+        if (pause->survivor.capacity > 0)
+            meter->survivor_capacity_bytes = pause->survivor.capacity;
+        if (pause->old.capacity > 0 && meter->traits->fixed_generations)
+            meter->old_share = ratio((double)pause->old.capacity, known_or_nan(capacity));
+    } else if (event->type == GCLOG_EVENT_CYCLE && gclog_known(event->cycle.heap.before) &&
+               event->cycle.heap_before_percent > meter->fullest_percent) {
+        meter->fullest_percent = event->cycle.heap_before_percent;
+        meter->fullest_bytes = event->cycle.heap.before;
     }
 }
 
@@ -86,110 +82,28 @@ static void note_committed(struct meter *meter, int64_t used, int64_t committed)
         meter->first_metaspace = meter->metaspace_now;
 }
 
-static void take_metaspace(struct meter *meter, int64_t used, int64_t committed, bool tested)
+static void read_collection(struct meter *meter, const gclog_event *event,
+                            const struct collection *collection)
 {
-    take(meter, &meter->metaspace, used, tested);
-    note_committed(meter, used, committed);
-}
-
-/* A young pause that failed, or gave way to a full one, leaves more than it found. */
-static bool has_collected(const gclog_pause *pause)
-{
-    return !(pause->flags & (GCLOG_EVACUATION_FAILED | GCLOG_PROMOTION_FAILED)) &&
-           pause->heap.after < known_or(pause->heap.before, INT64_MAX);
-}
-
-static bool ends_old_marking(const struct meter *meter, const gclog_pause *pause)
-{
-    return pause->kind == GCLOG_PAUSE_REMARK && meter->jvm->collector != GCLOG_ZGC &&
-           !(pause->flags & GCLOG_YOUNG_GENERATION) && !meter->sweeps_logged;
-}
-
-static void read_pause(struct meter *meter, const gclog_event *event)
-{
-    const gclog_pause *pause = &event->pause;
-    bool whole_heap = pause->kind == GCLOG_PAUSE_FULL || (pause->kind == GCLOG_PAUSE_DEGENERATED &&
-                                                          !(pause->flags & GCLOG_YOUNG_GENERATION));
-    bool evacuates = pause->kind == GCLOG_PAUSE_YOUNG || pause->kind == GCLOG_PAUSE_MIXED ||
-                     pause->kind == GCLOG_PAUSE_DEGENERATED;
-    count_allocation(meter, pause->heap);
-    advance(meter, event, 0);
-    if (pause->survivor.capacity > 0)
-        meter->survivor_capacity_bytes = pause->survivor.capacity;
-
-    if (pause->old.capacity > 0 && has_fixed_generations(meter->jvm))
-        meter->old_share = ratio((double)pause->old.capacity, known_or_nan(pause->heap.capacity));
-
-    if (whole_heap || (evacuates && has_collected(pause)))
-        take(meter, &meter->heap, pause->heap.after, whole_heap);
-    /* The permanent generation commits ahead of need, so its capacity is no sign of waste. */
-    take_metaspace(meter, pause->metaspace.after,
-                   has_metaspace(meter->jvm) ? pause->metaspace.capacity : GCLOG_UNKNOWN,
-                   whole_heap);
-    if (ends_old_marking(meter, pause)) {
-        gauge_begin_test(&meter->heap);
-        gauge_begin_test(&meter->metaspace);
-    }
-}
-
-/* ZGC says what marking found, which leaves out all that was allocated while it ran. */
-static void read_cycle(struct meter *meter, const gclog_event *event)
-{
-    const gclog_cycle *cycle = &event->cycle;
-    bool young = cycle->flags & GCLOG_YOUNG_GENERATION;
-    if (meter->jvm->collector != GCLOG_ZGC || cycle->aborted) {
+    meter->metadata_collections += collection->cause == CAUSE_METADATA;
+    meter->now.allocated_bytes += (double)known_or(collection->allocated.bytes, 0);
+    if (event->type == GCLOG_EVENT_PAUSE)
         advance(meter, event, 0);
-        return;
-    }
-    if (!cycle->within_collection)
-        count_allocation(meter, cycle->heap);
-    advance(meter, event, cycle->duration_ns);
-    if (cycle->heap_before_percent > meter->fullest_percent) {
-        meter->fullest_percent = cycle->heap_before_percent;
-        meter->fullest_bytes = cycle->heap.before;
-    }
-    take_metaspace(meter, cycle->metaspace_bytes, cycle->metaspace_committed_bytes, !young);
-    if (!cycle->within_collection) {
-        bool *told = young ? &meter->young_told : &meter->old_told;
-        if (!*told)
-            take(meter, &meter->heap, known_or(cycle->live_bytes, cycle->heap.after), !young);
-        *told = false;
-    } else if (young) {
-        int64_t kept = known_difference(cycle->heap.after, cycle->allocated_bytes);
-        take(meter, &meter->heap, kept, false);
-        meter->young_told = gclog_known(kept);
-        meter->young_live_bytes = cycle->live_bytes;
-    } else {
-        int64_t live = known_sum(cycle->live_bytes, meter->young_live_bytes);
-        take(meter, &meter->heap, live, true);
-        meter->old_told = gclog_known(live);
-    }
-}
-
-static void read_phase(struct meter *meter, const gclog_event *event)
-{
-    const gclog_concurrent_phase *phase = &event->concurrent_phase;
-    if (meter->jvm->collector == GCLOG_SHENANDOAH && gclog_known(phase->heap.after)) {
-        count_allocation(meter, phase->heap);
-        advance(meter, event, phase->duration_ns);
-        take(meter, &meter->heap, phase->heap.after, false);
-    } else if (meter->jvm->collector == GCLOG_CMS &&
-               (strcmp(phase->name, "Concurrent Sweep") == 0 ||
-                strcmp(phase->name, "CMS-concurrent-sweep") == 0)) {
-        meter->sweeps_logged = true;
+    else if (event->type != GCLOG_EVENT_CONCURRENT_PHASE || collection->has_sizes)
+        advance(meter, event, known_difference(collection->end_ns, event->clock_ns));
+    note_capacity(meter, event, collection->capacity_bytes);
+    take(meter, &meter->heap, collection->live_bytes, collection->examined_old);
+    take(meter, &meter->metaspace, collection->metaspace_bytes, collection->examined_old);
+    note_committed(meter, collection->metaspace_bytes, collection->metaspace_committed_bytes);
+    if (collection->ends_marking) {
         gauge_begin_test(&meter->heap);
         gauge_begin_test(&meter->metaspace);
     }
 }
 
-static void read_sample(struct meter *meter, const gclog_event *event)
+static void read_sample(struct meter *meter, const gclog_sample *sample)
 {
-    const gclog_sample *sample = &event->sample;
-    advance(meter, event, 0);
-    if (sample->measure == GCLOG_HEAP_USED && meter->jvm->collector == GCLOG_EPSILON) {
-        /* Epsilon frees nothing, so all that it holds is there for good. */
-        take(meter, &meter->heap, sample->bytes, true);
-    } else if (sample->measure == GCLOG_METASPACE_USED) {
+    if (sample->measure == GCLOG_METASPACE_USED) {
         take(meter, &meter->metaspace, sample->bytes, false);
     } else if (sample->measure == GCLOG_METASPACE_COMMITTED && meter->metaspace.untested.count) {
         double used = span_last(span_of(&meter->metaspace.untested))->bytes;
@@ -197,30 +111,15 @@ static void read_sample(struct meter *meter, const gclog_event *event)
     }
 }
 
-void meter_observe(struct meter *meter, const gclog_event *event, enum cause_class cause)
+void meter_observe(struct meter *meter, const gclog_event *event,
+                   const struct collection *collection)
 {
-    meter->metadata_collections += cause == CAUSE_METADATA;
-    switch (event->type) {
-    case GCLOG_EVENT_PAUSE:
-        read_pause(meter, event);
-        break;
-    case GCLOG_EVENT_CYCLE:
-        read_cycle(meter, event);
-        break;
-    case GCLOG_EVENT_CONCURRENT_PHASE:
-        read_phase(meter, event);
-        break;
-    case GCLOG_EVENT_SAMPLE:
-        read_sample(meter, event);
-        break;
-    case GCLOG_EVENT_STALL:
-    case GCLOG_EVENT_NOTICE:
-        advance(meter, event, 0);
-        break;
-    case GCLOG_EVENT_GAP:
+    if (collection)
+        read_collection(meter, event, collection);
+    else if (event->type == GCLOG_EVENT_GAP)
         note_gap(meter, event);
-        break;
-    default:
-        break;
-    }
+    else if (event->type != GCLOG_EVENT_CONCURRENT_PHASE)
+        advance(meter, event, 0);
+    if (event->type == GCLOG_EVENT_SAMPLE)
+        read_sample(meter, &event->sample);
 }

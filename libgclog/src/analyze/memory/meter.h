@@ -1,9 +1,9 @@
-/* Turns the events of any collector into readings of the heap and of metaspace. */
+/* Turns collections into readings of the heap and of metaspace. */
 #ifndef ANALYZE_MEMORY_METER_H
 #define ANALYZE_MEMORY_METER_H
 
-#include "analyze/cause.h"
 #include "analyze/memory/gauge.h"
+#include "jvm/traits.h"
 
 /* A part of the log with no gap in it. */
 struct stretch {
@@ -17,24 +17,19 @@ struct metaspace_use {
     double committed_bytes;
 };
 
-/* Starts as all zeros, then meter_init(). Sizes are 0 until the log shows them. */
+/* Starts as all zeros but for the first two. Sizes are 0 until the log shows them. */
 struct meter {
     const gclog_jvm *jvm;
+    const struct collector_traits *traits;
     struct gauge heap;
     struct gauge metaspace;
     struct reading now; /* Places the latest event; has no size. */
-
-    int64_t previous_after_bytes;
-    int64_t young_live_bytes; /* Found by the young half of ZGC's latest major collection. */
-    bool young_told; /* A generation's table gave a better reading than the summary will. */
-    bool old_told;
-    bool sweeps_logged; /* CMS: a test begins after the sweep rather than the remark. */
 
     int64_t largest_capacity_bytes;
     int64_t first_capacity_bytes;
     int64_t survivor_capacity_bytes;
     double old_share; /* Of the capacity, where the generations have sizes of their own. */
-    /* Under plain -Xlog:gc, ZGC's fullest moment is the best hint of its limit. */
+    /* Where a log gives occupancy as a percentage, its fullest moment best shows the limit. */
     int64_t fullest_percent;
     int64_t fullest_bytes;
     struct metaspace_use first_metaspace;
@@ -47,17 +42,10 @@ struct meter {
     double longest_stretch;
 };
 
-void meter_init(struct meter *meter, const gclog_jvm *jvm);
-/* `cause` is that of a pause or a cycle. */
-void meter_observe(struct meter *meter, const gclog_event *event, enum cause_class cause);
+void meter_observe(struct meter *meter, const gclog_event *event,
+                   const struct collection *collection);
 /* No trend crosses a gap: this is the latest stretch that is not short beside the longest. */
 struct stretch meter_stretch(const struct meter *meter);
-
-static inline bool has_fixed_generations(const gclog_jvm *jvm)
-{
-    return jvm->collector == GCLOG_SERIAL || jvm->collector == GCLOG_CMS ||
-           jvm->collector == GCLOG_PARALLEL;
-}
 
 static inline bool has_clock(const struct meter *meter)
 {

@@ -2,7 +2,7 @@
 #ifndef ANALYZE_MEMORY_SERIES_H
 #define ANALYZE_MEMORY_SERIES_H
 
-#include "analyze/json.h"
+#include "analyze/moment.h"
 
 /* What was in use after a collection. Garbage only ever adds to it: it bounds the live set. */
 struct reading {

@@ -6,7 +6,8 @@
 #define MATERIAL_OF_ROOM 0.05
 #define MATERIAL_OF_LIVE 0.2
 #define LEAST_MATERIAL_OF_LIVE 0.05
-/* What a concurrent collector leaves: G1HeapWastePercent, and as much again that floats. */
+/* What a concurrent collector leaves: a twentieth that is not worth evacuating, and as much again
+ * that floats. */
 #define GARBAGE_OF_HEAP 0.1
 #define GARBAGE_OF_LIVE 0.3
 #define SOME_TESTS 32
@@ -44,7 +45,7 @@ enum {
     METASPACE_TESTS = 2
 };
 
-struct facts {
+struct floor_facts {
     const struct meter *meter;
     const struct gauge *gauge;
     struct span floor;
@@ -67,7 +68,7 @@ static double material_rise(const struct judgement *judgement, const struct mete
 static double garbage_drift(const struct judgement *judgement, const struct meter *meter)
 {
     double tests = (double)meter->heap.test_count;
-    bool mostly_concurrent = meter->jvm->collector == GCLOG_ZGC ||
+    bool mostly_concurrent = meter->traits->never_collects_fully ||
                              2 * meter->heap.concurrent_test_count > meter->heap.test_count;
     if (judgement->area != AREA_HEAP || !mostly_concurrent)
         return 0;
@@ -99,7 +100,7 @@ static struct span up_to_level(struct span floor, double level)
     return (struct span){floor.readings, arrival + 1};
 }
 
-static bool is_confirmed(const struct judgement *judgement, const struct facts *facts)
+static bool is_confirmed(const struct judgement *judgement, const struct floor_facts *facts)
 {
     struct span span = judgement->climb.span;
     if (judgement->area == AREA_METASPACE)
@@ -123,7 +124,7 @@ static bool is_confirmed(const struct judgement *judgement, const struct facts *
            last->bytes - first->bytes >= CONFIRMING_RATE * judgement->climb.line.slope * spread;
 }
 
-static bool find_recent_climb_to(struct judgement *judgement, const struct facts *facts,
+static bool find_recent_climb_to(struct judgement *judgement, const struct floor_facts *facts,
                                  double level)
 {
     struct span way_up = up_to_level(facts->floor, level);
@@ -136,7 +137,7 @@ static bool find_recent_climb_to(struct judgement *judgement, const struct facts
  * A climb that of late has stalled for want of room, or lost its garbage to a first full
  * collection, goes on from where the floor is now.
  */
-static bool find_climb_to_ceiling(struct judgement *judgement, const struct facts *facts)
+static bool find_climb_to_ceiling(struct judgement *judgement, const struct floor_facts *facts)
 {
     const struct reading *low = latest_low(facts->floor);
     double peak = low->bytes;
@@ -150,7 +151,7 @@ static bool find_climb_to_ceiling(struct judgement *judgement, const struct fact
     return true;
 }
 
-static void place_onset(struct judgement *judgement, const struct facts *facts)
+static void place_onset(struct judgement *judgement, const struct floor_facts *facts)
 {
     const gclog_jvm *jvm = facts->meter->jvm;
     double onset = judgement->course.first.at, end = judgement->course.last.at;
@@ -162,7 +163,7 @@ static void place_onset(struct judgement *judgement, const struct facts *facts)
         !has_launch && onset - floor_start < AT_THE_START * (end - floor_start);
 }
 
-static void find_course(struct judgement *judgement, const struct facts *facts)
+static void find_course(struct judgement *judgement, const struct floor_facts *facts)
 {
     struct span floor = facts->floor;
     if (judgement->verdict == VERDICT_EXHAUSTED)
@@ -188,7 +189,8 @@ static double course_share(const struct judgement *judgement)
     return share_of_log(judgement, judgement->course.last.at - judgement->course.first.at);
 }
 
-static enum pattern stable_pattern(const struct judgement *judgement, const struct facts *facts)
+static enum pattern stable_pattern(const struct judgement *judgement,
+                                   const struct floor_facts *facts)
 {
     double before_plateau = judgement->course.first.at - facts->floor.readings[0].at;
     if (judgement->live.tested &&
@@ -201,7 +203,7 @@ static enum pattern stable_pattern(const struct judgement *judgement, const stru
     return PATTERN_LEVEL;
 }
 
-static enum doubt doubt_about(const struct judgement *judgement, const struct facts *facts)
+static enum doubt doubt_about(const struct judgement *judgement, const struct floor_facts *facts)
 {
     if (judgement->course.first.at > facts->floor.readings[0].at ||
         course_share(judgement) >= LASTING_PLATEAU)
@@ -210,7 +212,7 @@ static enum doubt doubt_about(const struct judgement *judgement, const struct fa
 }
 
 /* After a rise, it takes more than two or three readings to show that it is over. */
-static bool is_level(const struct judgement *judgement, const struct facts *facts)
+static bool is_level(const struct judgement *judgement, const struct floor_facts *facts)
 {
     struct span plateau = span_between(facts->floor, judgement->course.first.at, INFINITY);
     return course_share(judgement) >= LASTING_PLATEAU && !drifts_up(plateau, &facts->yardstick) &&
@@ -218,7 +220,7 @@ static bool is_level(const struct judgement *judgement, const struct facts *fact
             span_length(plateau) >= span_length(facts->floor) / 2);
 }
 
-static void judge_survivor(struct judgement *judgement, const struct facts *facts)
+static void judge_survivor(struct judgement *judgement, const struct floor_facts *facts)
 {
     find_course(judgement, facts);
     if (facts->gauge->untested.count + facts->gauge->tested.count < FEWEST_READINGS) {
@@ -227,7 +229,7 @@ static void judge_survivor(struct judgement *judgement, const struct facts *fact
     } else if (judgement->climbs && is_confirmed(judgement, facts)) {
         judgement->verdict = VERDICT_LEAKING;
         judgement->pattern =
-            facts->meter->jvm->collector == GCLOG_EPSILON ? PATTERN_NO_COLLECTOR : PATTERN_LEAK;
+            facts->meter->traits->frees_nothing ? PATTERN_NO_COLLECTOR : PATTERN_LEAK;
     } else if (judgement->climbs) {
         judgement->verdict = VERDICT_RISING;
         judgement->pattern = PATTERN_UNTESTED;
@@ -286,7 +288,7 @@ static enum pattern filling_pattern(const struct judgement *judgement, struct sp
                                                                     : PATTERN_LEAK;
 }
 
-static void judge_failure(struct judgement *judgement, const struct facts *facts,
+static void judge_failure(struct judgement *judgement, const struct floor_facts *facts,
                           const struct distress *distress)
 {
     gclog_pool pool = distress->failure.pool;
@@ -297,7 +299,7 @@ static void judge_failure(struct judgement *judgement, const struct facts *facts
         return;
     }
     find_course(judgement, facts);
-    if (facts->meter->jvm->collector == GCLOG_EPSILON)
+    if (facts->meter->traits->frees_nothing)
         judgement->pattern = PATTERN_NO_COLLECTOR;
     else if (had_room && !judgement->climbs && judgement->live.tested)
         judgement->pattern = refusal_pattern(distress);
@@ -306,7 +308,7 @@ static void judge_failure(struct judgement *judgement, const struct facts *facts
 }
 
 void judge(struct judgement *judgement, enum area area, const struct meter *meter,
-           const struct distress *distress, const struct scope *scope, double since,
+           const struct distress *distress, const struct analysis_setup *setup, double since,
            struct floor *floor)
 {
     bool failed = has_failed(distress);
@@ -314,7 +316,7 @@ void judge(struct judgement *judgement, enum area area, const struct meter *mete
         .area = area,
         .verdict = failed ? VERDICT_EXHAUSTED : VERDICT_UNKNOWN,
         .doubt = DOUBT_NO_SIZES,
-        .limit = area == AREA_HEAP ? heap_limit(meter, scope) : metaspace_limit(meter, scope),
+        .limit = area == AREA_HEAP ? heap_limit(meter, setup) : metaspace_limit(meter, setup),
         .stretch = failed ? meter->stretch : meter_stretch(meter),
         .course.slope = NAN,
     };
@@ -323,10 +325,10 @@ void judge(struct judgement *judgement, enum area area, const struct meter *mete
     judgement->stretch.from = fmax(judgement->stretch.from, since);
     const struct gauge *gauge = gauge_of(meter, area);
     gauge_floor(floor, gauge, judgement->stretch.from, judgement->stretch.to);
-    struct facts facts = {.meter = meter,
-                          .gauge = gauge,
-                          .floor = {floor->readings, floor->count},
-                          .sawtooth = floor->sawtooth};
+    struct floor_facts facts = {.meter = meter,
+                                .gauge = gauge,
+                                .floor = {floor->readings, floor->count},
+                                .sawtooth = floor->sawtooth};
     judgement->has_floor = floor->count > 0;
     if (!judgement->has_floor)
         return;

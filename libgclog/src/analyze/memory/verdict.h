@@ -5,34 +5,6 @@
 #include "analyze/memory/distress.h"
 #include "analyze/memory/limit.h"
 
-enum area {
-    AREA_HEAP,
-    AREA_METASPACE
-};
-
-/* From the least urgent to the most. */
-enum verdict {
-    VERDICT_STABLE,
-    VERDICT_UNKNOWN,
-    VERDICT_RISING,
-    VERDICT_LEAKING,
-    VERDICT_EXHAUSTED
-};
-
-enum pattern {
-    PATTERN_NONE,
-    PATTERN_LEVEL,
-    PATTERN_SAWTOOTH,
-    PATTERN_WARM_UP,
-    PATTERN_UNTESTED,
-    PATTERN_LEAK,
-    PATTERN_SPIKE,
-    PATTERN_FRAGMENTATION,
-    PATTERN_OVERSIZED_REQUEST,
-    PATTERN_TOO_SMALL,
-    PATTERN_NO_COLLECTOR
-};
-
 /* Why a verdict is unknown. */
 enum doubt {
     DOUBT_NO_SIZES,
@@ -70,7 +42,7 @@ struct judgement {
 
 /* Judges what the meter has seen from `since` on. `floor` is room to work in. */
 void judge(struct judgement *judgement, enum area area, const struct meter *meter,
-           const struct distress *distress, const struct scope *scope, double since,
+           const struct distress *distress, const struct analysis_setup *setup, double since,
            struct floor *floor);
 
 static inline const struct gauge *gauge_of(const struct meter *meter, enum area area)

@@ -1,13 +1,9 @@
 /* Waits that no pause shows: safepoints, the time to reach them, and stalled threads. */
-#include "analyze/pauses/durations.h"
-#include "analyze/pauses/named.h"
-#include "analyze/subjects.h"
-#include "base/common.h"
-
-#include <stdlib.h>
+#include "analyze/analyzer.h"
+#include "analyze/summary.h"
 
 struct waits {
-    const struct scope *scope;
+    bool in_depth;
     struct tally safepoints;
     const char *worst_operation;
     struct tally reaching;
@@ -18,20 +14,17 @@ struct waits {
     struct named_tallies operations;
 };
 
-static void *create(const struct scope *scope)
+static bool start(void *state, const struct analysis_setup *setup)
 {
-    struct waits *waits = calloc(1, sizeof *waits);
-    if (waits)
-        waits->scope = scope;
-    return waits;
+    ((struct waits *)state)->in_depth = setup->in_depth;
+    return true;
 }
 
-static void destroy(void *state)
+static void release(void *state)
 {
     struct waits *waits = state;
     distribution_free(&waits->reach_times);
     distribution_free(&waits->stall_times);
-    free(waits);
 }
 
 static void observe_safepoint(struct waits *waits, const gclog_event *event)
@@ -42,7 +35,7 @@ static void observe_safepoint(struct waits *waits, const gclog_event *event)
     tally_add(&waits->safepoints, event, safepoint->total_ns);
     if (safepoint->reach_ns >= 0)
         tally_add(&waits->reaching, event, safepoint->reach_ns);
-    if (!waits->scope->in_depth)
+    if (!waits->in_depth)
         return;
     if (safepoint->operation)
         named_add(&waits->operations, safepoint->operation, event, safepoint->total_ns);
@@ -51,52 +44,41 @@ static void observe_safepoint(struct waits *waits, const gclog_event *event)
         distribution_add(&waits->reach_times, safepoint->reach_ns / NS_PER_US * NS_PER_US);
 }
 
-static void observe(void *state, const gclog_event *event)
+static void observe(void *state, const gclog_event *event, const struct collection *collection)
 {
+    (void)collection;
     struct waits *waits = state;
     if (event->type == GCLOG_EVENT_SAFEPOINT) {
         observe_safepoint(waits, event);
     } else if (event->type == GCLOG_EVENT_STALL && event->stall.duration_ns >= 0) {
         tally_add(&waits->stalls, event, event->stall.duration_ns);
-        if (waits->scope->in_depth)
+        if (waits->in_depth)
             distribution_add(&waits->stall_times, event->stall.duration_ns);
     }
 }
 
-/* The tally, and in depth the percentiles too. */
-static json_t *describe_waits(const struct scope *scope, const struct tally *tally,
-                              struct distribution *times)
-{
-    json_t *object = json_tally(scope->run, tally);
-    if (tally->count == 0 || !scope->in_depth)
-        return object;
-    return json_merged(distribution_settle(times) ? json_durations(times) : NULL, object);
-}
-
-static json_t *describe_safepoints(struct waits *waits)
-{
-    const struct scope *scope = waits->scope;
-    json_t *object = json_tally(scope->run, &waits->safepoints);
-    if (waits->safepoints.count == 0)
-        return object;
-    bool complete =
-        put(object, "worst_operation", json_text(waits->worst_operation)) &&
-        put(object, "reach", describe_waits(scope, &waits->reaching, &waits->reach_times)) &&
-        (!scope->in_depth || put(object, "operations", json_named(&waits->operations, scope->run)));
-    return json_if(complete, object);
-}
-
-static bool describe(void *state, json_t *run)
+static bool summarize(void *state, struct summary *summary)
 {
     struct waits *waits = state;
-    return put(run, "safepoints", describe_safepoints(waits)) &&
-           put(run, "stalls", describe_waits(waits->scope, &waits->stalls, &waits->stall_times));
+    if (!distribution_settle(&waits->reach_times) || !distribution_settle(&waits->stall_times))
+        return false;
+    summary->waits = (struct wait_summary){
+        .safepoints = waits->safepoints,
+        .worst_operation = waits->worst_operation,
+        .reaching = waits->reaching,
+        .stalls = waits->stalls,
+        .reach_times = durations_of(&waits->reach_times),
+        .stall_times = durations_of(&waits->stall_times),
+        .operations = named_rows_of(&waits->operations),
+    };
+    return true;
 }
 
-const struct subject waits_subject = {
+const struct analyzer wait_analyzer = {
     .wanted = GCLOG_WANT(GCLOG_EVENT_SAFEPOINT) | GCLOG_WANT(GCLOG_EVENT_STALL),
-    .create = create,
+    .state_size = sizeof(struct waits),
+    .start = start,
     .observe = observe,
-    .describe = describe,
-    .destroy = destroy,
+    .summarize = summarize,
+    .release = release,
 };

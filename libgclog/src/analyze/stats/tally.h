@@ -2,9 +2,9 @@
 #ifndef ANALYZE_STATS_TALLY_H
 #define ANALYZE_STATS_TALLY_H
 
-#include "analyze/json.h"
+#include "analyze/moment.h"
 
-/* Starts zeroed. */
+/* Starts zeroed. The moments mean nothing while the count is 0. */
 struct tally {
     int64_t count;
     int64_t max_ns;
@@ -25,7 +25,14 @@ static inline void tally_add(struct tally *tally, const gclog_event *event, int6
     }
 }
 
-/* {"count", "total_ms", "max_ms", "first", "worst"}, or null if it never happened. */
-json_t *json_tally(const gclog_run *run, const struct tally *tally);
+static inline double total_ms_of(const struct tally *tally)
+{
+    return tally->total_ns / NS_PER_MS;
+}
+
+static inline double max_ms_of(const struct tally *tally)
+{
+    return (double)tally->max_ns / NS_PER_MS;
+}
 
 #endif

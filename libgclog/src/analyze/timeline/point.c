@@ -1,8 +1,5 @@
 #include "analyze/timeline/point.h"
 
-#include "analyze/heap/change.h"
-#include "base/common.h"
-
 static const char *failure_of(const gclog_pause *pause)
 {
     if (pause->flags & GCLOG_CONCURRENT_MODE_FAILED)
@@ -89,7 +86,7 @@ static bool read_event(struct point *point, const gclog_event *event)
     }
 }
 
-bool point_read(struct point *point, const gclog_jvm *jvm, const gclog_event *event)
+bool point_read(struct point *point, const gclog_event *event, const struct collection *collection)
 {
     point->moment = moment_of(event);
     point->gc_id = event->gc_id;
@@ -97,16 +94,15 @@ bool point_read(struct point *point, const gclog_jvm *jvm, const gclog_event *ev
     for (size_t i = 0; i < SIZE_COUNT; i++)
         point->bytes[i] = GCLOG_UNKNOWN;
     bool shown = read_event(point, event);
-    struct heap_change change;
-    if (!read_heap(&change, jvm, event))
+    if (!collection || !collection->has_sizes)
         return shown;
-    point->title.collects = change.collected;
-    point->bytes[SIZE_HEAP_BEFORE] = change.before.total;
-    point->bytes[SIZE_HEAP_AFTER] = change.after.total;
-    point->bytes[SIZE_HEAP_COMMITTED] = change.capacity;
+    point->title.collects = collection->collected;
+    point->bytes[SIZE_HEAP_BEFORE] = collection->before.total;
+    point->bytes[SIZE_HEAP_AFTER] = collection->after.total;
+    point->bytes[SIZE_HEAP_COMMITTED] = collection->capacity_bytes;
     if (event->type == GCLOG_EVENT_PAUSE) {
-        point->bytes[SIZE_YOUNG_AFTER] = change.after.young;
-        point->bytes[SIZE_OLD_AFTER] = change.after.old;
+        point->bytes[SIZE_YOUNG_AFTER] = collection->after.young;
+        point->bytes[SIZE_OLD_AFTER] = collection->after.old;
     }
     return true;
 }

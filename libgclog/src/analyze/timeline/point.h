@@ -2,7 +2,8 @@
 #ifndef ANALYZE_TIMELINE_POINT_H
 #define ANALYZE_TIMELINE_POINT_H
 
-#include "analyze/json.h"
+#include "analyze/moment.h"
+#include "jvm/collection.h"
 
 enum point_size {
     SIZE_HEAP_BEFORE,
@@ -36,9 +37,6 @@ struct point {
 };
 
 /* Fills in all but the number. False for an event that no chart shows. */
-bool point_read(struct point *point, const gclog_jvm *jvm, const gclog_event *event);
-
-/* {"files", "titles", "events"}: the points as columns, which refer to the two lists by place. */
-json_t *json_points(const struct point *points, size_t count);
+bool point_read(struct point *point, const gclog_event *event, const struct collection *collection);
 
 #endif

@@ -1,11 +1,12 @@
-/* The events that charts draw: all of a short run, and of a long one those that stand out. */
-#include "analyze/subjects.h"
+#include "analyze/timeline/timeline.h"
+
+#include "analyze/analyzer.h"
+#include "analyze/summary.h"
 #include "analyze/timeline/track.h"
-#include "base/common.h"
 
 #include <stdlib.h>
 
-/* The room, as multiples of the scope's series_points. */
+/* The room, as multiples of the setup's series_points. */
 enum {
     ROOM_FOR_ALL = 16,
     ROOM_PER_TRACK = 2
@@ -32,47 +33,38 @@ enum track_id {
     TRACK_COUNT
 };
 
-struct gap {
-    int64_t from_ns;
-    int64_t to_ns;
-};
-
 struct charted {
-    const struct scope *scope;
+    bool has_clock;
     struct point *first_points;
     size_t room_for_all;
     int64_t count;
     int64_t reached_ns;
     struct track tracks[TRACK_COUNT];
-    struct gap gaps[MAX_GAPS];
+    struct log_gap gaps[MAX_GAPS];
     size_t gap_count;
+    struct point *chosen_points; /* From all the tracks, for the summary. */
 };
 
-static void destroy(void *state)
+static void release(void *state)
 {
     struct charted *charted = state;
     for (size_t i = 0; i < TRACK_COUNT; i++)
         track_free(&charted->tracks[i]);
     free(charted->first_points);
-    free(charted);
+    free(charted->chosen_points);
 }
 
-static void *create(const struct scope *scope)
+static bool start(void *state, const struct analysis_setup *setup)
 {
-    struct charted *charted = calloc(1, sizeof *charted);
-    if (!charted)
-        return NULL;
-    charted->scope = scope;
-    charted->reached_ns = scope->from_ns;
-    charted->room_for_all = ROOM_FOR_ALL * scope->series_points;
+    struct charted *charted = state;
+    charted->has_clock = gclog_known(setup->from_ns);
+    charted->reached_ns = setup->from_ns;
+    charted->room_for_all = ROOM_FOR_ALL * setup->series_points;
     charted->first_points = malloc(charted->room_for_all * sizeof *charted->first_points);
     bool complete = charted->first_points;
     for (size_t i = 0; complete && i < TRACK_COUNT; i++)
-        complete = track_init(&charted->tracks[i], ROOM_PER_TRACK * scope->series_points);
-    if (complete)
-        return charted;
-    destroy(charted);
-    return NULL;
+        complete = track_init(&charted->tracks[i], ROOM_PER_TRACK * setup->series_points);
+    return complete;
 }
 
 static void offer_duration(struct track *tracks, const gclog_event *event,
@@ -119,24 +111,23 @@ static void note_gap(struct charted *charted, int64_t to_ns)
     charted->reached_ns = to_ns;
 }
 
-static void observe(void *state, const gclog_event *event)
+static void observe(void *state, const gclog_event *event, const struct collection *collection)
 {
     struct charted *charted = state;
     if (event->type == GCLOG_EVENT_GAP) {
         note_gap(charted, event->clock_ns);
         return;
     }
-    bool has_clock = gclog_known(charted->scope->from_ns);
     struct point point;
-    if ((has_clock && !gclog_known(event->clock_ns)) ||
-        !point_read(&point, &charted->scope->run->jvm, event))
+    if ((charted->has_clock && !gclog_known(event->clock_ns)) ||
+        !point_read(&point, event, collection))
         return;
     point.number = ++charted->count;
     if ((size_t)point.number <= charted->room_for_all)
         charted->first_points[point.number - 1] = point;
     /* A log is in the order in which events end. */
     int64_t position = point.number;
-    if (has_clock) {
+    if (charted->has_clock) {
         position = max_i64(event->clock_ns + known_or(point.duration_ns, 0), 0);
         charted->reached_ns = max_i64(charted->reached_ns, position);
     }
@@ -151,11 +142,9 @@ static int in_log_order(const void *left, const void *right)
     return (a->number > b->number) - (a->number < b->number);
 }
 
-static json_t *describe_tracks(const struct track *tracks)
+/* Returns how many points there are, each once. */
+static size_t gather_tracks(struct point *points, const struct track *tracks)
 {
-    struct point *points = calloc(TRACK_COUNT * tracks->capacity, sizeof *points);
-    if (!points)
-        return NULL;
     size_t count = 0, distinct = 0;
     for (const struct track *track = tracks; track < tracks + TRACK_COUNT; track++)
         for (size_t i = 0; i < track->count; i++)
@@ -164,43 +153,41 @@ static json_t *describe_tracks(const struct track *tracks)
     for (size_t i = 0; i < count; i++)
         if (distinct == 0 || points[i].number != points[distinct - 1].number)
             points[distinct++] = points[i];
-    json_t *described = json_points(points, distinct);
-    free(points);
-    return described;
+    return distinct;
 }
 
-static json_t *describe_gaps(const struct charted *charted)
+static bool summarize(void *state, struct summary *summary)
 {
-    json_t *rows = json_array();
-    bool complete = rows;
-    for (size_t i = 0; complete && i < charted->gap_count; i++)
-        complete =
-            append(rows, json_pack("{so so}", "from_s", json_seconds(charted->gaps[i].from_ns),
-                                   "to_s", json_seconds(charted->gaps[i].to_ns)));
-    return json_if(complete, rows);
-}
-
-static bool describe(void *state, json_t *run)
-{
-    const struct charted *charted = state;
-    bool thinned = (size_t)charted->count > charted->room_for_all;
-    const struct member members[] = {
-        {"event_count", json_integer(charted->count)},
-        {"thinned", json_boolean(thinned)},
-        {"gaps", describe_gaps(charted)},
+    struct charted *charted = state;
+    struct timeline *timeline = &summary->timeline;
+    *timeline = (struct timeline){
+        .event_count = charted->count,
+        .thinned = (size_t)charted->count > charted->room_for_all,
+        .points = charted->first_points,
+        .point_count = (size_t)charted->count,
+        .gaps = charted->gaps,
+        .gap_count = charted->gap_count,
     };
-    json_t *points = thinned ? describe_tracks(charted->tracks)
-                             : json_points(charted->first_points, (size_t)charted->count);
-    return put(run, "timeline", json_merged(JSON_OBJECT_OF(members), points));
+    if (!timeline->thinned)
+        return true;
+    if (!charted->chosen_points)
+        charted->chosen_points =
+            calloc(TRACK_COUNT * charted->tracks->capacity, sizeof(struct point));
+    if (!charted->chosen_points)
+        return false;
+    timeline->points = charted->chosen_points;
+    timeline->point_count = gather_tracks(charted->chosen_points, charted->tracks);
+    return true;
 }
 
-const struct subject timeline_subject = {
+const struct analyzer timeline_analyzer = {
     .wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT(GCLOG_EVENT_CYCLE) |
               GCLOG_WANT(GCLOG_EVENT_CONCURRENT_PHASE) | GCLOG_WANT(GCLOG_EVENT_STALL) |
               GCLOG_WANT(GCLOG_EVENT_SAFEPOINT) | GCLOG_WANT(GCLOG_EVENT_SAMPLE) |
               GCLOG_WANT(GCLOG_EVENT_GAP),
-    .create = create,
+    .state_size = sizeof(struct charted),
+    .start = start,
     .observe = observe,
-    .describe = describe,
-    .destroy = destroy,
+    .summarize = summarize,
+    .release = release,
 };

@@ -1,5 +1,4 @@
 /* Fitting to G1: its sizes, and the settings that its log does not show. */
-#include "analyze/json.h"
 #include "whatif/fit/fit.h"
 
 /* The young generation was fixed if it had its largest size this often. */

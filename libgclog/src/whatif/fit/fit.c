@@ -1,9 +1,9 @@
 /* Chooses the run and the part of it, refuses what cannot be fitted, and takes the steps. */
 #include "whatif/fit/fit.h"
 
-#include "analyze/json.h"
-#include "base/common.h"
-#include "jvm/traits.h"
+#include "analyze/database.h"
+#include "analyze/urgency.h"
+#include "serialize/parts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,38 +17,50 @@ enum {
     FEWEST_COLLECTIONS = 5
 };
 
-/* The report on the most urgent of the selected runs. The caller releases *run. */
-static gclog_status report_on(json_t **run, size_t *count, gclog_db *db,
+struct run_choice {
+    gclog_fit *fit;
+    size_t count;
+    struct urgency urgency;
+};
+
+static bool keep_if_most_urgent(void *context, const struct summary *summary)
+{
+    struct run_choice *choice = context;
+    struct urgency urgency = urgency_of(summary);
+    if (choice->count++ > 0 && compare_urgency(&urgency, &choice->urgency) > 0)
+        return true;
+    choice->urgency = urgency;
+    choice->fit->report = *summary;
+    json_decref(choice->fit->identity);
+    return (choice->fit->identity = json_run_identity(summary));
+}
+
+/* Reports on the most urgent of the selected runs, and counts them. */
+static gclog_status report_on(gclog_fit *fit, size_t *count, gclog_db *db,
                               const gclog_analysis_options *options, gclog_error *error)
 {
-    json_t *document;
-    TRY(gclog_analyze_tree(&document, db, options, error));
-    json_t *runs = json_object_get(document, "runs");
-    *count = json_array_size(runs);
-    for (size_t i = 0; i < *count; i++)
-        if (number_in(json_array_get(runs, i), "urgency") == 1)
-            *run = json_incref(json_array_get(runs, i));
-    json_decref(document);
-    return *run ? GCLOG_OK : FAIL_NO_MEMORY(error);
+    struct run_choice choice = {fit};
+    TRY(summarize_database(db, options, &(struct summary_sink){&choice, keep_if_most_urgent},
+                           error));
+    *count = choice.count;
+    return choice.count > 0 ? GCLOG_OK : FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
 }
 
 /* What a program does after an OutOfMemoryError is not its workload. */
 static gclog_status end_at_death(gclog_fit *fit, gclog_db *db, gclog_analysis_options options,
                                  gclog_error *error)
 {
-    double died_s = number_in(json_object_get(fit->memory, "exhausted_at"), "time_s");
-    double end_s = number_in(fit->report, "end_s");
+    double died_s = seconds_of(worse_area(&fit->memory)->exhausted_at.clock_ns);
+    double end_s = seconds_of(fit->report.to_ns);
     fit->died = !isnan(died_s);
-    fit->cut = end_s - died_s > NOTABLE_REST * (end_s - number_in(fit->report, "start_s"));
+    fit->cut = end_s - died_s > NOTABLE_REST * (end_s - seconds_of(fit->report.from_ns));
     if (!fit->cut)
         return GCLOG_OK;
     char to[sizeof(gclog_figure)];
-    snprintf(to, sizeof to, "%" PRId64 "ms", (int64_t)ceil(died_s * 1000));
+    snprintf(to, sizeof to, "%" PRId64 "ms", (int64_t)floor(died_s * 1000) + 1);
     options.to = to;
-    options.run_id = (int64_t)number_in(fit->report, "id");
-    json_decref(fit->report);
-    fit->report = NULL;
-    return report_on(&fit->report, &(size_t){0}, db, &options, error);
+    options.run_id = fit->report.run->id;
+    return report_on(fit, &(size_t){0}, db, &options, error);
 }
 
 static gclog_status refuse_collector(const gclog_run *run, gclog_error *error)
@@ -84,13 +96,9 @@ static gclog_status check_run(const gclog_run *run, gclog_error *error)
     return GCLOG_OK;
 }
 
-static gclog_status find_run(gclog_fit *fit, gclog_db *db, gclog_error *error)
+static gclog_status accept_run(gclog_fit *fit, gclog_error *error)
 {
-    const gclog_run *run;
-    size_t count;
-    TRY(gclog_db_runs(&run, &count, db, error));
-    while (run->id != (int64_t)number_in(fit->report, "id"))
-        run++;
+    const gclog_run *run = fit->report.run;
     fit->survey.run = run;
     fit->survey.collector = fit_of(run->jvm.collector);
     fit->jvm = run->jvm;
@@ -100,8 +108,8 @@ static gclog_status find_run(gclog_fit *fit, gclog_db *db, gclog_error *error)
 static void frame_survey(gclog_fit *fit)
 {
     struct survey *survey = &fit->survey;
-    double from_s = number_in(fit->report, "start_s"), to_s = number_in(fit->report, "end_s");
-    double pauses = number_in(json_object_get(fit->report, "pauses"), "count");
+    double from_s = seconds_of(fit->report.from_ns), to_s = seconds_of(fit->report.to_ns);
+    double pauses = (double)fit->report.pauses.all.count;
     bool at_first_line = from_s * NS_PER_S <= (double)(survey->run->first_ns + NS_PER_MS);
     /* JDK 7 and before print no header to tell the launch by. */
     bool soon_after = fit->jvm.format != GCLOG_FORMAT_UNIFIED &&
@@ -111,9 +119,9 @@ static void frame_survey(gclog_fit *fit)
     fit->origin_s = survey->from_launch ? 0 : from_s;
     survey->from_ns = llround(fit->origin_s * NS_PER_S);
     survey->to_ns = llround(to_s * NS_PER_S);
-    double sound = number_in(json_object_get(fit->report, "promotion"), "measured_count");
+    double sound = (double)fit->report.promotion.rate.count;
     survey->expected_young_count =
-        (int64_t)(sound > 0 ? sound : pauses_of_kind(fit->report, GCLOG_PAUSE_YOUNG));
+        (int64_t)(sound > 0 ? sound : pauses_of_kind(&fit->report, GCLOG_PAUSE_YOUNG));
 }
 
 static gclog_status check_survey(const struct survey *survey, gclog_error *error)
@@ -133,9 +141,9 @@ static gclog_status check_survey(const struct survey *survey, gclog_error *error
 static gclog_status take_steps(gclog_fit *fit, gclog_db *db, const gclog_fit_options *options,
                                gclog_error *error)
 {
-    TRY(report_on(&fit->report, &fit->run_count, db, &options->selection, error));
-    TRY(find_run(fit, db, error));
-    fit->memory = json_incref(json_object_get(fit->report, "oom"));
+    TRY(report_on(fit, &fit->run_count, db, &options->selection, error));
+    TRY(accept_run(fit, error));
+    fit->memory = fit->report.memory;
     TRY(end_at_death(fit, db, options->selection, error));
     frame_survey(fit);
     struct survey *survey = &fit->survey;
@@ -143,8 +151,9 @@ static gclog_status take_steps(gclog_fit *fit, gclog_db *db, const gclog_fit_opt
     TRY(check_survey(survey, error));
 
     model_flow(&fit->model, survey, fit->died);
-    model_humongous(&fit->model, survey, json_object_get(fit->report, "humongous"));
-    model_live(&fit->model, survey, json_object_get(fit->memory, "heap"), fit->origin_s);
+    model_humongous(&fit->model, survey, &fit->report.humongous);
+    if (!model_live(&fit->model, survey, &fit->memory.areas[AREA_HEAP], fit->origin_s))
+        return FAIL_NO_MEMORY(error);
     model_lives(&fit->model, survey);
     fit_streams(fit);
     if (gclog_workload_check(&fit->workload, error) != GCLOG_OK)
@@ -154,13 +163,9 @@ static gclog_status take_steps(gclog_fit *fit, gclog_db *db, const gclog_fit_opt
     return fit_costs(fit, error);
 }
 
-double pauses_of_kind(const json_t *report, gclog_pause_kind kind)
+double pauses_of_kind(const struct summary *report, gclog_pause_kind kind)
 {
-    const json_t *kinds = json_object_get(json_object_get(report, "pauses"), "by_kind");
-    for (size_t i = 0; i < json_array_size(kinds); i++)
-        if (text_is(json_array_get(kinds, i), "kind", gclog_pause_kind_name(kind)))
-            return number_in(json_array_get(kinds, i), "count");
-    return 0;
+    return (double)report->pauses.by_kind[kind].count;
 }
 
 gclog_status gclog_fit_new(gclog_fit **out, gclog_db *db, const gclog_fit_options *options,
@@ -181,8 +186,7 @@ void gclog_fit_free(gclog_fit *fit)
 {
     if (!fit)
         return;
-    json_decref(fit->report);
-    json_decref(fit->memory);
+    json_decref(fit->identity);
     free(fit);
 }
 

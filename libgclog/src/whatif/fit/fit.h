@@ -5,6 +5,7 @@
 #ifndef WHATIF_FIT_FIT_H
 #define WHATIF_FIT_FIT_H
 
+#include "analyze/summary.h"
 #include "whatif/fit/collector_fit.h"
 #include "whatif/fit/flag_list.h"
 
@@ -64,8 +65,10 @@ struct program_model {
 };
 
 struct gclog_fit {
-    json_t *report; /* The analysis of the part of the run that was fitted. */
-    json_t *memory; /* The verdict on memory, which may have seen more of the run. */
+    /* Of the part of the run that was fitted. Only its figures last, not what it points to. */
+    struct summary report;
+    json_t *identity;
+    struct memory_summary memory; /* The verdict, which may have seen more of the run. */
     size_t run_count;
     gclog_jvm jvm;
     double origin_s; /* The log's clock at the start of that part. */
@@ -92,13 +95,14 @@ struct gclog_fit {
 /* The steps of a model, in their order. `memory` is the analysis's verdict on the heap. */
 void model_flow(struct program_model *model, const struct survey *survey, bool died);
 void model_humongous(struct program_model *model, const struct survey *survey,
-                     const json_t *humongous);
-void model_live(struct program_model *model, const struct survey *survey, const json_t *memory,
-                double origin_s);
+                     const struct humongous_summary *humongous);
+/* False without memory. */
+bool model_live(struct program_model *model, const struct survey *survey,
+                const struct area_summary *heap, double origin_s);
 void model_lives(struct program_model *model, const struct survey *survey);
 
 /* How many pauses of that kind the report on a run counts. */
-double pauses_of_kind(const json_t *report, gclog_pause_kind kind);
+double pauses_of_kind(const struct summary *report, gclog_pause_kind kind);
 
 /* The same as is_plain_young(), of a simulated collection. */
 static inline bool is_plain_young_collection(const gclog_collection *pause)

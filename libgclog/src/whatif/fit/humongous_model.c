@@ -1,5 +1,4 @@
 /* G1's humongous objects, of which a log shows only the regions. */
-#include "analyze/json.h"
 #include "base/common.h"
 #include "whatif/fit/fit.h"
 
@@ -7,7 +6,7 @@
 #define UNUSED_OF_REGION 0.25
 
 void model_humongous(struct program_model *model, const struct survey *survey,
-                     const json_t *humongous)
+                     const struct humongous_summary *humongous)
 {
     if (!survey->shows_humongous)
         return;
@@ -17,14 +16,14 @@ void model_humongous(struct program_model *model, const struct survey *survey,
     curve_keep_lasting(&model->humongous_live);
 
     double region = (double)region_of(survey);
-    double logged_size = number_in(json_object_get(humongous, "sizes"), "median_bytes");
+    double logged_size = humongous->sizes.median_bytes;
     double space = isnan(logged_size) ? (double)survey->smallest_humongous_step : logged_size;
     model->humongous_space = region * fmax(ceil(space / region), 1);
     model->humongous_size =
         isnan(logged_size) ? model->humongous_space - UNUSED_OF_REGION * region : logged_size;
 
-    if (json_is_true(json_object_get(humongous, "growing")))
-        model->humongous_growth_per_s = number_in(humongous, "growth_bytes_per_s");
+    if (humongous->growing)
+        model->humongous_growth_per_s = humongous->growth_bytes_per_s;
     double lasting = curve_mean(&model->humongous_live);
     /* Little's law: what is there at any time is the rate times the life. */
     model->humongous_per_s = fmax(model->humongous_per_s - model->humongous_growth_per_s, 0);

@@ -1,5 +1,4 @@
 /* The flags that the JVM ran with, as far as its log shows them, and changes to them. */
-#include "analyze/json.h"
 #include "base/ascii.h"
 #include "base/common.h"
 #include "base/jvm.h"
@@ -36,7 +35,7 @@ static void infer_sizes(gclog_fit *fit, const gclog_heap_config *usual)
     const struct survey *survey = &fit->survey;
     gclog_collector collector = fit->jvm.collector;
     struct heap_layout layout = survey->collector->layout(survey, usual);
-    double stated = number_in(json_object_get(fit->report, "heap"), "max_bytes");
+    double stated = known_or_nan(fit->report.heap.max_bytes);
     fit->max_heap_assumed = isnan(stated);
     int64_t most = isnan(stated) ? in_whole_mib(layout.largest) : (int64_t)stated;
     int64_t initial = min_i64(in_whole_mib(layout.initial), most);
@@ -72,10 +71,10 @@ static void infer_threshold(gclog_fit *fit, const gclog_heap_config *usual)
 
 static void infer_metaspace(gclog_fit *fit, const gclog_heap_config *usual)
 {
-    const json_t *area = json_object_get(fit->memory, "metaspace");
+    const struct area_summary *area = &fit->memory.areas[AREA_METASPACE];
     int64_t committed = fit->survey.geometry.metaspace_committed;
-    double limit = number_in(area, "limit_bytes");
-    if (isnan(limit) && text_is(area, "verdict", "exhausted"))
+    double limit = area->limit_bytes;
+    if (isnan(limit) && area->verdict == VERDICT_EXHAUSTED)
         limit = (double)committed;
     if (limit > 0 && committed > 0)
         flags_set(&fit->flags, "-XX:MaxMetaspaceSize=%s", flag_size(in_whole_mib(limit)).text);

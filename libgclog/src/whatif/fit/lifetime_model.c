@@ -1,5 +1,4 @@
 /* How long objects live: those that die young by the age table, and the others by the floor. */
-#include "analyze/json.h"
 #include "analyze/stats/median.h"
 #include "base/common.h"
 #include "whatif/fit/fit.h"

@@ -1,6 +1,5 @@
 /* What the program allocates and keeps over time, and how much of it is alive. */
 #include "analyze/heap/lows.h"
-#include "analyze/json.h"
 #include "base/common.h"
 #include "whatif/fit/fit.h"
 
@@ -101,34 +100,39 @@ static void trace_live(struct curve *live, const struct survey *survey, struct l
     }
 }
 
-static double slope_since(const struct curve *curve, double from_s)
+/* False without memory. */
+static bool slope_since(double *slope, const struct curve *curve, double from_s)
 {
-    struct scope scope = {.from_ns = llround(from_s * NS_PER_S),
-                          .to_ns = llround(curve_last(curve).at * NS_PER_S)};
-    struct lows lows;
-    lows_init(&lows, &scope);
+    struct time_series lows;
+    if (!time_series_init(&lows, SERIES_OF_LEAST, llround(from_s * NS_PER_S), LOW_COUNT))
+        return false;
     for (const struct curve_point *point = curve->points; point < curve->points + curve->count;
          point++)
         if (point->at >= from_s)
-            lows_add(&lows, llround(point->at * NS_PER_S), llround(point->bytes));
-    return lows_slope(&lows).bytes_per_s;
+            time_series_offer(&lows, llround(point->at * NS_PER_S), llround(point->bytes));
+    *slope = slope_of_lows(time_series_steps(&lows, llround(curve_last(curve).at * NS_PER_S)))
+                 .bytes_per_s;
+    time_series_free(&lows);
+    return true;
 }
 
-void model_live(struct program_model *model, const struct survey *survey, const json_t *memory,
-                double origin_s)
+bool model_live(struct program_model *model, const struct survey *survey,
+                const struct area_summary *heap, double origin_s)
 {
-    struct live_growth climb = {number_in(json_object_get(memory, "began"), "time_s") - origin_s,
-                                0};
+    struct live_growth climb = {seconds_of(heap->began.clock_ns) - origin_s, 0};
     if (isnan(climb.began_s)) {
         trace_live(&model->live, survey, climb);
-        return;
+        return true;
     }
     /* The verdict's rate is of all objects, and of a floor that still holds some garbage. */
-    climb.per_s = fmax(number_in(memory, "growth_bytes_per_s") - model->humongous_growth_per_s, 0);
+    climb.per_s = fmax(heap->growth_bytes_per_s - model->humongous_growth_per_s, 0);
     trace_live(&model->live, survey, climb);
-    double slope = slope_since(&model->live, climb.began_s);
+    double slope;
+    if (!slope_since(&slope, &model->live, climb.began_s))
+        return false;
     if (!isnan(slope))
         climb.per_s = fmax(slope, 0);
     trace_live(&model->live, survey, climb);
     model->growth_per_s = climb.per_s;
+    return true;
 }

@@ -1,5 +1,4 @@
 /* What is found by trying short replays: pause costs, and settings that the log does not show. */
-#include "analyze/json.h"
 #include "simulator/heap/pause_cost.h"
 #include "whatif/fit/fit.h"
 

@@ -1,5 +1,4 @@
 /* From the model of a program to the fewest streams that follow it closely. */
-#include "analyze/json.h"
 #include "base/common.h"
 #include "simulator/workload/workload_limits.h"
 #include "whatif/fit/fit.h"
@@ -243,13 +242,12 @@ static double lead_for(const struct program_model *model, const struct survey *s
 static void fit_metaspace(gclog_fit *fit)
 {
     const struct heap_geometry *geometry = &fit->survey.geometry;
-    const json_t *area = json_object_get(fit->memory, "metaspace");
+    const struct area_summary *area = &fit->memory.areas[AREA_METASPACE];
     gclog_workload *workload = &fit->workload;
     double committed = (double)geometry->metaspace_committed, per_s = 0;
-    if (json_is_object(json_object_get(area, "began")))
-        per_s = fmax(number_in(area, "growth_bytes_per_s") *
-                         ratio(committed, (double)geometry->metaspace_used),
-                     0);
+    if (area->climbs)
+        per_s =
+            fmax(area->growth_bytes_per_s * ratio(committed, (double)geometry->metaspace_used), 0);
     double grown = per_s * (double)workload->duration_ns / NS_PER_S;
     workload->metaspace_bytes_per_s = (double)rounded_bytes(fmin(per_s, GIB));
     workload->metaspace_bytes = rounded_bytes(fmax(committed - grown - BOOT_METASPACE_BYTES, 0));

@@ -1,7 +1,6 @@
 /* The pass over a run: what is allocated, and what collections keep of it. */
 #include "whatif/fit/survey.h"
 
-#include "analyze/json.h"
 #include "base/common.h"
 #include "jvm/flags/command_line.h"
 #include "jvm/interpreter.h"

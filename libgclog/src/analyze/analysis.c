@@ -1,0 +1,208 @@
+#include "analyze/analysis.h"
+
+#include "analyze/analyzer.h"
+#include "jvm/interpreter.h"
+
+#include <stdlib.h>
+
+/* An analyzer may read what those above it have summarized. */
+static const struct {
+    const struct analyzer *analyzer;
+    unsigned topics;    /* Those that put it in depth. */
+    bool only_in_depth; /* A brief report does without it. */
+} analyzers[] = {
+    {&memory_analyzer, GCLOG_TOPIC_OOM, false},
+    {&classes_analyzer, GCLOG_TOPIC_CLASSES, false},
+    {&pause_analyzer, GCLOG_TOPIC_PAUSES, false},
+    {&phase_analyzer, GCLOG_TOPIC_PAUSES, true},
+    {&wait_analyzer, GCLOG_TOPIC_PAUSES, false},
+    {&occupancy_analyzer, 0, false},
+    {&rate_analyzer, GCLOG_TOPIC_PROMOTION, false},
+    {&age_analyzer, GCLOG_TOPIC_PROMOTION, true},
+    {&humongous_analyzer, GCLOG_TOPIC_HUMONGOUS, false},
+    {&symptom_analyzer, 0, false},
+    {&timeline_analyzer, GCLOG_TOPIC_TIMELINE, true},
+    {&findings_analyzer, 0, false},
+};
+
+struct observer {
+    const struct analyzer *analyzer;
+    unsigned wanted;
+    void *state;
+    struct analysis_setup setup;
+};
+
+struct analysis {
+    struct analysis_setup setup;
+    unsigned in_depth;
+    struct interpreter interpreter;
+    struct observer observers[COUNT_OF(analyzers)];
+    size_t observer_count;
+    unsigned wanted;
+    struct time_range range; /* In which an event must start. */
+    int64_t to_ns;           /* As it was asked for. */
+    int64_t reached_ns;      /* The end of the latest event, in the range or not. */
+    int64_t end_ns;          /* The same, of those in the range. */
+    int64_t missing_ns;
+    int64_t gap_count;
+    struct summary summary;
+};
+
+int64_t start_of_run(const gclog_run *run)
+{
+    bool from_launch = run->jvm.starts_at_launch && run->jvm.clock == GCLOG_CLOCK_UPTIME;
+    return from_launch && gclog_known(run->first_ns) ? 0 : run->first_ns;
+}
+
+static bool add_observers(struct analysis *analysis)
+{
+    for (size_t i = 0; i < COUNT_OF(analyzers); i++) {
+        const struct analyzer *analyzer = analyzers[i].analyzer;
+        bool deep = analysis->in_depth & analyzers[i].topics;
+        if (analyzers[i].only_in_depth && !deep)
+            continue;
+        struct observer *observer = &analysis->observers[analysis->observer_count];
+        *observer = (struct observer){
+            .analyzer = analyzer,
+            .wanted = analyzer->wanted | (deep ? analyzer->wanted_in_depth : 0),
+            .state = calloc(1, analyzer->state_size),
+            .setup = analysis->setup,
+        };
+        if (!observer->state)
+            return false;
+        observer->setup.in_depth = deep;
+        analysis->wanted |= observer->wanted;
+        analysis->observer_count++;
+        if (analyzer->start && !analyzer->start(observer->state, &observer->setup))
+            return false;
+    }
+    return true;
+}
+
+struct analysis *analysis_new(const gclog_run *run, struct time_range range,
+                              const gclog_analysis_options *options)
+{
+    struct analysis *analysis = calloc(1, sizeof *analysis);
+    if (!analysis)
+        return NULL;
+    interpreter_init(&analysis->interpreter, &run->jvm, start_of_run(run));
+    analysis->setup = (struct analysis_setup){
+        .run = run,
+        .traits = analysis->interpreter.traits,
+        .from_ns = max_i64(range.from_ns, start_of_run(run)),
+        .max_heap_bytes = options->max_heap_bytes ? options->max_heap_bytes : GCLOG_UNKNOWN,
+        .max_metaspace_bytes =
+            options->max_metaspace_bytes ? options->max_metaspace_bytes : GCLOG_UNKNOWN,
+        .series_points = options->series_points ? options->series_points : DEFAULT_SERIES_POINTS,
+        .percentiles = options->percentiles,
+        .percentile_count = options->percentile_count,
+    };
+    analysis->in_depth = options->in_depth;
+    analysis->wanted = INTERPRETED_EVENTS;
+    analysis->range = range;
+    analysis->to_ns = range.to_ns;
+    /* An event's start is worked out from its end, and so can lie before the log's first stamp. */
+    if (range.from_ns <= run->first_ns)
+        analysis->range.from_ns = INT64_MIN;
+    if (range.to_ns <= run->first_ns)
+        analysis->range.to_ns = INT64_MIN;
+    analysis->reached_ns = known_or(run->first_ns, 0);
+    analysis->end_ns = GCLOG_UNKNOWN;
+    if (add_observers(analysis))
+        return analysis;
+    analysis_free(analysis);
+    return NULL;
+}
+
+void analysis_free(struct analysis *analysis)
+{
+    for (size_t i = 0; analysis && i < analysis->observer_count; i++) {
+        struct observer *observer = &analysis->observers[i];
+        if (observer->analyzer->release)
+            observer->analyzer->release(observer->state);
+        free(observer->state);
+    }
+    free(analysis);
+}
+
+unsigned analysis_wants(const struct analysis *analysis)
+{
+    return analysis->wanted;
+}
+
+static void deliver(const struct analysis *analysis, const gclog_event *event,
+                    const struct collection *collection)
+{
+    for (size_t i = 0; i < analysis->observer_count; i++) {
+        const struct observer *observer = &analysis->observers[i];
+        if (observer->wanted & GCLOG_WANT(event->type))
+            observer->analyzer->observe(observer->state, event, collection);
+    }
+}
+
+static void cross_gap(struct analysis *analysis, const gclog_event *gap)
+{
+    const struct time_range range = analysis->range;
+    gclog_event clipped = *gap;
+    if (gclog_known(gap->clock_ns)) {
+        if (gap->clock_ns <= range.from_ns || analysis->reached_ns >= range.to_ns)
+            return;
+        clipped.clock_ns = min_i64(gap->clock_ns, range.to_ns);
+        analysis->missing_ns +=
+            max_i64(clipped.clock_ns - max_i64(analysis->reached_ns, range.from_ns), 0);
+        analysis->reached_ns = max_i64(analysis->reached_ns, gap->clock_ns);
+    }
+    analysis->gap_count++;
+    deliver(analysis, &clipped, NULL);
+}
+
+/* Notes how far the log has come, and tells whether the event lies in the range. */
+static bool advance(struct analysis *analysis, const gclog_event *event)
+{
+    if (!gclog_known(event->clock_ns))
+        return true;
+    int64_t end_ns = event->clock_ns;
+    if (event->type == GCLOG_EVENT_PAUSE)
+        end_ns += known_or(event->pause.duration_ns, 0);
+    analysis->reached_ns = max_i64(analysis->reached_ns, end_ns);
+    if (event->clock_ns < analysis->range.from_ns || event->clock_ns >= analysis->range.to_ns)
+        return false;
+    analysis->end_ns = max_i64(analysis->end_ns, end_ns);
+    return true;
+}
+
+void analysis_feed(struct analysis *analysis, const gclog_event *event)
+{
+    struct collection collection;
+    bool is_step = interpret(&analysis->interpreter, event, &collection);
+    if (event->type == GCLOG_EVENT_GAP)
+        cross_gap(analysis, event);
+    else if (advance(analysis, event) || event->type == GCLOG_EVENT_SETTING)
+        deliver(analysis, event, is_step ? &collection : NULL);
+}
+
+const struct summary *analysis_summary(struct analysis *analysis)
+{
+    const struct analysis_setup *setup = &analysis->setup;
+    int64_t to_ns = min_i64(analysis->to_ns, setup->run->last_ns);
+    double span_ns = known_or_nan(known_difference(to_ns, setup->from_ns));
+    int64_t reach_ns = known_difference(max_i64(analysis->end_ns, to_ns), setup->from_ns);
+    struct summary *summary = &analysis->summary;
+    *summary = (struct summary){
+        .run = setup->run,
+        .traits = &setup->traits,
+        .in_depth = analysis->in_depth,
+        .from_ns = setup->from_ns,
+        .to_ns = to_ns,
+        .covered_ns =
+            gclog_known(reach_ns) ? max_i64(reach_ns - analysis->missing_ns, 0) : reach_ns,
+        .gap_count = analysis->gap_count,
+        .series_step_ns = span_ns > 0 ? span_ns / (double)setup->series_points : NAN,
+    };
+    for (size_t i = 0; i < analysis->observer_count; i++) {
+        const struct observer *observer = &analysis->observers[i];
+        if (!observer->analyzer->summarize(observer->state, summary))
+            return NULL;
+    }
+    return summary;
+}

@@ -1,0 +1,38 @@
+/* The analysis of one run: it is fed events, and gives its summary at any moment. */
+#ifndef ANALYZE_ANALYSIS_H
+#define ANALYZE_ANALYSIS_H
+
+#include "analyze/summary.h"
+
+#include <gclog/analyze.h>
+
+struct analysis;
+
+/* The part of a run to look at, from one time up to but not including another. */
+struct time_range {
+    int64_t from_ns; /* Open ends are the extremes of int64_t. */
+    int64_t to_ns;
+};
+
+#define WHOLE_RUN ((struct time_range){INT64_MIN, INT64_MAX})
+
+/* When the run's log begins. One of JDK 8 has no stamp until its first collection. */
+int64_t start_of_run(const gclog_run *run);
+
+/*
+ * `run` and the options' percentiles must outlive it. The run's `last_ns` and `has_pauses` may
+ * advance as its log grows. The options' own choice of run and times is the caller's to apply.
+ * NULL without memory.
+ */
+struct analysis *analysis_new(const gclog_run *run, struct time_range range,
+                              const gclog_analysis_options *options);
+void analysis_free(struct analysis *analysis); /* Accepts NULL. */
+
+/* The GCLOG_WANT bits of the events that it needs. */
+unsigned analysis_wants(const struct analysis *analysis);
+/* Takes the run's events as a replay gives them: in order, and with names that last. */
+void analysis_feed(struct analysis *analysis, const gclog_event *event);
+/* NULL without memory. */
+const struct summary *analysis_summary(struct analysis *analysis);
+
+#endif

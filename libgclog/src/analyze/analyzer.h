@@ -1,0 +1,55 @@
+/*
+ * An analyzer follows one topic. All of them observe the same single pass over a run, in memory
+ * that does not grow with it, and none needs to know where the run will end.
+ */
+#ifndef ANALYZE_ANALYZER_H
+#define ANALYZE_ANALYZER_H
+
+#include "jvm/traits.h"
+
+#include <gclog/store.h>
+
+struct summary;
+
+/* What is being analyzed. It outlives the analyzers. */
+struct analysis_setup {
+    const gclog_run *run;
+    struct collector_traits traits;
+    int64_t from_ns; /* Where the part that is looked at begins; unknown without a clock. */
+    /* Limits that the user gave, or GCLOG_UNKNOWN. */
+    int64_t max_heap_bytes;
+    int64_t max_metaspace_bytes;
+    size_t series_points;      /* How many points a series over time has. */
+    bool in_depth;             /* The topic's own command or the HTML page asks. */
+    const double *percentiles; /* Of pauses, beyond the usual ones. */
+    size_t percentile_count;
+};
+
+/* Whether the part that is looked at begins with an empty heap. */
+static inline bool begins_at_launch(const struct analysis_setup *setup)
+{
+    return setup->run->jvm.starts_at_launch && setup->from_ns <= setup->run->first_ns;
+}
+
+struct analyzer {
+    unsigned wanted;          /* GCLOG_WANT bits. */
+    unsigned wanted_in_depth; /* Further bits. */
+    size_t state_size;        /* The state starts zeroed. */
+    /* Optional. False without memory. */
+    bool (*start)(void *state, const struct analysis_setup *setup);
+    /* `collection` is NULL unless the event is a step of one, which every pause is. */
+    void (*observe)(void *state, const gclog_event *event, const struct collection *collection);
+    /*
+     * Fills in its part, and may read those of the analyzers before it. It can be asked at any
+     * time, and that changes no later answer. False without memory.
+     */
+    bool (*summarize)(void *state, struct summary *summary);
+    /* Optional. Also follows a start that failed. */
+    void (*release)(void *state);
+};
+
+extern const struct analyzer memory_analyzer, classes_analyzer, pause_analyzer, phase_analyzer,
+    wait_analyzer, occupancy_analyzer, rate_analyzer, age_analyzer, humongous_analyzer,
+    symptom_analyzer, timeline_analyzer, findings_analyzer;
+
+#endif

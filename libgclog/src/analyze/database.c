@@ -1,0 +1,140 @@
+#include "analyze/database.h"
+
+#include "analyze/bound.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_SERIES_POINTS = 100000
+};
+
+struct analysis_request {
+    gclog_analysis_options options;
+    struct bound from;
+    struct bound to;
+    bool has_saved_histograms;
+};
+
+static gclog_status read_options(struct analysis_request *request,
+                                 const gclog_analysis_options *options, gclog_error *error)
+{
+    request->options = options ? *options : (gclog_analysis_options){0};
+    options = &request->options;
+    if (options->max_heap_bytes < 0 || options->max_metaspace_bytes < 0)
+        return FAIL(error, GCLOG_EARGUMENT, "a memory limit cannot be negative");
+    if (options->series_points > MAX_SERIES_POINTS)
+        return FAIL(error, GCLOG_EARGUMENT, "a series has at most %d points", MAX_SERIES_POINTS);
+    for (size_t i = 0; i < options->percentile_count; i++)
+        if (!(options->percentiles[i] >= 0 && options->percentiles[i] <= 100))
+            return FAIL(error, GCLOG_EARGUMENT, "a percentile lies between 0 and 100");
+    TRY(bound_parse(&request->from, options->from, error));
+    return bound_parse(&request->to, options->to, error);
+}
+
+gclog_status gclog_analysis_options_check(const gclog_analysis_options *options, gclog_error *error)
+{
+    return read_options(&(struct analysis_request){0}, options, error);
+}
+
+/* So that the timelines of a fleet take little more room than those of two runs. */
+static size_t points_for_each(const gclog_analysis_options *options, size_t run_count)
+{
+    size_t points = options->series_points ? options->series_points : DEFAULT_SERIES_POINTS;
+    if (!(options->in_depth & GCLOG_TOPIC_TIMELINE) || options->run_id || run_count <= 2)
+        return points;
+    int64_t least = min_i64((int64_t)points, DEFAULT_SERIES_POINTS);
+    return (size_t)max_i64((int64_t)(2 * points / run_count), least);
+}
+
+static bool feed(void *analysis, const gclog_event *event)
+{
+    analysis_feed(analysis, event);
+    return true;
+}
+
+static gclog_status summarize_run(gclog_db *db, const gclog_run *run, struct time_range range,
+                                  const gclog_analysis_options *options,
+                                  const struct summary_sink *sink, gclog_error *error)
+{
+    struct analysis *analysis = analysis_new(run, range, options);
+    if (!analysis)
+        return FAIL_NO_MEMORY(error);
+    gclog_status status = gclog_db_replay(db, run, analysis_wants(analysis), feed, analysis, error);
+    if (status == GCLOG_OK) {
+        const struct summary *summary = analysis_summary(analysis);
+        if (!summary || !sink->run(sink->context, summary))
+            status = FAIL_NO_MEMORY(error);
+    }
+    analysis_free(analysis);
+    return status;
+}
+
+static gclog_status nothing_chosen(const gclog_run *run, gclog_error *error)
+{
+    gclog_figure first = gclog_format_time((double)start_of_run(run) / NS_PER_S);
+    gclog_figure last = gclog_format_time((double)run->last_ns / NS_PER_S);
+    if (!gclog_known(run->origin_epoch_ms))
+        return FAIL(error, GCLOG_EARGUMENT, "no log lies in that window: %s runs from %s to %s",
+                    run->name, first.text, last.text);
+    return FAIL(error, GCLOG_EARGUMENT,
+                "no log lies in that window: %s runs from %s (%s) to %s (%s)", run->name,
+                first.text, date_at(run, start_of_run(run)).text, last.text,
+                date_at(run, run->last_ns).text);
+}
+
+static gclog_status summarize_runs(gclog_db *db, const struct analysis_request *request,
+                                   const struct summary_sink *sink, gclog_error *error)
+{
+    const gclog_run *runs, *outside = NULL;
+    size_t count;
+    TRY(gclog_db_runs(&runs, &count, db, error));
+    if (count == 0)
+        return FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
+    bool has_saved = request->has_saved_histograms, any = false;
+    gclog_analysis_options options = request->options;
+    options.series_points = points_for_each(&options, count);
+    for (size_t i = 0; i < count; i++) {
+        const gclog_run *run = &runs[i];
+        if (request->options.run_id && request->options.run_id != run->id)
+            continue;
+        if (has_saved && may_be_saved_histogram(run))
+            continue;
+        struct time_range range = WHOLE_RUN;
+        TRY(bound_place(&range.from_ns, &request->from, run, error));
+        TRY(bound_place(&range.to_ns, &request->to, run, error));
+        if (max_i64(range.from_ns, start_of_run(run)) > min_i64(range.to_ns, run->last_ns)) {
+            outside = run;
+            continue;
+        }
+        TRY(summarize_run(db, run, range, &options, sink, error));
+        any = true;
+    }
+    if (any)
+        return GCLOG_OK;
+    if (outside)
+        return nothing_chosen(outside, error);
+    unsigned topics = request->options.in_depth;
+    if (has_saved && (topics == GCLOG_TOPIC_CLASSES || topics == GCLOG_TOPIC_ALL))
+        return GCLOG_OK;
+    if (has_saved)
+        return FAIL(error, GCLOG_EFORMAT,
+                    "%s is a class histogram, not a GC log: `gclog classes` reads it",
+                    runs[0].name);
+    return FAIL(error, GCLOG_EARGUMENT, "there is no run %" PRId64 ": the last is %" PRId64,
+                request->options.run_id, runs[count - 1].id);
+}
+
+gclog_status summarize_database(gclog_db *db, const gclog_analysis_options *options,
+                                const struct summary_sink *sink, gclog_error *error)
+{
+    struct analysis_request request;
+    TRY(read_options(&request, options, error));
+    struct saved_histograms saved;
+    gclog_status status = compare_saved_histograms(&saved, db, request.options.run_id, error);
+    request.has_saved_histograms = saved.census.count > 0;
+    if (status == GCLOG_OK && request.has_saved_histograms && sink->saved_histograms &&
+        !sink->saved_histograms(sink->context, &saved))
+        status = FAIL_NO_MEMORY(error);
+    saved_histograms_free(&saved);
+    return status == GCLOG_OK ? summarize_runs(db, &request, sink, error) : status;
+}

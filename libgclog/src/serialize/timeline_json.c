@@ -1,0 +1,139 @@
+/* The points of a timeline are columns, which take a quarter of the room that an object for each
+ * point would. */
+#include "serialize/parts.h"
+
+#include <stdlib.h>
+
+static const char *const size_keys[SIZE_COUNT] = {
+    [SIZE_HEAP_BEFORE] = "heap_before_bytes",
+    [SIZE_HEAP_AFTER] = "heap_after_bytes",
+    [SIZE_HEAP_COMMITTED] = "heap_committed_bytes",
+    [SIZE_YOUNG_AFTER] = "young_after_bytes",
+    [SIZE_OLD_AFTER] = "old_after_bytes",
+    [SIZE_HUMONGOUS_BEFORE] = "humongous_before_bytes",
+    [SIZE_HUMONGOUS_AFTER] = "humongous_after_bytes",
+    [SIZE_METASPACE] = "metaspace_bytes",
+};
+
+/* A list of what points share, and for each of its entries the first point that had it. */
+struct shared_list {
+    bool (*same)(const struct point *a, const struct point *b);
+    json_t *(*describe)(const struct point *point);
+    const struct point **firsts;
+    size_t count;
+    json_t *entries;
+};
+
+static bool same_file(const struct point *a, const struct point *b)
+{
+    return a->moment.file == b->moment.file;
+}
+
+static json_t *describe_file(const struct point *point)
+{
+    return json_text(point->moment.file);
+}
+
+static bool same_title(const struct point *left, const struct point *right)
+{
+    const struct point_title *a = &left->title, *b = &right->title;
+    return a->type == b->type && a->kind == b->kind && a->name == b->name && a->cause == b->cause &&
+           a->failure == b->failure && a->collects == b->collects;
+}
+
+static json_t *describe_title(const struct point *point)
+{
+    const struct point_title *title = &point->title;
+    const struct json_member members[] = {
+        {"type", json_text(title->type)},       {"kind", json_text(title->kind)},
+        {"name", json_text(title->name)},       {"cause", json_text(title->cause)},
+        {"failure", json_text(title->failure)}, {"collects", json_boolean(title->collects)},
+    };
+    return JSON_OBJECT_OF(members);
+}
+
+static json_t *place_in(struct shared_list *shared, const struct point *point)
+{
+    size_t place = 0;
+    while (place < shared->count && !shared->same(shared->firsts[place], point))
+        place++;
+    if (place == shared->count) {
+        shared->firsts[shared->count++] = point;
+        if (!append(shared->entries, shared->describe(point)))
+            return NULL;
+    }
+    return json_integer((json_int_t)place);
+}
+
+static bool add_cell(json_t *columns, const char *key, json_t *value)
+{
+    if (!json_object_get(columns, key))
+        put(columns, key, json_array());
+    return append(json_object_get(columns, key), value);
+}
+
+static bool add_row(json_t *columns, const struct point *point, struct shared_list *files,
+                    struct shared_list *titles)
+{
+    bool complete = add_cell(columns, "number", json_integer(point->number)) &&
+                    add_cell(columns, "time_s", json_seconds(point->moment.clock_ns)) &&
+                    add_cell(columns, "duration_ms", json_ms(point->duration_ns)) &&
+                    add_cell(columns, "title", place_in(titles, point)) &&
+                    add_cell(columns, "file", place_in(files, point)) &&
+                    add_cell(columns, "line", json_known(point->moment.line)) &&
+                    add_cell(columns, "gc_id", json_known(point->gc_id));
+    for (size_t i = 0; complete && i < SIZE_COUNT; i++)
+        complete = add_cell(columns, size_keys[i], json_known(point->bytes[i]));
+    return complete;
+}
+
+static void drop_unknown_columns(json_t *columns)
+{
+    for (void *at = json_object_iter(columns); at; at = json_object_iter_next(columns, at)) {
+        const json_t *column = json_object_iter_value(at);
+        size_t unknown = 0;
+        while (json_is_null(json_array_get(column, unknown)))
+            unknown++;
+        if (unknown == json_array_size(column))
+            json_object_iter_set_new(columns, at, json_null());
+    }
+}
+
+static json_t *json_points(const struct point *points, size_t count)
+{
+    const size_t most = count + 1;
+    struct shared_list files = {same_file, describe_file, calloc(most, sizeof(void *)), 0,
+                                json_array()};
+    struct shared_list titles = {same_title, describe_title, calloc(most, sizeof(void *)), 0,
+                                 json_array()};
+    json_t *columns = json_object();
+    bool complete = files.firsts && titles.firsts;
+    for (size_t i = 0; complete && i < count; i++)
+        complete = add_row(columns, &points[i], &files, &titles);
+    drop_unknown_columns(columns);
+    free(files.firsts);
+    free(titles.firsts);
+    const struct json_member members[] = {
+        {"files", files.entries},
+        {"titles", titles.entries},
+        {"events", columns},
+    };
+    return json_if(complete, JSON_OBJECT_OF(members));
+}
+
+json_t *json_timeline(const struct timeline *timeline)
+{
+    json_t *gaps = json_array();
+    bool complete = gaps;
+    for (size_t i = 0; complete && i < timeline->gap_count; i++)
+        complete =
+            append(gaps, json_pack("{so so}", "from_s", json_seconds(timeline->gaps[i].from_ns),
+                                   "to_s", json_seconds(timeline->gaps[i].to_ns)));
+    const struct json_member members[] = {
+        {"event_count", json_integer(timeline->event_count)},
+        {"thinned", json_boolean(timeline->thinned)},
+        {"gaps", json_if(complete, gaps)},
+    };
+    return json_merged(JSON_OBJECT_OF(members),
+                       json_points(timeline->points, timeline->point_count));
+}
