@@ -95,6 +95,18 @@ static void what_the_user_added_survives(void **state)
                   "v7|g1\n2\n");
 }
 
+static void a_name_that_the_user_has_taken_stays_theirs(void **state)
+{
+    unpack_format_1();
+    change("CREATE VIEW collections AS SELECT DISTINCT kind FROM pauses WHERE kind = 'young'");
+    upgrade();
+    assert_answer("gc.db", "SELECT * FROM collections", "young\n");
+    assert_is_the_log();
+    assert_tells("gclog export -o a.d gc.db && gclog export -o b.d gc.log &&"
+                 " cmp a.d/collections.csv b.d/collections.csv && cat a.d/collections.csv",
+                 0, "live_bytes");
+}
+
 static void an_upgrade_that_fails_changes_nothing(void **state)
 {
     unpack_format_1();
@@ -120,6 +132,7 @@ int main(void)
         scratch_test(a_writer_upgrades_format_1_and_it_can_grow),
         scratch_test(an_upgrade_ends_with_the_tables_of_a_new_database),
         scratch_test(what_the_user_added_survives),
+        scratch_test(a_name_that_the_user_has_taken_stays_theirs),
         scratch_test(an_upgrade_that_fails_changes_nothing),
         scratch_test(a_newer_format_is_refused_by_name),
     };

@@ -1,6 +1,8 @@
 /* The columns of the views that are worked out rather than stored. */
 #include "support/queries.h"
 
+#include <sqlite3.h>
+
 #define PAUSE(id, ms)                                                                              \
     "[info][gc] GC(" #id ") Pause Young (Allocation Failure) 9M->1M(30M) " #ms "ms\n"
 #define SAFEPOINT(name, ns)                                                                        \
@@ -79,6 +81,59 @@ static void every_pause_of_zgc_has_the_safepoint_of_its_name(void **state)
                   "ZRelocateStart|Relocate Start|90\n");
 }
 
+static int stop_query(void *context)
+{
+    return true;
+}
+
+/* SQLite's count of its steps is the same on any machine. */
+static void joins_with_pauses_are_not_quadratic_from_either_side(void **state)
+{
+    enum {
+        PAUSES = 2000,
+        STEPS_FOR_EACH = 500
+    };
+    FILE *log = fopen("gc.log", "w");
+    for (int i = 1; i <= PAUSES; i++)
+        fprintf(log, "[%d.000s]" PAUSE(% d, 1.000) "[%d.000s]" SAFEPOINT("Collect", 1100000), i, i,
+                i);
+    fclose(log);
+    ingest_into("gc.db", "gc.log");
+    sqlite3 *sqlite;
+    assert_int_equal(sqlite3_open("gc.db", &sqlite), SQLITE_OK);
+    sqlite3_progress_handler(sqlite, PAUSES * STEPS_FOR_EACH, stop_query, NULL);
+    static const char *const joins[] = {"pauses p JOIN %s x", "pauses p LEFT JOIN %s x",
+                                        "%s x JOIN pauses p", "%s x LEFT JOIN pauses p"};
+    for (size_t i = 0; i < 2 * COUNT_OF(joins); i++) {
+        char *query =
+            sqlite3_mprintf("SELECT count(x.line + p.line) FROM %z ON x.pause_id = p.id",
+                            sqlite3_mprintf(joins[i / 2], i % 2 ? "safepoints" : "collections"));
+        sqlite3_stmt *row;
+        assert_int_equal(sqlite3_prepare_v2(sqlite, query, -1, &row, NULL), SQLITE_OK);
+        if (sqlite3_step(row) != SQLITE_ROW)
+            fail_msg("too slow: %s", query);
+        assert_int_equal(sqlite3_column_int(row, 0), PAUSES);
+        sqlite3_finalize(row);
+        sqlite3_free(query);
+    }
+    sqlite3_close(sqlite);
+}
+
+static void a_phase_within_another_is_a_subphase(void **state)
+{
+    write_text("gc.log", "[1.001s]" PAUSE(0, 9.000));
+    ingest_into("gc.db", "gc.log");
+    assert_tells(
+        "sqlite3 gc.db \"UPDATE pause_rows SET phase_us = '[8000,7000,6000]'; UPDATE titles"
+        " SET phases = json_array('Evacuate', 'Evacuate > Roots', 'Evacuate > Roots > Thread "
+        "Roots')\"",
+        0, "");
+    assert_answer(
+        "gc.db",
+        "SELECT name, duration_ms FROM phases; SELECT parent, name, duration_ms FROM subphases",
+        "Evacuate|8.0\nEvacuate|Roots|7.0\nEvacuate > Roots|Thread Roots|6.0\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -87,6 +142,8 @@ int main(void)
         scratch_test(a_safepoint_leads_to_its_longest_pause_and_to_no_other),
         scratch_test(a_safepoint_finds_its_pause_in_the_file_before),
         scratch_test(every_pause_of_zgc_has_the_safepoint_of_its_name),
+        scratch_test(joins_with_pauses_are_not_quadratic_from_either_side),
+        scratch_test(a_phase_within_another_is_a_subphase),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

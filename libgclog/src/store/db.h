@@ -25,6 +25,7 @@ struct gclog_db {
     /* While following. A writer then waits for its turn for as long as this holds. */
     gclog_follow_fn follows_on;
     void *follower;
+    bool takes_batches; /* The inserter has given the connection its module. */
     struct replay_cache *replay_cache;
     struct run_list *run_list;
 };

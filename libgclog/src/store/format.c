@@ -1,5 +1,7 @@
 #include "store/format.h"
 
+#include "store/collections/stored_collections.h"
+
 #include <inttypes.h>
 
 extern const char schema_sql[], upgrade_1_sql[], views_sql[];
@@ -33,14 +35,17 @@ static gclog_status take_steps(gclog_db *db, const struct format *format, gclog_
 {
     int64_t version;
     TRY(format_check(&version, db, format, error));
+    /* Another writer may have been quicker, or this is a copy of a file that needs no step. */
     if (version == format->version)
-        return GCLOG_OK; /* Another writer was quicker. */
+        return db->temporary ? collections_define(db, error) : GCLOG_OK;
     if (version == 0)
         TRY(db_exec(db, error, "%s", format->schema));
     for (; version > 0 && version < format->version; version++)
         TRY(db_exec(db, error, "%s", format->steps[version - 1]));
-    return db_exec(db, error, "%s PRAGMA application_id = %d; PRAGMA user_version = %lld; ",
-                   views_sql, APPLICATION_ID, (long long)format->version);
+    TRY(db_exec(db, error, "%s PRAGMA application_id = %d; PRAGMA user_version = %lld", views_sql,
+                APPLICATION_ID, (long long)format->version));
+    TRY(collections_define(db, error));
+    return collections_commit(db, error);
 }
 
 gclog_status format_upgrade(gclog_db *db, const struct format *format, gclog_error *error)

@@ -64,6 +64,7 @@ CREATE TABLE run_rows (
     first_ns INTEGER,
     last_ns INTEGER,
     origin_epoch_ms INTEGER,
+    interpreted_by TEXT, -- the version of gclog that stored its collections; NULL once it changes
     collector TEXT, clock TEXT, format TEXT, generational INTEGER, starts_at_launch INTEGER,
     exited INTEGER, jdk INTEGER, pid INTEGER, cpus INTEGER, memory_bytes INTEGER,
     heap_initial_bytes INTEGER, heap_max_bytes INTEGER, metaspace_max_bytes INTEGER,
@@ -157,3 +158,25 @@ CREATE TABLE unrecognized_rows (
     id INTEGER PRIMARY KEY, title INTEGER, gc_id INTEGER, clock_ns INTEGER, epoch_ms INTEGER,
     text TEXT
 );
+
+-- What the interpreter made of an event, which one of the last four columns names.
+CREATE TABLE collection_rows (
+    id INTEGER PRIMARY KEY, kind INTEGER, heap_before INTEGER, heap_after INTEGER,
+    live_bytes INTEGER, allocated_bytes INTEGER, promoted_bytes INTEGER,
+    pause_id INTEGER, cycle_id INTEGER, concurrent_phase_id INTEGER, sample_id INTEGER
+);
+
+CREATE TABLE collection_kinds (
+    id INTEGER PRIMARY KEY, scope TEXT, cause TEXT, examined_old INTEGER,
+    allocation_estimated INTEGER, promotion_estimated INTEGER,
+    cause_only INTEGER -- it sums up earlier rows, and is kept only to give them its cause
+);
+
+-- The interpreter's memory before a line, from which it goes on when later lines change.
+CREATE TABLE checkpoint_rows (id INTEGER PRIMARY KEY, bytes BLOB);
+
+-- Where event rows have changed since they were interpreted. A commit leaves none in a file.
+CREATE TABLE changed_lines (
+    part_id INTEGER, first_line INTEGER, last_line INTEGER,
+    PRIMARY KEY (part_id, first_line, last_line)
+) WITHOUT ROWID;

@@ -1,4 +1,4 @@
--- Format 1 to 2. Event rows stay where they are, so this takes no longer for a large database.
+-- Format 1 to 2. Event rows stay where they are. Their collections are worked out afterwards.
 
 -- By name, so that the user's own views stay. Those of the next format are made afterwards.
 DROP VIEW IF EXISTS raw_origins;
@@ -35,3 +35,24 @@ ALTER TABLE titles ADD COLUMN utc_offset_s INTEGER;
 -- Its bit comes after the 29 of the other integers, and before those of the two texts.
 ALTER TABLE pause_rows ADD COLUMN workers INTEGER;
 UPDATE used_columns SET bits = (bits & ((1 << 29) - 1)) | (bits >> 29 << 30) WHERE name = 'pause_rows';
+
+ALTER TABLE run_rows ADD COLUMN interpreted_by TEXT;
+
+CREATE TABLE collection_rows (
+    id INTEGER PRIMARY KEY, kind INTEGER, heap_before INTEGER, heap_after INTEGER,
+    live_bytes INTEGER, allocated_bytes INTEGER, promoted_bytes INTEGER,
+    pause_id INTEGER, cycle_id INTEGER, concurrent_phase_id INTEGER, sample_id INTEGER
+);
+
+CREATE TABLE collection_kinds (
+    id INTEGER PRIMARY KEY, scope TEXT, cause TEXT, examined_old INTEGER,
+    allocation_estimated INTEGER, promotion_estimated INTEGER,
+    cause_only INTEGER
+);
+
+CREATE TABLE checkpoint_rows (id INTEGER PRIMARY KEY, bytes BLOB);
+
+CREATE TABLE changed_lines (
+    part_id INTEGER, first_line INTEGER, last_line INTEGER,
+    PRIMARY KEY (part_id, first_line, last_line)
+) WITHOUT ROWID;

@@ -10,11 +10,12 @@ set(where "o.file, (e.id - o.first_id) >> 4 AS line,
              coalesce(e.epoch_ms, o.origin_epoch_ms + (e.clock_ns - o.zero_ns) / 1000000) / 1e3
                  + coalesce(t.utc_offset_s, o.utc_offset_s, 0), 'unixepoch') AS local_time")
 
-# The rows of a table, in the order of runs and of their logs. CROSS JOIN keeps that order.
-foreach(rows pause_rows cycle_rows concurrent_phase_rows safepoint_rows stall_rows notice_rows
+# The rows of a table, in the order of runs and of their logs. CROSS JOIN keeps that order, and
+# the + keeps SQLite from going title by title.
+foreach(rows pause_rows cycle_rows concurrent_phase_rows stall_rows notice_rows
              sample_rows setting_rows class_count_rows unrecognized_rows)
   set(${rows} "raw_origins o CROSS JOIN ${rows} e ON e.id BETWEEN o.first_id AND o.last_id
-    LEFT JOIN titles t ON t.id = e.title")
+    LEFT JOIN titles t ON t.id = +e.title")
 endforeach()
 
 set(heap "e.heap_before AS heap_before_bytes, e.heap_after AS heap_after_bytes,

@@ -10,11 +10,17 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* The query for one view, in which the run's key takes the place of its number. */
+/*
+ * The query for one view, in which the run's key takes the place of its number. Where a user may
+ * have taken a view's name, it has a twin.
+ */
 #define EXPORT_QUERY                                                                               \
-    "SELECT format('SELECT r.key AS run_key, %s FROM \"%w\" t CROSS JOIN runs r ON r.id = t.%s',"  \
-    "    group_concat(format('t.\"%w\"', name), ', '), ?1, run_column)"                            \
-    " FROM pragma_table_info(?1), (SELECT iif(?1 = 'runs', 'id', 'run_id') AS run_column)"         \
+    "WITH source(view, run_column) AS (SELECT coalesce("                                           \
+    "    (SELECT name FROM sqlite_schema WHERE name = 'raw_' || ?1), ?1),"                         \
+    "    iif(?1 = 'runs', 'id', 'run_id'))"                                                        \
+    " SELECT format('SELECT r.key AS run_key, %s FROM \"%w\" t CROSS JOIN runs r ON r.id = t.%s'," \
+    "    group_concat(format('t.\"%w\"', name), ', '), view, run_column)"                          \
+    " FROM source, pragma_table_info(view)"                                                        \
     " WHERE name <> run_column AND NOT (?1 = 'runs' AND name = 'key')"
 
 static const char *const format_names[] = {"csv", "jsonl", NULL};

@@ -89,9 +89,10 @@ const struct command sql_command = {
     .summary = "Ask anything else, in SQL",
     .usage = "[OPTION...] QUERY INPUT...",
     .details =
-        "The tables are runs, log_files, pauses, phases, ages, promotion, cycles,\n"
-        "concurrent_phases, safepoints, stalls, notices, samples, settings, class_histograms\n"
-        "and unrecognized_lines. percentile(value, p) is exact. Nothing is changed.",
+        "The tables are runs, log_files, collections, pauses, phases, subphases, ages, promotion,\n"
+        "cycles, concurrent_phases, safepoints, stalls, notices, samples, settings,\n"
+        "class_histograms and unrecognized_lines. percentile(value, p) is exact. To find a time\n"
+        "that a log or a report prints, use the column local_time. Nothing is changed.",
     .examples = "gclog sql 'SELECT kind, count(*), percentile(duration_ms, 99) FROM pauses GROUP "
                 "BY 1' gc.log\n"
                 "gclog sql --format csv 'SELECT * FROM pauses' gc.db\n"

@@ -1,5 +1,6 @@
 #include "store/ingest/ingest.h"
 
+#include "store/collections/stored_collections.h"
 #include "store/journal.h"
 #include "store/runs/runs.h"
 
@@ -58,6 +59,8 @@ gclog_status ingest_end(struct ingest *ingest, gclog_status status, gclog_error 
     recorder_close(&ingest->recorder);
     log_reading_free(ingest->reading);
     catalog_free(&ingest->catalog);
+    if (status == GCLOG_OK)
+        status = collections_commit(ingest->db, error);
     return ingest->db->read_only ? status : db_end(ingest->db, status, error);
 }
 

@@ -71,6 +71,7 @@ struct replay {
     void *context;
     int64_t zero_ns;
     const gclog_jvm *jvm; /* NULL leaves region counts as they are. */
+    stored_event_fn take; /* In place of `receive`. */
 };
 
 static void read_pause_detail(gclog_pause *pause, struct pause_detail *detail,
@@ -113,19 +114,26 @@ static bool read_event(gclog_event *event, struct pause_detail *detail, const st
     return true;
 }
 
-static bool pass_on(const struct replay *replay, const gclog_event *event)
+static gclog_status pass_on(const struct replay *replay, int64_t id, const gclog_event *event,
+                            gclog_error *error)
 {
-    return !(replay->wanted & GCLOG_WANT(event->type)) || replay->receive(replay->context, event);
+    if (!(replay->wanted & GCLOG_WANT(event->type)))
+        return GCLOG_OK;
+    if (replay->take)
+        return replay->take(replay->context, id, event, error);
+    return replay->receive(replay->context, event) ? GCLOG_OK
+                                                   : FAIL(error, GCLOG_STOPPED, "stopped");
 }
 
-static bool raise_gap(const struct replay *replay, int64_t line, int64_t clock_ns)
+static gclog_status raise_gap(const struct replay *replay, int64_t line, int64_t clock_ns,
+                              gclog_error *error)
 {
     gclog_event gap;
     gclog_event_init(&gap, GCLOG_EVENT_GAP);
     gap.file = replay->file;
     gap.line = line;
     gap.clock_ns = clock_ns;
-    return pass_on(replay, &gap);
+    return pass_on(replay, 0, &gap, error);
 }
 
 static bool shows_gap(const gclog_event *event)
@@ -144,21 +152,49 @@ static gclog_status replay_batch(void *context, const struct batch *batch, gclog
         gclog_event_init(&event, (gclog_event_type)batch->cells[cell++]);
         if (!read_event(&event, &detail, replay, batch, batch->cells + cell))
             return FAIL(error, GCLOG_EFORMAT, "%s: a row has lost its title", replay->db->name);
+        if (shows_gap(&event))
+            TRY(raise_gap(replay, event.line, event.clock_ns, error));
+        TRY(pass_on(replay, batch->cells[cell + ID_COLUMN], &event, error));
         cell += row_tables[event.type].width;
-        if ((shows_gap(&event) && !raise_gap(replay, event.line, event.clock_ns)) ||
-            !pass_on(replay, &event))
-            return FAIL(error, GCLOG_STOPPED, "stopped");
     }
     return GCLOG_OK;
+}
+
+static gclog_status replay_lines(struct replay *replay, struct line_range lines, gclog_error *error)
+{
+    unsigned tables = replay->wanted;
+    if (tables & GCLOG_WANT(GCLOG_EVENT_GAP))
+        tables |= GCLOG_WANT(GCLOG_EVENT_NOTICE);
+    return scan_lines(replay->db->replay_cache->scanner, lines, tables, replay_batch, replay,
+                      error);
+}
+
+static struct line_range whole_part(int64_t part_id)
+{
+    return (struct line_range){part_id, HEAD_LINE, TAIL_LINE};
 }
 
 gclog_status replay_part(gclog_db *db, int64_t part_id, gclog_event_fn receive, void *context,
                          gclog_error *error)
 {
     TRY(open_cache(db, error));
-    struct replay replay = {db, db->name, ~GCLOG_WANT(GCLOG_EVENT_GAP), receive, context};
-    return scan_part(db->replay_cache->scanner, part_id, replay.wanted, replay_batch, &replay,
-                     error);
+    struct replay replay = {db, db->name, PUBLIC_WANTS & ~GCLOG_WANT(GCLOG_EVENT_GAP), receive,
+                            context};
+    return replay_lines(&replay, whole_part(part_id), error);
+}
+
+gclog_status replay_heap_sizes(gclog_db *db, struct line_range lines, const gclog_jvm *jvm,
+                               unsigned wanted, stored_event_fn take, void *context,
+                               gclog_error *error)
+{
+    TRY(open_cache(db, error));
+    struct replay replay = {db,
+                            db->name,
+                            wanted | WANT_ONLY_HEAP_SIZES | WANT_ONE_THREAD,
+                            .context = context,
+                            .jvm = jvm,
+                            .take = take};
+    return replay_lines(&replay, lines, error);
 }
 
 static gclog_status replay_part_of_run(struct replay *replay, sqlite3_stmt *part,
@@ -172,21 +208,17 @@ static gclog_status replay_part_of_run(struct replay *replay, sqlite3_stmt *part
         return FAIL_NO_MEMORY(error);
     replay->file = file->text;
     replay->zero_ns = column_integer(part, 5);
-    if (sqlite3_column_int(part, 2) &&
-        !raise_gap(replay, column_integer(part, 3),
-                   known_difference(column_integer(part, 4), replay->zero_ns)))
-        return FAIL(error, GCLOG_STOPPED, "stopped");
-    unsigned tables = replay->wanted;
-    if (tables & GCLOG_WANT(GCLOG_EVENT_GAP))
-        tables |= GCLOG_WANT(GCLOG_EVENT_NOTICE);
-    return scan_part(cache->scanner, column_integer(part, 0), tables, replay_batch, replay, error);
+    if (sqlite3_column_int(part, 2))
+        TRY(raise_gap(replay, column_integer(part, 3),
+                      known_difference(column_integer(part, 4), replay->zero_ns), error));
+    return replay_lines(replay, whole_part(column_integer(part, 0)), error);
 }
 
 gclog_status gclog_db_replay(gclog_db *db, const gclog_run *run, unsigned wanted,
                              gclog_event_fn receive, void *context, gclog_error *error)
 {
     TRY(open_cache(db, error));
-    struct replay replay = {db, NULL, wanted, receive, context, .jvm = &run->jvm};
+    struct replay replay = {db, NULL, wanted & PUBLIC_WANTS, receive, context, .jvm = &run->jvm};
     sqlite3_stmt *parts = db->replay_cache->parts;
     sqlite3_bind_int64(parts, 1, run->id);
     gclog_status status = GCLOG_OK;

@@ -142,10 +142,14 @@ static uint64_t columns_to_read(const struct scan_cursor *cursor, unsigned wante
         columns &= ~(UINT64_C(1) << (first_text + PHASES_TEXT));
     if (cursor->table == GCLOG_EVENT_PAUSE && !(wanted & GCLOG_WANT_PAUSE_AGES))
         columns &= ~(UINT64_C(1) << (first_text + AGES_TEXT));
+    if (cursor->table == GCLOG_EVENT_PAUSE && wanted & WANT_ONLY_HEAP_SIZES)
+        for (size_t i = FIRST_FIELD_COLUMN; i < row_tables[cursor->table].width; i++)
+            if (!row_tables[cursor->table].columns[i].tells_occupancy)
+                columns &= ~(UINT64_C(1) << i);
     return columns;
 }
 
-static gclog_status open_cursors(struct scanner *scanner, int64_t part_id, unsigned wanted,
+static gclog_status open_cursors(struct scanner *scanner, struct line_range lines, unsigned wanted,
                                  gclog_error *error)
 {
     scanner->open_count = 0;
@@ -159,8 +163,8 @@ static gclog_status open_cursors(struct scanner *scanner, int64_t part_id, unsig
         }
         if (!batch_reserve(&cursor->rows, 0))
             return FAIL_NO_MEMORY(error);
-        sqlite3_bind_int64(cursor->statement, 1, row_id(part_id, HEAD_LINE));
-        sqlite3_bind_int64(cursor->statement, 2, row_id(part_id, TAIL_LINE));
+        sqlite3_bind_int64(cursor->statement, 1, row_id(lines.part_id, lines.first));
+        sqlite3_bind_int64(cursor->statement, 2, row_id(lines.part_id, lines.end) - 1);
         cursor->next_cell = cursor->rows.cell_count;
         cursor->ended = false;
         if (has_row(scanner, cursor))
@@ -237,16 +241,29 @@ static gclog_status scan_on_thread(struct scanner *scanner, batch_fn take, void 
     return status;
 }
 
-gclog_status scan_part(struct scanner *scanner, int64_t part_id, unsigned wanted, batch_fn take,
-                       void *context, gclog_error *error)
+static gclog_status scan_here(struct scanner *scanner, batch_fn take, void *context,
+                              gclog_error *error)
+{
+    TRY(take(context, &scanner->batch, error));
+    while (scanner->open_count > 0) {
+        scanner->batch.cell_count = scanner->batch.text_length = 0;
+        fill_batch(scanner);
+        TRY(take(context, &scanner->batch, error));
+    }
+    return GCLOG_OK;
+}
+
+gclog_status scan_lines(struct scanner *scanner, struct line_range lines, unsigned wanted,
+                        batch_fn take, void *context, gclog_error *error)
 {
     scanner->batch.cell_count = scanner->batch.text_length = 0;
     scanner->out_of_memory = false;
-    gclog_status status = open_cursors(scanner, part_id, wanted, error);
+    gclog_status status = open_cursors(scanner, lines, wanted, error);
     if (status == GCLOG_OK) {
         fill_batch(scanner);
-        status = scanner->open_count > 0 ? scan_on_thread(scanner, take, context, error)
-                                         : take(context, &scanner->batch, error);
+        status = scanner->open_count > 0 && !(wanted & WANT_ONE_THREAD)
+                     ? scan_on_thread(scanner, take, context, error)
+                     : scan_here(scanner, take, context, error);
     }
     for (size_t i = 0; i < EVENT_TABLES; i++)
         if (sqlite3_reset(scanner->cursors[i].statement) != SQLITE_OK && status == GCLOG_OK)

@@ -13,11 +13,19 @@ void scanner_free(struct scanner *scanner);
 /* Takes a batch of rows, each after a cell that names its table. A failure ends the scan. */
 typedef gclog_status (*batch_fn)(void *context, const struct batch *batch, gclog_error *error);
 
+/* Beside the GCLOG_WANT bits. */
+enum {
+    WANT_ONLY_HEAP_SIZES =
+        1 << 24, /* Of a pause, only the title and the columns that tell occupancy. */
+    WANT_ONE_THREAD = 1 << 25,
+    PUBLIC_WANTS = WANT_ONLY_HEAP_SIZES - 1
+};
+
 /*
- * `wanted` has GCLOG_WANT bits. A long part is read on another thread while `take` runs on this
- * one, so `take` must not use the database.
+ * Many rows are read on another thread while `take` runs on this one. So it must not use the
+ * database, unless one thread is wanted.
  */
-gclog_status scan_part(struct scanner *scanner, int64_t part_id, unsigned wanted, batch_fn take,
-                       void *context, gclog_error *error);
+gclog_status scan_lines(struct scanner *scanner, struct line_range lines, unsigned wanted,
+                        batch_fn take, void *context, gclog_error *error);
 
 #endif

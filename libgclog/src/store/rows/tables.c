@@ -4,20 +4,20 @@
 #define AT(field) offsetof(gclog_event, field)
 #define FIELD(type, name) {#name, AT(type.name)}
 #define WHEN {"id"}, {"title"}, {"gc_id", AT(gc_id)}, {"clock_ns", AT(clock_ns)}, {"epoch_ms", AT(epoch_ms)}
-#define USED(type, pool) {#pool "_before", AT(type.pool.before)}, {#pool "_after", AT(type.pool.after)}
-#define POOL(type, pool) USED(type, pool), {#pool "_capacity", AT(type.pool.capacity)}
+#define USED(type, pool, whole) {#pool "_before", AT(type.pool.before), whole}, {#pool "_after", AT(type.pool.after), whole}
+#define POOL(type, pool, whole) USED(type, pool, whole), {#pool "_capacity", AT(type.pool.capacity)}
 /* clang-format on */
 
 /* The bits of used_columns are in the order of these lists, which is thus part of the format. */
 static const struct row_column pause[] = {
     WHEN,
     FIELD(pause, duration_ns),
-    POOL(pause, heap),
-    POOL(pause, young),
-    POOL(pause, survivor),
-    POOL(pause, old),
-    USED(pause, humongous),
-    POOL(pause, metaspace),
+    POOL(pause, heap, true),
+    POOL(pause, young, true),
+    POOL(pause, survivor, false),
+    POOL(pause, old, true),
+    USED(pause, humongous, false),
+    POOL(pause, metaspace, false),
     FIELD(pause, user_ns),
     FIELD(pause, sys_ns),
     FIELD(pause, real_ns),
@@ -31,7 +31,7 @@ static const struct row_column pause[] = {
 static const struct row_column cycle[] = {
     WHEN,
     FIELD(cycle, duration_ns),
-    POOL(cycle, heap),
+    POOL(cycle, heap, true),
     FIELD(cycle, heap_before_percent),
     FIELD(cycle, live_bytes),
     FIELD(cycle, allocated_bytes),
@@ -43,7 +43,7 @@ static const struct row_column cycle[] = {
     FIELD(cycle, tenuring_threshold),
 };
 static const struct row_column concurrent_phase[] = {WHEN, FIELD(concurrent_phase, duration_ns),
-                                                     POOL(concurrent_phase, heap)};
+                                                     POOL(concurrent_phase, heap, true)};
 static const struct row_column safepoint[] = {WHEN, FIELD(safepoint, reach_ns),
                                               FIELD(safepoint, total_ns)};
 static const struct row_column stall[] = {WHEN, FIELD(stall, duration_ns), FIELD(stall, thread)};
@@ -61,6 +61,20 @@ static const struct row_column class_count[] = {
 };
 static const struct row_column unrecognized[] = {WHEN, {"text", AT(unrecognized)}};
 static const struct row_column edge[] = {{"id"}, {"bytes"}};
+static const struct row_column checkpoint[] = {{"id"}, {"bytes"}};
+static const struct row_column collection[] = {
+    {"id"},
+    {"kind"},
+    {"heap_before"},
+    {"heap_after"},
+    {"live_bytes"},
+    {"allocated_bytes"},
+    {"promoted_bytes"},
+    {"pause_id"},
+    {"cycle_id"},
+    {"concurrent_phase_id"},
+    {"sample_id"},
+};
 
 #define TABLE(name) #name "_rows", name, COUNT_OF(name)
 
@@ -76,7 +90,17 @@ const struct row_table row_tables[ROW_TABLES] = {
     [GCLOG_EVENT_CLASS_COUNT] = {TABLE(class_count)},
     [GCLOG_EVENT_UNRECOGNIZED] = {TABLE(unrecognized), .text_count = 1},
     [EDGE_TABLE] = {TABLE(edge), .text_count = 1},
+    [COLLECTION_TABLE] = {TABLE(collection)},
+    [CHECKPOINT_TABLE] = {TABLE(checkpoint), .text_count = 1},
 };
+
+/* From a line earlier, where the parser puts its notice of a jump in the GC ids. */
+static gclog_status note_change(gclog_db *db, long long part_id, long long first_line,
+                                long long last_line, gclog_error *error)
+{
+    return db_exec(db, error, "INSERT OR IGNORE INTO changed_lines VALUES (%lld, %lld, %lld)",
+                   part_id, first_line - 1, last_line);
+}
 
 gclog_status delete_rows(gclog_db *db, int64_t part_id, int64_t first_line, int64_t last_line,
                          gclog_error *error)
@@ -84,7 +108,7 @@ gclog_status delete_rows(gclog_db *db, int64_t part_id, int64_t first_line, int6
     for (size_t i = 0; i < ROW_TABLES; i++)
         TRY(db_exec(db, error, "DELETE FROM %s WHERE id >= %lld AND id < %lld", row_tables[i].name,
                     row_id(part_id, first_line), row_id(part_id, last_line + 1)));
-    return GCLOG_OK;
+    return note_change(db, part_id, first_line, last_line, error);
 }
 
 gclog_status move_rows(gclog_db *db, int64_t part_id, int64_t new_part_id, int64_t last_line,
@@ -95,5 +119,6 @@ gclog_status move_rows(gclog_db *db, int64_t part_id, int64_t new_part_id, int64
         TRY(db_exec(db, error, "UPDATE %s SET id = id + %lld WHERE id >= %lld AND id < %lld",
                     row_tables[i].name, row_id(new_part_id, HEAD_LINE) - first_id, first_id,
                     row_id(part_id, last_line + 1)));
-    return GCLOG_OK;
+    TRY(note_change(db, part_id, HEAD_LINE, last_line, error));
+    return note_change(db, new_part_id, HEAD_LINE, TAIL_LINE, error);
 }

@@ -8,6 +8,8 @@
 enum {
     EVENT_TABLES = GCLOG_EVENT_UNRECOGNIZED + 1,
     EDGE_TABLE = EVENT_TABLES,
+    COLLECTION_TABLE,
+    CHECKPOINT_TABLE,
     ROW_TABLES
 };
 
@@ -22,6 +24,7 @@ enum {
 struct row_column {
     const char *name;
     size_t offset; /* In gclog_event. 0 for a column that is not simply one of its fields. */
+    bool tells_occupancy;
 };
 
 /* A row has integers and then texts. Those of an event start with an id and a title. */
@@ -71,7 +74,17 @@ static inline int64_t line_of_row(int64_t id)
     return (id >> LINE_SHIFT) & TAIL_LINE;
 }
 
-/* Deletes a part's rows from one line up to and including another. */
+/* The lines of a part from `first` up to, but not including, `end`. */
+struct line_range {
+    int64_t part_id;
+    int64_t first;
+    int64_t end;
+};
+
+/*
+ * Deletes a part's rows from one line up to and including another. It must come before any row is
+ * added to a part that is stored, since it also notes that those lines need interpreting again.
+ */
 gclog_status delete_rows(gclog_db *db, int64_t part_id, int64_t first_line, int64_t last_line,
                          gclog_error *error);
 /* Gives a part's rows, from its head up to and including a line, to another part. */

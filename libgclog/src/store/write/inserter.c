@@ -13,11 +13,6 @@ struct inserter {
     uint64_t columns[ROW_TABLES]; /* Those that the statement reads; the others have been NULL. */
 };
 
-struct batch_table {
-    sqlite3_vtab base;
-    struct inserter *inserter;
-};
-
 struct batch_cursor {
     sqlite3_vtab_cursor base;
     const int64_t *row;
@@ -27,24 +22,21 @@ struct batch_cursor {
     const struct batch *batch;
 };
 
-static int connect_table(sqlite3 *sqlite, void *inserter, int count, const char *const *arguments,
+static int connect_table(sqlite3 *sqlite, void *context, int count, const char *const *arguments,
                          sqlite3_vtab **out, char **message)
 {
-    (void)count, (void)arguments, (void)message;
+    (void)context, (void)count, (void)arguments, (void)message;
     sqlite3_str *text = sqlite3_str_new(sqlite);
     for (int i = 0; i < MAX_COLUMNS; i++)
         sqlite3_str_appendf(text, "%sc%d", i == 0 ? "CREATE TABLE x(" : ",", i);
-    sqlite3_str_appendall(text, ")");
+    sqlite3_str_appendall(text, ",inserter HIDDEN)");
     char *sql = sqlite3_str_finish(text);
     int code = sql ? sqlite3_declare_vtab(sqlite, sql) : SQLITE_NOMEM;
     sqlite3_free(sql);
     if (code != SQLITE_OK)
         return code;
-    struct batch_table *table = calloc(1, sizeof *table);
-    if (!table)
+    if (!(*out = calloc(1, sizeof **out)))
         return SQLITE_NOMEM;
-    table->inserter = inserter;
-    *out = &table->base;
     return sqlite3_vtab_config(sqlite, SQLITE_VTAB_DIRECTONLY);
 }
 
@@ -56,7 +48,11 @@ static int disconnect_table(sqlite3_vtab *table)
 
 static int choose_index(sqlite3_vtab *table, sqlite3_index_info *info)
 {
-    (void)table, (void)info;
+    (void)table;
+    if (info->nConstraint != 1 || !info->aConstraint[0].usable)
+        return SQLITE_CONSTRAINT;
+    info->aConstraintUsage[0].argvIndex = 1;
+    info->aConstraintUsage[0].omit = true;
     return SQLITE_OK;
 }
 
@@ -77,9 +73,12 @@ static int close_cursor(sqlite3_vtab_cursor *cursor)
 static int start_cursor(sqlite3_vtab_cursor *base, int index, const char *index_name, int count,
                         sqlite3_value **arguments)
 {
-    (void)index, (void)index_name, (void)count, (void)arguments;
+    (void)index, (void)index_name, (void)count;
     struct batch_cursor *cursor = (struct batch_cursor *)base;
-    const struct batch *batch = ((struct batch_table *)base->pVtab)->inserter->batch;
+    const struct inserter *inserter = sqlite3_value_pointer(arguments[0], MODULE_NAME);
+    if (!inserter)
+        return SQLITE_MISUSE;
+    const struct batch *batch = inserter->batch;
     cursor->batch = batch;
     cursor->row = batch->cells;
     cursor->end = batch->cells + batch->cell_count;
@@ -138,8 +137,11 @@ gclog_status inserter_new(struct inserter **out, gclog_db *db, gclog_error *erro
     if (!inserter)
         return FAIL_NO_MEMORY(error);
     inserter->db = db;
-    if (sqlite3_create_module(db->sqlite, MODULE_NAME, &module, inserter) != SQLITE_OK)
+    /* It stays, since taking a module away would stop a query that is running. */
+    if (!db->takes_batches &&
+        sqlite3_create_module(db->sqlite, MODULE_NAME, &module, NULL) != SQLITE_OK)
         return db_failure(db, error);
+    db->takes_batches = true;
     return GCLOG_OK;
 }
 
@@ -155,6 +157,21 @@ static uint64_t columns_in_use(const struct batch *batch, uint64_t columns)
     return columns;
 }
 
+/* In the stored order, which an upgrade may have changed. In any other, SQLite copies each value.
+ */
+static char *value_list(const struct row_table *table, uint64_t columns, sqlite3_stmt *stored)
+{
+    sqlite3_str *list = sqlite3_str_new(NULL);
+    for (int place = 0; place < sqlite3_column_count(stored); place++) {
+        size_t i = 0;
+        while (i < table->width &&
+               sqlite3_stricmp(table->columns[i].name, sqlite3_column_name(stored, place)) != 0)
+            i++;
+        sqlite3_str_appendf(list, columns >> i & 1 ? "%sc%d" : "%sNULL", place ? "," : "", (int)i);
+    }
+    return sqlite3_str_finish(list);
+}
+
 static gclog_status prepare_insert(struct inserter *inserter, const struct batch *batch,
                                    uint64_t columns, gclog_error *error)
 {
@@ -167,20 +184,18 @@ static gclog_status prepare_insert(struct inserter *inserter, const struct batch
                 " ON CONFLICT DO UPDATE SET bits = bits | excluded.bits",
                 row_tables[batch->table].name, (unsigned long long)columns));
     const struct row_table *table = &row_tables[batch->table];
-    sqlite3_str *sql = sqlite3_str_new(NULL);
-    /* OR FAIL spares a statement journal: on failure the whole transaction is rolled back. */
-    sqlite3_str_appendf(sql, "INSERT OR FAIL INTO %s (id", table->name);
-    for (size_t i = 1; i < table->width; i++)
-        if (columns >> i & 1)
-            sqlite3_str_appendf(sql, ",%s", table->columns[i].name);
-    sqlite3_str_appendall(sql, ") SELECT c0");
-    for (size_t i = 1; i < table->width; i++)
-        if (columns >> i & 1)
-            sqlite3_str_appendf(sql, ",c%d", (int)i);
-    char *text = sqlite3_str_finish(sql);
-    if (!text)
+    sqlite3_stmt *stored;
+    TRY(db_prepare(&stored, inserter->db, error, "SELECT * FROM %s", table->name));
+    char *values = value_list(table, columns, stored);
+    sqlite3_finalize(stored);
+    if (!values)
         return FAIL_NO_MEMORY(error);
-    return db_prepare(statement, inserter->db, error, "%z FROM " MODULE_NAME, text);
+    /* OR FAIL spares a statement journal: on failure the whole transaction is rolled back. */
+    TRY(db_prepare(statement, inserter->db, error,
+                   "INSERT OR FAIL INTO %s SELECT %z FROM " MODULE_NAME "(?)", table->name,
+                   values));
+    sqlite3_bind_pointer(*statement, 1, inserter, MODULE_NAME, NULL);
+    return GCLOG_OK;
 }
 
 gclog_status inserter_insert(struct inserter *inserter, const struct batch *batch,
@@ -201,6 +216,5 @@ void inserter_free(struct inserter *inserter)
         return;
     for (size_t i = 0; i < ROW_TABLES; i++)
         sqlite3_finalize(inserter->statements[i]);
-    sqlite3_create_module(inserter->db->sqlite, MODULE_NAME, NULL, NULL);
     free(inserter);
 }
