@@ -5,34 +5,51 @@
 
 #include <gclog/parser.h>
 
+#include <fcntl.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
 
 enum {
     PIECES = 5,
+    MOST_PIECES = 24,
     HEADER_BYTES = 4000,
     EXCERPT_BYTES = 120000
 };
 
-static const char *const logs[] = {
-    FIXTURE("jdk17-g1-leak.log"),
-    FIXTURE("jdk11-serial-leak.log.xz"),
-    FIXTURE("jdk11-cms-sawtooth.log.xz"),
-    FIXTURE("jdk21-parallel-premature.log.xz"),
-    FIXTURE("jdk17-zgc-leak.log.xz"),
-    FIXTURE("jdk21-genzgc-sawtooth.log.xz"),
-    FIXTURE("jdk21-shenandoah-leak.log.xz"),
-    FIXTURE("jdk8/g1.log.xz"),
-    FIXTURE("jdk8/cms.log.xz"),
-    FIXTURE("jdk8/parallel.log.xz"),
+static const struct {
+    const char *path;
+    const char *sed; /* Makes another form of it. */
+} logs[] = {
+    {FIXTURE("jdk17-g1-leak.log")},
+    {FIXTURE("jdk11-g1-steady.log.xz")},
+    {FIXTURE("jdk11-serial-leak.log.xz")},
+    {FIXTURE("jdk11-cms-sawtooth.log.xz")},
+    {FIXTURE("jdk21-parallel-premature.log.xz")},
+    {FIXTURE("jdk17-zgc-leak.log.xz")},
+    {FIXTURE("jdk21-genzgc-sawtooth.log.xz")},
+    {FIXTURE("jdk21-shenandoah-leak.log.xz")},
+    {FIXTURE("jdk8/g1.log.xz")},
+    {FIXTURE("jdk8/cms.log.xz")},
+    {FIXTURE("jdk8/parallel.log.xz")},
+    {FIXTURE("jdk8/serial.log.xz")},
+    /* -Xlog:gc, and a log without a clock. */
+    {FIXTURE("jdk17-g1-leak.log"), "/\\[gc *\\]/!d"},
+    {FIXTURE("jdk21-genzgc-sawtooth.log.xz"), "/\\[gc *\\]/!d"},
+    {FIXTURE("jdk21-parallel-premature.log.xz"), "s/^\\[[^]]*\\] //"},
+};
+
+struct piece_of_log {
+    size_t start;
+    size_t end;
 };
 
 struct cut_log {
-    const char *path;
+    size_t number; /* Of the seed. */
     char *text;
     size_t length;
-    size_t cuts[PIECES + 1]; /* From 0 to `length`. */
-    char *rows;              /* Of the whole. */
+    struct piece_of_log pieces[MOST_PIECES];
+    size_t count;
+    char *rows; /* Of the whole. */
     unsigned short seed[3];
 };
 
@@ -57,22 +74,46 @@ static char *rows_of(const char *input)
     return rows;
 }
 
-static struct cut_log cut_up(size_t seed, bool between_lines)
+/* The start of the line that many after the one at `offset`. */
+static size_t lines_on(const struct cut_log *log, size_t offset, size_t lines)
 {
-    struct cut_log log = {.path = logs[seed % COUNT_OF(logs)],
-                          .seed = {(unsigned short)seed, 2, 3}};
-    log.text = fixture_text(log.path, &log.length);
+    while (lines-- > 0 && offset < log->length)
+        offset = (size_t)(strchr(log->text + offset, '\n') + 1 - log->text);
+    return offset;
+}
+
+static struct cut_log read_log(size_t seed)
+{
+    struct cut_log log = {seed, .seed = {(unsigned short)seed, 2, 3}};
+    const char *sed = logs[seed % COUNT_OF(logs)].sed;
+    char *text = fixture_text(logs[seed % COUNT_OF(logs)].path, &log.length);
+    write_file("whole.log", text, log.length);
+    free(text);
+    struct outcome outcome = shell("sed '%s' whole.log", sed ? sed : "");
+    free(outcome.err);
+    log.text = outcome.out;
+    log.length = strlen(log.text);
     if (log.length > EXCERPT_BYTES)
-        log.length = (size_t)(strchr(log.text + EXCERPT_BYTES, '\n') + 1 - log.text);
-    for (size_t i = 1; i < PIECES; i++) {
-        /* No JVM rotates its log within the header. */
-        size_t start = between_lines && i == 1 ? HEADER_BYTES : log.length * (i - 1) / (PIECES - 1);
-        size_t at = start + below(&log, log.length / PIECES);
-        log.cuts[i] = between_lines ? (size_t)(strchr(log.text + at, '\n') + 1 - log.text) : at + 1;
-    }
-    log.cuts[PIECES] = log.length;
+        log.length = lines_on(&log, EXCERPT_BYTES, 1);
     write_file("whole.log", log.text, log.length);
     log.rows = rows_of("whole.log");
+    return log;
+}
+
+/* Into pieces that adjoin. */
+static struct cut_log cut_up(size_t seed, bool between_lines)
+{
+    struct cut_log log = read_log(seed);
+    for (size_t i = 1; i < PIECES; i++) {
+        /* No JVM rotates its log within the header. */
+        size_t first = between_lines ? HEADER_BYTES : 0,
+               share = (log.length - first) / (PIECES - 1);
+        size_t at = first + share * (i - 1) + below(&log, share * 4 / 5);
+        log.pieces[i - 1].end = log.pieces[i].start =
+            between_lines ? lines_on(&log, at, 1) : at + 1;
+    }
+    log.pieces[PIECES - 1].end = log.length;
+    log.count = PIECES;
     return log;
 }
 
@@ -83,9 +124,11 @@ static void assert_same_rows(struct cut_log *log, const char *input)
     while (rows[same] && rows[same] == log->rows[same])
         same++;
     size_t from = same > 200 ? same - 200 : 0;
+    for (size_t i = 0; rows[same] != log->rows[same] && i < log->count; i++)
+        print_error("%zu-%zu ", log->pieces[i].start, log->pieces[i].end);
     if (rows[same] != log->rows[same])
-        fail_msg("%s, cut at %zu %zu %zu %zu:\n%.400s\nis not\n%.400s", log->path, log->cuts[1],
-                 log->cuts[2], log->cuts[3], log->cuts[4], rows + from, log->rows + from);
+        fail_msg("%s with seed %zu:\n%.400s\nis not\n%.400s", input, log->number, rows + from,
+                 log->rows + from);
     free(rows);
 }
 
@@ -93,16 +136,7 @@ static void finish_with(struct cut_log *log)
 {
     free(log->text);
     free(log->rows);
-    remove("gc.db");
-}
-
-static void shuffle(struct cut_log *log, size_t *order)
-{
-    for (size_t i = 0; i < PIECES; i++) {
-        size_t other = below(log, i + 1);
-        order[i] = i == other ? i : order[other];
-        order[other] = i;
-    }
+    assert_tells("rm -rf gc.db set", 0, "");
 }
 
 /* The first bytes of a log may be too few to be one yet. */
@@ -122,12 +156,36 @@ static size_t seed_count(void)
     return COUNT_OF(logs) * (rounds ? strtoul(rounds, NULL, 10) : 1);
 }
 
+/* Writes the pieces under names that hide their order, and ingests them singly and together. */
+static void assert_pieces_give_the_whole(struct cut_log *log, const char *stem)
+{
+    size_t order[MOST_PIECES];
+    for (size_t i = 0; i < log->count; i++) {
+        size_t other = below(log, i + 1);
+        order[i] = i == other ? i : order[other];
+        order[other] = i;
+    }
+    mkdir("set", 0777);
+    for (size_t n = 0; n < log->count; n++) {
+        char name[32];
+        struct piece_of_log piece = log->pieces[order[n]];
+        snprintf(name, sizeof name, "set/%s%zu", stem, n);
+        write_file(name, log->text + piece.start, piece.end - piece.start);
+        struct timespec written = {1798884000, (long)piece.end};
+        assert_int_equal(utimensat(AT_FDCWD, name, (struct timespec[]){written, written}, 0), 0);
+        try_ingest(name);
+    }
+    assert_same_rows(log, "set");
+    assert_same_rows(log, "gc.db");
+    finish_with(log);
+}
+
 static void a_growing_file(void **state)
 {
     for (size_t seed = 0; seed < seed_count(); seed++) {
         struct cut_log log = cut_up(seed, false);
-        for (size_t piece = 1; piece <= PIECES; piece++) {
-            write_file("gc.log", log.text, log.cuts[piece]);
+        for (size_t piece = 0; piece < log.count; piece++) {
+            write_file("gc.log", log.text, log.pieces[piece].end);
             try_ingest("gc.log");
         }
         assert_same_rows(&log, "gc.db");
@@ -137,41 +195,73 @@ static void a_growing_file(void **state)
 
 static void a_rotated_set_in_any_order(void **state)
 {
-    mkdir("set", 0777);
     for (size_t seed = 0; seed < seed_count(); seed++) {
         struct cut_log log = cut_up(seed, true);
-        size_t order[PIECES];
-        shuffle(&log, order);
-        for (size_t n = 0; n < PIECES; n++) {
-            char name[32];
-            size_t piece = order[n];
-            snprintf(name, sizeof name, "set/gc.log.%zu", n);
-            write_file(name, log.text + log.cuts[piece], log.cuts[piece + 1] - log.cuts[piece]);
-            try_ingest(name);
-        }
-        assert_same_rows(&log, "set");
-        assert_same_rows(&log, "gc.db");
-        finish_with(&log);
+        assert_pieces_give_the_whole(&log, "gc.log.");
     }
 }
 
-/* As `kubectl logs --tail` gives them: each reaches far into the next. */
-static void overlapping_excerpts_in_any_order(void **state)
+/* JDK 8 rotates between records only, and without a clock such files have no order. */
+static void rotated_files_smaller_than_a_record(void **state)
+{
+    for (size_t seed = 0; seed < seed_count(); seed++) {
+        struct cut_log log = read_log(seed);
+        if (log.text[0] != '[') {
+            finish_with(&log);
+            continue;
+        }
+        size_t at = lines_on(&log, HEADER_BYTES + below(&log, (log.length - HEADER_BYTES) / 2), 1);
+        for (log.count = 1; log.count < 12; log.count++) {
+            log.pieces[log.count - 1].end = log.pieces[log.count].start = at;
+            at = lines_on(&log, at, 1 + below(&log, 6));
+        }
+        log.pieces[log.count - 1].end = log.length;
+        assert_pieces_give_the_whole(&log, "gc.log.");
+    }
+}
+
+/* Past the next line that has a stamp or an id, and so shows whose it is. */
+static size_t past_telling_line(const struct cut_log *log, size_t offset)
+{
+    while (offset < log->length && !strchr("[G0123456789", log->text[offset]))
+        offset = lines_on(log, offset, 1);
+    return lines_on(log, offset, log->text[offset] == 'G' ? 2 : 1);
+}
+
+/* Each piece reaches into those after it, by a line or two or by any amount. Some more lie
+ * anywhere. */
+static void overlap_irregularly(struct cut_log *log, bool may_adjoin)
+{
+    for (struct piece_of_log *piece = log->pieces; piece < log->pieces + PIECES - 1; piece++) {
+        static const size_t most_lines[] = {1, 4, 40, 1000};
+        size_t lines = below(log, most_lines[below(log, COUNT_OF(most_lines))]);
+        piece->end =
+            lines_on(log, may_adjoin ? piece->end : past_telling_line(log, piece->end), lines);
+    }
+    for (size_t more = below(log, 4); more > 0; more--) {
+        size_t start = lines_on(log, below(log, log->length * 2 / 3), 1);
+        size_t end = lines_on(log, start + log->length / 4 + below(log, log->length / 2), 1);
+        log->pieces[log->count++] =
+            (struct piece_of_log){start, end < log->length ? end : log->length};
+    }
+}
+
+/* As `kubectl logs --tail` gives them. Only what they share shows that they are one JVM's. */
+static void overlapping_snapshots_in_any_order(void **state)
 {
     for (size_t seed = 0; seed < seed_count(); seed++) {
         struct cut_log log = cut_up(seed, true);
-        size_t order[PIECES];
-        shuffle(&log, order);
-        for (size_t n = 0; n < PIECES; n++) {
-            char name[32];
-            size_t start = log.cuts[order[n]],
-                   end = order[n] + 3 < PIECES ? log.cuts[order[n] + 3] : log.length;
-            snprintf(name, sizeof name, "excerpt-%zu", n);
-            write_file(name, log.text + start, end - start);
-            try_ingest(name);
-        }
-        assert_same_rows(&log, "gc.db");
-        finish_with(&log);
+        overlap_irregularly(&log, false);
+        assert_pieces_give_the_whole(&log, "snapshot-");
+    }
+}
+
+static void a_rotated_set_whose_files_overlap_or_adjoin(void **state)
+{
+    for (size_t seed = 0; seed < seed_count(); seed++) {
+        struct cut_log log = cut_up(seed, true);
+        overlap_irregularly(&log, true);
+        assert_pieces_give_the_whole(&log, "gc.log.");
     }
 }
 
@@ -217,7 +307,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(a_growing_file),
         scratch_test(a_rotated_set_in_any_order),
-        scratch_test(overlapping_excerpts_in_any_order),
+        scratch_test(rotated_files_smaller_than_a_record),
+        scratch_test(overlapping_snapshots_in_any_order),
+        scratch_test(a_rotated_set_whose_files_overlap_or_adjoin),
         scratch_test(a_stream_in_pieces_of_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

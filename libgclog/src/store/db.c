@@ -6,7 +6,7 @@
 #include "store/journal.h"
 #include "store/percentile.h"
 #include "store/read/event_replay.h"
-#include "store/runs/runs.h"
+#include "store/runs/run_rows.h"
 #include "store/yield.h"
 
 #include <errno.h>

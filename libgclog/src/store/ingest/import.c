@@ -11,6 +11,7 @@ struct import {
     /* The ids here are those there, plus these. */
     int64_t file_shift;
     int64_t part_shift;
+    int64_t run_shift;
     int64_t part_id;
 };
 
@@ -41,7 +42,8 @@ static gclog_status copy_part(struct import *import, const struct part *original
     part.file_id += import->file_shift;
     part.previous_id = known_sum(part.previous_id, import->part_shift);
     part.next_id += part.next_id ? import->part_shift : 0;
-    part.run_id = 0;
+    /* No run here has a negative id, so this only keeps the parts of one run together. */
+    part.run_id = -part.run_id - import->run_shift;
     TRY(catalog_put_part(&ingest->catalog, &part, error));
     if (part.has_head)
         TRY(copy_edge(import, original->id, HEAD_LINE, error));
@@ -71,6 +73,7 @@ static gclog_status copy_all(struct import *import, gclog_error *error)
     leave_out_known_files(import);
     import->file_shift = catalog_next_file_id(own) - 1;
     import->part_shift = catalog_next_part_id(own) - 1;
+    import->run_shift = import->part_shift << 32;
     for (size_t i = 0; i < import->catalog.file_count; i++) {
         struct stored_file file = import->catalog.files[i];
         file.id += import->file_shift;

@@ -55,13 +55,8 @@ gclog_status walk_inputs(struct ingest *ingest, const char *const *inputs, size_
 /* import.c: another gclog database. */
 gclog_status import_database(struct ingest *ingest, const char *path, gclog_error *error);
 
-/* The steps that sort parts into runs, in their order. Each looks only at what has changed. */
-gclog_status remove_overlaps(struct ingest *ingest, gclog_error *error);
-gclog_status chain_parts(struct ingest *ingest, gclog_error *error);
-gclog_status mend_seams(struct ingest *ingest, gclog_error *error);
-
-/* Whether nothing that two stretches say rules out that one JVM wrote both. */
-bool may_be_one_jvm(const struct stretch *earlier, const struct stretch *later);
+/* store/runs/: decides which parts are one run, keeps each event once, and saves the catalog. */
+gclog_status sort_into_runs(struct ingest *ingest, gclog_error *error);
 
 /* A stored edge, appended to `edge`. `line` is HEAD_LINE or TAIL_LINE. */
 gclog_status load_edge(struct edge *edge, gclog_db *db, int64_t part_id, int64_t line,

@@ -2,7 +2,6 @@
 
 #include "store/collections/stored_collections.h"
 #include "store/journal.h"
-#include "store/runs/runs.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -39,17 +38,6 @@ gclog_status ingest_begin(struct ingest *ingest, gclog_db *db, const gclog_inges
     db->is_new = false;
     TRY(catalog_load(&ingest->catalog, db, error));
     return recorder_open(&ingest->recorder, db, error);
-}
-
-static gclog_status sort_into_runs(struct ingest *ingest, gclog_error *error)
-{
-    TRY(recorder_drain(&ingest->recorder, error));
-    TRY(remove_overlaps(ingest, error));
-    TRY(chain_parts(ingest, error));
-    TRY(mend_seams(ingest, error));
-    TRY(titles_save(ingest->recorder.titles, ingest->db, error));
-    TRY(runs_update(&ingest->catalog, ingest->db, error));
-    return catalog_save(&ingest->catalog, ingest->db, error);
 }
 
 gclog_status ingest_end(struct ingest *ingest, gclog_status status, gclog_error *error)

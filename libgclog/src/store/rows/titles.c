@@ -7,10 +7,7 @@
 #include <string.h>
 
 enum {
-    MAX_TITLES = 1000000,
-    /* A cycle's two booleans, stored beside its flags. */
-    WITHIN_COLLECTION = 1 << 16,
-    ABORTED = 1 << 17
+    MAX_TITLES = 1000000
 };
 
 struct title {

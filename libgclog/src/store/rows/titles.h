@@ -4,6 +4,12 @@
 
 #include "store/rows/tables.h"
 
+/* A cycle's two booleans, stored beside its flags. */
+enum {
+    WITHIN_COLLECTION = 1 << 16,
+    ABORTED = 1 << 17
+};
+
 struct titles;
 
 /* The caller frees *out, also after a failure. */

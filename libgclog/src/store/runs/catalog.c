@@ -90,6 +90,8 @@ gclog_status catalog_load(struct catalog *catalog, gclog_db *db, gclog_error *er
             return FAIL(error, GCLOG_EFORMAT, "%s: its list of log files is damaged", db->name);
         if (previous)
             previous->next_id = part->id;
+        part->held_by_link = previous;
+        part->gap_was_told = part->after_gap;
     }
     return GCLOG_OK;
 }
@@ -176,6 +178,34 @@ void link_parts(struct part *earlier, struct part *later, bool gap)
     later->previous_id = earlier->id;
     later->after_gap = gap;
     later->changed = true;
+    later->mended = false;
+}
+
+struct part *sequel_of(const struct catalog *catalog, const struct part *part)
+{
+    struct part *next = catalog_part(catalog, part->next_id);
+    return next && !next->after_gap ? next : NULL;
+}
+
+bool leads_to(const struct catalog *catalog, const struct part *from, const struct part *to)
+{
+    /* Time goes back only a little along a chain, so there is no need to go to its end. */
+    int64_t too_late_ns = known_or(known_sum(to->stretch.last_ns, 60 * NS_PER_S), INT64_MAX);
+    while (from && from != to && from->stretch.first_ns <= too_late_ns)
+        from = catalog_part(catalog, from->next_id);
+    return from == to;
+}
+
+int64_t lines_between(const struct catalog *catalog, int64_t from_row, int64_t to_row)
+{
+    const struct part *part = catalog_part(catalog, part_of_row(from_row));
+    int64_t lines = -max_i64(line_of_row(from_row), part->stretch.first_line);
+    while (part->id != part_of_row(to_row)) {
+        lines += part->stretch.last_line + 1;
+        part = catalog_part(catalog, part->next_id);
+        lines -= part->stretch.first_line;
+    }
+    return lines + min_i64(line_of_row(to_row), part->stretch.last_line + 1);
 }
 
 void unlink_part(const struct catalog *catalog, struct part *part)
@@ -198,6 +228,9 @@ void isolate_part(const struct catalog *catalog, struct part *part)
 gclog_status drop_part(const struct catalog *catalog, gclog_db *db, struct part *part,
                        gclog_error *error)
 {
+    struct part *next = catalog_part(catalog, part->next_id);
+    if (next)
+        next->held_by_link = false;
     isolate_part(catalog, part);
     part->dropped = true;
     TRY(delete_rows(db, part->id, HEAD_LINE, TAIL_LINE, error));

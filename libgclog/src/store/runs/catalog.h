@@ -36,6 +36,10 @@ struct part {
     bool changed; /* Its rows or links have, so its neighbours must be looked at again. */
     bool moved;   /* Only its place in a run has. */
     bool dropped;
+    bool mended; /* The seam before it has been, since it was read or linked. */
+    bool gap_was_told;
+    bool held_by_link;       /* It was in its run through the link before it, which may be cut. */
+    int64_t same_process_as; /* See same_process.h. 0 if it stands for its process. */
 };
 
 /* Both arrays are in the order of their ids. */
@@ -80,6 +84,19 @@ int64_t catalog_next_part_id(const struct catalog *catalog);
 gclog_status catalog_put_file(struct catalog *catalog, const struct stored_file *file,
                               gclog_error *error);
 gclog_status catalog_put_part(struct catalog *catalog, const struct part *part, gclog_error *error);
+
+/* The part that follows it without a gap, or NULL. */
+struct part *sequel_of(const struct catalog *catalog, const struct part *part);
+/* Whether the links lead from one part to the other, or they are the same. */
+bool leads_to(const struct catalog *catalog, const struct part *from, const struct part *to);
+
+/* From one row of a chain up to a later one. */
+int64_t lines_between(const struct catalog *catalog, int64_t from_row, int64_t to_row);
+
+static inline int64_t part_of_row(int64_t row)
+{
+    return row >> PART_SHIFT;
+}
 
 /* A part without rows or links. */
 struct part part_new(int64_t id, int64_t file_id);

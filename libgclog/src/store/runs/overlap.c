@@ -1,203 +1,209 @@
 /*
- * Keeps each collection once where two parts hold it, as an excerpt, a reformatted copy, two
- * snapshots of a container's log or one JVM's console and file do.
+ * Keeps each collection once where two logs hold it. A log here is a chain of parts without a gap,
+ * so a link that was made once is never cut but to put the same events in its place.
  */
-#include "store/ingest/ingest.h"
-#include "store/runs/align.h"
+#include "store/runs/overlap_search.h"
+#include "store/runs/same_process.h"
+#include "store/runs/sorting.h"
+#include "store/runs/trimming.h"
 
-/* The fates of single lines are not stored, so a stretch that is cut keeps their shares. */
-static void keep_lines(struct stretch *stretch, int64_t first_line, int64_t last_line)
+#include <stdlib.h>
+
+/* What a log can have before the shared collections that counts for more than any lines. */
+static const int64_t EARLIER_COLLECTIONS = INT64_MAX;
+static const int64_t THE_LAUNCH = INT64_MAX - 1;
+
+/* One of the two logs. */
+struct overlapping_log {
+    struct shared_range shared;
+    int64_t first_part_id;
+    int64_t lead; /* What it has before the shared collections: lines, or one of the above. */
+};
+
+static struct cut_point before_row(const struct collection_row *row)
 {
-    double share = (double)(last_line - first_line + 1) /
-                   (double)max_i64(stretch->last_line - stretch->first_line + 1, 1);
-    stretch->ignored_lines = (int64_t)(share * (double)stretch->ignored_lines);
-    stretch->collector_lines = max_i64((int64_t)(share * (double)stretch->collector_lines), 1);
-    stretch->first_line = first_line;
-    stretch->last_line = last_line;
+    return (struct cut_point){part_of_row(row->id), line_of_row(row->id), row->start_ns,
+                              row->gc_id};
 }
 
-/* These two change what a part says of itself. Its rows are the caller's to deal with. */
-static void end_before(struct part *part, const struct collection *collection)
+static struct cut_point start_of(const struct overlapping_log *log)
 {
-    keep_lines(&part->stretch, part->stretch.first_line, line_of_row(collection->id) - 1);
-    part->stretch.last_ns = collection->clock_ns;
-    part->stretch.highest_gc_id = collection->gc_id;
-    part->stretch.jvm.exited = part->has_tail = part->resumable = false;
-    part->changed = true;
+    return (struct cut_point){log->first_part_id, HEAD_LINE};
 }
 
-static void start_at(struct part *part, int64_t line, const struct collection *collection)
+static struct cut_point end_of(const struct overlapping_log *log)
 {
-    keep_lines(&part->stretch, line, part->stretch.last_line);
-    part->stretch.first_ns = collection->clock_ns;
-    part->stretch.first_gc_id = collection->gc_id;
-    part->stretch.jvm.starts_at_launch = part->has_head = false;
-    if (!stretch_is_settled(&part->stretch))
-        part->has_tail = part->resumable = false;
-    part->changed = true;
+    return (struct cut_point){log->shared.end_part_id, TAIL_LINE};
 }
 
-/* The earlier part now ends, and the later one starts, at the last collection that they share. */
-static gclog_status trim(struct ingest *ingest, struct part *earlier, struct part *later,
-                         const struct overlap *overlap, gclog_error *error)
+static struct overlapping_log describe_log(struct collection_cursor *cursor,
+                                           const struct part *part,
+                                           const struct shared_range *shared)
+{
+    struct overlapping_log log = {*shared, part->id, EARLIER_COLLECTIONS};
+    cursor_seek(cursor, part, HEAD_LINE);
+    if (cursor->row.id == shared->first.id &&
+        (!gclog_known(part->previous_id) || part->after_gap || part->has_head))
+        log.lead =
+            part->stretch.jvm.starts_at_launch
+                ? THE_LAUNCH
+                : lines_between(cursor->catalog, row_id(part->id, HEAD_LINE), shared->first.id);
+    return log;
+}
+
+static bool goes_further(const struct catalog *catalog, const struct overlapping_log *a,
+                         const struct overlapping_log *b)
+{
+    if (a->shared.next.id || b->shared.next.id)
+        return a->shared.next.id;
+    return lines_between(catalog, a->shared.last.id, row_id(a->shared.end_part_id, TAIL_LINE)) >
+           lines_between(catalog, b->shared.last.id, row_id(b->shared.end_part_id, TAIL_LINE));
+}
+
+/*
+ * How far past the last shared collection to cut. A record in the later copy's head may have begun
+ * before it, so that goes as far as the earlier copy has whole records.
+ */
+static int64_t lines_to_whole_records(const struct catalog *catalog,
+                                      const struct overlapping_log *earlier,
+                                      const struct overlapping_log *later)
+{
+    struct cut_point end = before_row(&earlier->shared.last),
+                     start = before_row(&later->shared.last);
+    const struct part *ending = catalog_part(catalog, end.part_id);
+    const struct stretch *starting = &catalog_part(catalog, start.part_id)->stretch;
+    int64_t whole_until =
+        ending->has_tail ? ending->stretch.resume_line : ending->stretch.last_line + 1;
+    int64_t lines = min_i64(whole_until - end.line,
+                            known_or(starting->head_end_line, starting->last_line) - start.line);
+    bool skips_next = part_of_row(later->shared.next.id) == start.part_id &&
+                      start.line + lines > line_of_row(later->shared.next.id);
+    return lines > 0 && !skips_next ? lines : 0;
+}
+
+/* The earlier copy now ends, and the later one starts, where both have whole records. */
+static gclog_status splice(struct ingest *ingest, const struct overlapping_log *earlier,
+                           const struct overlapping_log *later, gclog_error *error)
 {
     const struct catalog *catalog = &ingest->catalog;
-    end_before(earlier, &overlap->of_earlier.last);
-    start_at(later, line_of_row(overlap->of_later.last.id), &overlap->of_later.last);
-    earlier->stretch.last_ns = later->stretch.first_ns;
-    unlink_part(catalog, catalog_part(catalog, earlier->next_id));
-    unlink_part(catalog, later);
-    link_parts(earlier, later, false);
-    TRY(delete_rows(ingest->db, earlier->id, earlier->stretch.last_line + 1, TAIL_LINE, error));
-    return delete_rows(ingest->db, later->id, HEAD_LINE, later->stretch.first_line - 1, error);
+    struct cut_point end = before_row(&earlier->shared.last),
+                     start = before_row(&later->shared.last);
+    const struct part *ending = catalog_part(catalog, end.part_id);
+    int64_t further = lines_to_whole_records(catalog, earlier, later);
+    end.line += further;
+    start.line += further;
+    int64_t before_id = end.line > ending->stretch.first_line ? ending->id : ending->previous_id;
+    end.clock_ns = start.clock_ns;
+    TRY(remove_lines(ingest, end, end_of(earlier), error));
+    TRY(remove_lines(ingest, start_of(later), start, error));
+    struct part *before = catalog_part(catalog, before_id),
+                *after = catalog_part(catalog, start.part_id);
+    if (before && !before->dropped && !before->next_id && !after->dropped)
+        link_parts(before, after, false);
+    return GCLOG_OK;
 }
 
-static gclog_status keep_one(struct ingest *ingest, struct part *kept, struct part *dropped,
+static gclog_status merge_copies(struct ingest *ingest, const struct overlapping_log *earlier,
+                                 const struct overlapping_log *later, gclog_error *error)
+{
+    if (!goes_further(&ingest->catalog, later, earlier))
+        return remove_lines(ingest, start_of(later), end_of(later), error);
+    if (earlier->lead == later->lead && earlier->lead != EARLIER_COLLECTIONS)
+        return remove_lines(ingest, start_of(earlier), end_of(earlier), error);
+    return splice(ingest, earlier, later, error);
+}
+
+/* The detailed log stays whole, so that it can grow, and takes the place of the brief one. */
+static gclog_status give_way(struct ingest *ingest, const struct overlapping_log *brief,
+                             const struct overlapping_log *detailed, gclog_error *error)
+{
+    const struct shared_range *shared = &brief->shared;
+    bool starts_sooner = brief->lead == EARLIER_COLLECTIONS ||
+                         (brief->lead == THE_LAUNCH && detailed->lead < THE_LAUNCH);
+    struct cut_point to = before_row(shared->next.id ? &shared->next : &shared->last);
+    to.part_id = part_of_row(shared->last.id);
+    to.line = line_of_row(shared->last.id) + 1;
+    return remove_lines(ingest, starts_sooner ? before_row(&shared->first) : start_of(brief), to,
+                        error);
+}
+
+struct overlap_pass {
+    struct ingest *ingest;
+    enum overlap_kind kind;
+    unsigned found;
+    struct collection_cursor cursors[ALIGNMENTS][2];
+};
+
+static gclog_status resolve(struct overlap_pass *pass, enum aligned_by by,
+                            const struct index_entry *match, gclog_error *error)
+{
+    const struct catalog *catalog = &pass->ingest->catalog;
+    struct collection_cursor *cursors = pass->cursors[by];
+    int64_t row = match->keys[MATCH_ROW];
+    struct part *parts[] = {catalog_part(catalog, part_of_row(row)),
+                            catalog_part(catalog, match->part_id)};
+    if (parts[0]->dropped || parts[1]->dropped)
+        return GCLOG_OK;
+    bool has_pauses[2] = {false, false};
+    for (size_t i = 0; by == BY_CYCLES && i < 2; i++)
+        has_pauses[i] = cursor_seek(pass->cursors[BY_PAUSES], parts[i], HEAD_LINE);
+    if (has_pauses[0] && has_pauses[1])
+        return GCLOG_OK;
+    cursor_seek(&cursors[0], parts[0], line_of_row(row));
+    while (cursors[0].row.id && cursors[0].row.id < row)
+        cursor_advance(&cursors[0]);
+    if (cursors[0].row.id != row || !cursor_seek(&cursors[1], parts[1], HEAD_LINE))
+        return GCLOG_OK;
+    struct alignment alignment = align_collections(cursors);
+    if (alignment.count == 0 || leads_to(catalog, parts[0], parts[1]) ||
+        leads_to(catalog, parts[1], parts[0]))
+        return GCLOG_OK;
+    /* A JVM that gives its collections no ids writes only one log. */
+    bool copies = alignment.same_lines || !gclog_known(alignment.of[0].first.gc_id);
+    enum overlap_kind kind = copies ? OF_COPIES : OF_OUTPUTS;
+    pass->found |= kind;
+    if (kind > pass->kind)
+        return GCLOG_OK;
+    pass->found |= pass->kind;
+
+    struct overlapping_log logs[2];
+    for (size_t i = 0; i < 2; i++) {
+        logs[i] = describe_log(cursors, parts[i], &alignment.of[i]);
+        logs[i].shared.detail += has_pauses[i];
+    }
+    join_processes(catalog, parts[0], parts[1]);
+    parts[0]->changed = parts[1]->changed = true;
+    size_t first = logs[1].lead > logs[0].lead;
+    const struct overlapping_log *earlier = &logs[first], *later = &logs[!first];
+    if (kind == OF_COPIES)
+        return merge_copies(pass->ingest, earlier, later, error);
+    return later->shared.detail > earlier->shared.detail
+               ? give_way(pass->ingest, earlier, later, error)
+               : give_way(pass->ingest, later, earlier, error);
+}
+
+static gclog_status resolve_all(struct overlap_pass *pass, enum aligned_by by, gclog_error *error)
+{
+    struct ingest *ingest = pass->ingest;
+    for (size_t i = 0; i < 2; i++)
+        TRY(cursor_open(&pass->cursors[by][i], ingest->db, &ingest->catalog, by, error));
+    struct part_index matches = {0};
+    gclog_status status = find_matches(&matches, pass->cursors[by], error);
+    for (size_t i = 0; status == GCLOG_OK && i < matches.count; i++)
+        status = resolve(pass, by, &matches.entries[i], error);
+    free(matches.entries);
+    return status;
+}
+
+gclog_status remove_overlaps(unsigned *found, struct ingest *ingest, enum overlap_kind kind,
                              gclog_error *error)
 {
-    kept->run_id = kept->run_id ? kept->run_id : dropped->run_id;
-    kept->changed = true;
-    return drop_part(&ingest->catalog, ingest->db, dropped, error);
-}
-
-/* `longer` starts with the same collection as `shorter`, and so follows what that followed. */
-static gclog_status supersede(struct ingest *ingest, struct part *longer, struct part *shorter,
-                              gclog_error *error)
-{
-    struct part *previous = catalog_part(&ingest->catalog, shorter->previous_id);
-    /* A link that trim() made is not found again by names and stamps. */
-    bool inherits = previous && previous != longer && !previous->has_tail && !shorter->after_gap &&
-                    !gclog_known(longer->previous_id) && !longer->stretch.jvm.starts_at_launch;
-    TRY(keep_one(ingest, longer, shorter, error));
-    if (inherits)
-        link_parts(previous, longer, false);
-    return GCLOG_OK;
-}
-
-/* As -Xlog:gc* in a file is beside the same JVM's -Xlog:gc on the console. */
-static bool is_more_detailed(const struct stretch *a, const struct stretch *b)
-{
-    int64_t a_ids = known_difference(a->highest_gc_id, a->first_gc_id);
-    int64_t b_ids = known_difference(b->highest_gc_id, b->first_gc_id);
-    return a_ids >= 0 && b_ids >= 0 &&
-           a->collector_lines / (a_ids + 1) > 2 * (b->collector_lines / (b_ids + 1));
-}
-
-static void link_if_free(struct part *earlier, struct part *later, bool gap)
-{
-    if (earlier && later && earlier != later && !earlier->next_id &&
-        !gclog_known(later->previous_id))
-        link_parts(earlier, later, gap);
-}
-
-/* Makes a part of its own of the lines before a collection. The catalog has room for it. */
-static gclog_status split_off_front(struct part **front, struct ingest *ingest,
-                                    const struct part *part, const struct collection *collection,
-                                    gclog_error *error)
-{
-    struct part copy = *part;
-    copy.id = catalog_next_part_id(&ingest->catalog);
-    end_before(&copy, collection);
-    TRY(catalog_put_part(&ingest->catalog, &copy, error));
-    *front = catalog_part(&ingest->catalog, copy.id);
-    return move_rows(ingest->db, part->id, copy.id, copy.stretch.last_line, error);
-}
-
-/* The detailed part takes the place of what the brief one says of the same collections. */
-static gclog_status prefer_detail(struct ingest *ingest, struct part *detailed, struct part *brief,
-                                  const struct shared_range *shared, bool brief_starts_sooner,
-                                  gclog_error *error)
-{
-    const struct catalog *catalog = &ingest->catalog;
-    struct part *previous = catalog_part(catalog, brief->previous_id);
-    struct part *next = catalog_part(catalog, brief->next_id);
-    bool gap_before = brief->after_gap, gap_after = next && next->after_gap;
-    isolate_part(catalog, brief);
-    struct part *first = detailed, *last = detailed;
-    if (brief_starts_sooner) {
-        TRY(split_off_front(&first, ingest, brief, &shared->first, error));
-        link_if_free(first, detailed, false);
-    }
-    /* What follows the last collection may be the console's OutOfMemoryError. */
-    int64_t line = line_of_row(shared->last.id) + 1;
-    if (line <= brief->stretch.last_line) {
-        start_at(brief, line, shared->next.id ? &shared->next : &shared->last);
-        if (!shared->next.id)
-            brief->first_collection_hash = GCLOG_UNKNOWN;
-        TRY(delete_rows(ingest->db, brief->id, HEAD_LINE, line - 1, error));
-        link_if_free(detailed, brief, false);
-        last = brief;
-    } else {
-        TRY(keep_one(ingest, detailed, brief, error));
-    }
-    link_if_free(previous, first, gap_before);
-    link_if_free(last, next, gap_after);
-    return GCLOG_OK;
-}
-
-/* Whether `later` could start within `earlier`, judged without reading a row. */
-static bool may_start_within(const struct part *earlier, const struct part *later)
-{
-    const struct stretch *a = &earlier->stretch, *b = &later->stretch;
-    if (b->jvm.starts_at_launch && earlier->first_collection_hash != later->first_collection_hash)
-        return false;
-    return gclog_known(later->first_collection_hash) &&
-           gclog_known(earlier->first_collection_hash) && a->first_ns <= b->first_ns &&
-           b->first_ns <= a->last_ns && a->first_gc_id <= b->highest_gc_id &&
-           b->first_gc_id <= a->highest_gc_id && may_be_one_jvm(a, b);
-}
-
-static gclog_status resolve(struct ingest *ingest, struct aligner *aligner, struct part *earlier,
-                            struct part *later, gclog_error *error)
-{
-    struct overlap overlap;
-    TRY(find_overlap(&overlap, aligner, earlier, later, error));
-    if (overlap.count == 0)
-        return GCLOG_OK;
-    bool start_alike = overlap.from_first && (later->stretch.jvm.starts_at_launch ||
-                                              !earlier->stretch.jvm.starts_at_launch);
-    if (is_more_detailed(&later->stretch, &earlier->stretch))
-        return prefer_detail(ingest, later, earlier, &overlap.of_earlier, !start_alike, error);
-    if (is_more_detailed(&earlier->stretch, &later->stretch))
-        return prefer_detail(ingest, earlier, later, &overlap.of_later, false, error);
-    if (!overlap.later_goes_on)
-        return keep_one(ingest, earlier, later, error);
-    return start_alike ? supersede(ingest, later, earlier, error)
-                       : trim(ingest, earlier, later, &overlap, error);
-}
-
-/* Takes places in the catalog rather than pointers, since resolving may add a part. */
-static gclog_status compare(struct ingest *ingest, struct aligner *aligner, size_t earlier,
-                            size_t later, gclog_error *error)
-{
-    struct catalog *catalog = &ingest->catalog;
-    const struct part *a = &catalog->parts[earlier], *b = &catalog->parts[later];
-    if (a->dropped || b->dropped || !(a->changed || b->changed) || !may_start_within(a, b))
-        return GCLOG_OK;
-    if (!RESERVE(catalog->parts, catalog->part_capacity, catalog->part_count + 1))
-        return FAIL_NO_MEMORY(error);
-    return resolve(ingest, aligner, &catalog->parts[earlier], &catalog->parts[later], error);
-}
-
-static gclog_status compare_all(struct ingest *ingest, struct aligner *aligner, gclog_error *error)
-{
-    for (size_t newer = 1; newer < ingest->catalog.part_count; newer++) {
-        for (size_t older = 0; older < newer; older++) {
-            TRY(compare(ingest, aligner, older, newer, error));
-            TRY(compare(ingest, aligner, newer, older, error));
-        }
-    }
-    return GCLOG_OK;
-}
-
-gclog_status remove_overlaps(struct ingest *ingest, gclog_error *error)
-{
-    if (ingest->catalog.part_count < 2)
-        return GCLOG_OK;
-    struct aligner aligner;
-    gclog_status status = aligner_open(&aligner, ingest->db, error);
-    if (status == GCLOG_OK)
-        status = compare_all(ingest, &aligner, error);
-    aligner_close(&aligner);
+    struct overlap_pass pass = {ingest, kind};
+    gclog_status status = titles_save(ingest->recorder.titles, ingest->db, error);
+    for (enum aligned_by by = 0; status == GCLOG_OK && by < ALIGNMENTS; by++)
+        status = resolve_all(&pass, by, error);
+    for (size_t i = 0; i < 2 * (size_t)ALIGNMENTS; i++)
+        status = cursor_close(&pass.cursors[i / 2][i % 2], ingest->db, status, error);
+    *found = pass.found;
     return status;
 }

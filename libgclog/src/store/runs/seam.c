@@ -2,14 +2,20 @@
  * Rotation cuts between lines, not between records. Where one part follows another, the tail of the
  * first and the head of the second are parsed again as one text, and replace the rows made of them.
  */
-#include "store/ingest/ingest.h"
+#include "store/runs/sorting.h"
+
+#include "base/ascii.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    SHORTEST_REPEAT = 12 /* Fewer bytes than this are alike by chance. */
+};
+
 /* The lines of the joined text that are one part's. */
-struct piece {
-    int64_t part_id;
+struct seam_piece {
+    const struct part *part;
     int64_t shift;     /* Its own line numbers are that much lower. */
     int64_t last_line; /* In the joined text. */
 };
@@ -18,7 +24,7 @@ struct seam {
     struct ingest *ingest;
     gclog_parser *parser;
     struct edge text;
-    struct piece *pieces;
+    struct seam_piece *pieces;
     size_t piece_count;
     size_t piece_capacity;
 };
@@ -42,10 +48,13 @@ gclog_status load_edge(struct edge *edge, gclog_db *db, int64_t part_id, int64_t
 static bool take_event(void *context, const gclog_event *event)
 {
     struct seam *seam = context;
-    const struct piece *piece = seam->pieces;
+    const struct seam_piece *piece = seam->pieces;
     while (event->line > piece->last_line && piece + 1 < seam->pieces + seam->piece_count)
         piece++;
-    return ingest_record(seam->ingest, piece->part_id, event->line - piece->shift, event);
+    /* An edge outlasts the lines that were cut from its part. */
+    int64_t line = event->line - piece->shift;
+    return line < piece->part->stretch.first_line || line > piece->part->stretch.last_line ||
+           ingest_record(seam->ingest, piece->part->id, line, event);
 }
 
 /* So short that its head is its tail. */
@@ -59,36 +68,98 @@ static bool meets(const struct part *earlier, const struct part *later)
     return earlier && later && earlier->has_tail && later->has_head && !later->after_gap;
 }
 
-/* After copytruncate, JDK 8 writes on at its old offset: the NULs stand for the file before. */
-static void drop_nuls_at(struct edge *text, size_t start)
+static int64_t count_lines(const char *bytes, size_t length)
 {
-    size_t end = start;
-    while (end < text->length && text->bytes[end] == '\0')
-        end++;
-    if (end > start)
-        memmove(text->bytes + start, text->bytes + end, text->length - end);
-    text->length -= end - start;
+    int64_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += bytes[i] == '\n';
+    return count;
+}
+
+/* Without a number outside its decorators, a line may simply have been printed again. */
+static bool has_figure(const char *bytes, size_t length)
+{
+    bool in_brackets = false;
+    for (size_t i = 0; i + 1 < length; i++) {
+        in_brackets = bytes[i] == '[' || (in_brackets && bytes[i] != ']');
+        if (!in_brackets && (bytes[i] == '(' || bytes[i] == ' ') && is_digit(bytes[i + 1]))
+            return true;
+    }
+    return false;
+}
+
+/* How many bytes at the start of `head` lead up to the end of `tail`, which they may hold whole. */
+static size_t length_up_to_end(const char *tail, size_t tail_length, const char *head,
+                               size_t head_length, bool may_hold_whole)
+{
+    size_t longest = may_hold_whole || head_length < tail_length ? head_length : tail_length;
+    for (size_t length = longest; tail_length >= SHORTEST_REPEAT && length >= SHORTEST_REPEAT;
+         length--) {
+        size_t compared = length < tail_length ? length : tail_length;
+        if (head[length - 1] == tail[tail_length - 1] &&
+            memcmp(head + length - compared, tail + tail_length - compared, compared) == 0)
+            return length;
+    }
+    return 0;
+}
+
+struct text_overlap overlap_of_edges(const struct edge *text, size_t head_start,
+                                     const struct part *earlier, const struct part *later)
+{
+    const char *head = text->bytes + head_start;
+    size_t head_length = text->length - head_start, nuls = 0;
+    /* After copytruncate, JDK 8 writes on at its old offset: the NULs stand for the file before. */
+    while (nuls < head_length && head[nuls] == '\0')
+        nuls++;
+    bool may_hold_whole =
+        later->stretch.first_ns < earlier->stretch.last_ns || has_figure(text->bytes, head_start);
+    const char *newline = memrchr(text->bytes, '\n', head_start);
+    /* The tail's last line may be cut short, and the head may end before it. */
+    const size_t ends[] = {head_start, newline ? (size_t)(newline + 1 - text->bytes) : 0};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        size_t length =
+            length_up_to_end(text->bytes, ends[i], head + nuls, head_length - nuls, may_hold_whole);
+        if (length > 0)
+            return (struct text_overlap){ends[i], nuls + length, length};
+    }
+    return (struct text_overlap){head_start, nuls, 0};
+}
+
+/* Takes out of the head at the end of the text what came before it. Returns how many lines. */
+static int64_t drop_repeated_text(struct seam *seam, size_t *head_start, const struct part *part)
+{
+    struct edge *text = &seam->text;
+    if (text->length == *head_start)
+        return 0;
+    struct text_overlap overlap =
+        overlap_of_edges(text, *head_start, seam->pieces[seam->piece_count - 1].part, part);
+    int64_t lines = count_lines(text->bytes + *head_start, overlap.head_skipped);
+    size_t rest = *head_start + overlap.head_skipped;
+    memmove(text->bytes + overlap.tail_kept, text->bytes + rest, text->length - rest);
+    text->length -= rest - overlap.tail_kept;
+    *head_start = overlap.tail_kept;
+    return lines;
 }
 
 /* Adds an edge to the text, and deletes the rows that were made of it. */
-static gclog_status add_piece(struct seam *seam, const struct part *part, int64_t edge_line,
-                              gclog_error *error)
+static gclog_status add_piece(struct seam *seam, struct part *part, gclog_error *error)
 {
     gclog_db *db = seam->ingest->db;
     const struct stretch *stretch = &part->stretch;
     if (!RESERVE(seam->pieces, seam->piece_capacity, seam->piece_count + 1))
         return FAIL_NO_MEMORY(error);
-    bool is_tail = edge_line == TAIL_LINE;
+    bool is_tail = seam->piece_count == 0;
     int64_t first_line = is_tail ? stretch->resume_line : 1;
-    struct piece piece = {part->id, .last_line = first_line - 1};
-    if (seam->piece_count > 0)
-        piece.shift = piece.last_line = seam->pieces[seam->piece_count - 1].last_line;
+    struct seam_piece piece = {part, .last_line = first_line - 1};
     size_t start = seam->text.length;
-    TRY(load_edge(&seam->text, db, part->id, edge_line, error));
-    if (!is_tail)
-        drop_nuls_at(&seam->text, start);
-    for (size_t i = start; i < seam->text.length; i++)
-        piece.last_line += seam->text.bytes[i] == '\n';
+    TRY(load_edge(&seam->text, db, part->id, is_tail ? TAIL_LINE : HEAD_LINE, error));
+    if (!is_tail) {
+        piece.last_line = seam->pieces[seam->piece_count - 1].last_line;
+        piece.shift = piece.last_line - drop_repeated_text(seam, &start, part);
+        part->mended = true;
+    }
+    if (seam->text.length > start)
+        piece.last_line += count_lines(seam->text.bytes + start, seam->text.length - start);
     seam->pieces[seam->piece_count++] = piece;
     int64_t end_line = is_tail ? TAIL_LINE : known_or(stretch->head_end_line, TAIL_LINE);
     return delete_rows(db, part->id, first_line, end_line - 1, error);
@@ -100,7 +171,12 @@ static gclog_status parse_text(struct seam *seam, const struct part *first, gclo
     const char *name = catalog_file(&ingest->catalog, first->file_id)->name;
     if (!seam->parser)
         TRY(gclog_parser_new(&seam->parser, name, &(gclog_sink){seam, take_event}, error));
-    parser_resume(seam->parser, name, &first->stretch);
+    /* Its tail may start before the line at which the part has been cut. */
+    struct stretch stretch = first->stretch;
+    stretch.first_line = min_i64(
+        stretch.first_line,
+        stretch.resume_line - (stretch.resume_line >= known_or(stretch.head_end_line, INT64_MAX)));
+    parser_resume(seam->parser, name, &stretch);
     gclog_status status =
         gclog_parser_feed(seam->parser, seam->text.bytes, seam->text.length, error);
     if (status == GCLOG_OK)
@@ -110,25 +186,25 @@ static gclog_status parse_text(struct seam *seam, const struct part *first, gclo
 }
 
 /* The part after `part` in a seam that has come as far as it, or NULL. */
-static const struct part *next_in_seam(const struct catalog *catalog, const struct part *first,
-                                       const struct part *part)
+static struct part *next_in_seam(const struct catalog *catalog, const struct part *first,
+                                 const struct part *part)
 {
-    const struct part *next = catalog_part(catalog, part->next_id);
+    struct part *next = catalog_part(catalog, part->next_id);
     return (part == first || is_all_edge(part)) && meets(part, next) ? next : NULL;
 }
 
-static gclog_status mend_from(struct seam *seam, const struct part *first, gclog_error *error)
+static gclog_status mend_from(struct seam *seam, struct part *first, gclog_error *error)
 {
     const struct catalog *catalog = &seam->ingest->catalog;
     bool changed = false;
     for (const struct part *part = next_in_seam(catalog, first, first); part;
          part = next_in_seam(catalog, first, part))
-        changed |= part->changed;
+        changed |= part->changed && !part->mended;
     if (!changed)
         return GCLOG_OK;
     seam->text.length = seam->piece_count = 0;
-    for (const struct part *part = first; part; part = next_in_seam(catalog, first, part))
-        TRY(add_piece(seam, part, part == first ? TAIL_LINE : HEAD_LINE, error));
+    for (struct part *part = first; part; part = next_in_seam(catalog, first, part))
+        TRY(add_piece(seam, part, error));
     return parse_text(seam, first, error);
 }
 

@@ -1,0 +1,177 @@
+/* Puts the parts of each process in order, and makes a run of them. */
+#include "base/hash.h"
+#include "store/runs/part_index.h"
+#include "store/runs/run_rows.h"
+#include "store/runs/same_process.h"
+#include "store/runs/sorting.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From the log alone, so that it is the same wherever the log is read. */
+static int64_t key_of(const struct catalog *catalog, const struct part *first)
+{
+    const struct stretch *stretch = &first->stretch;
+    int64_t key = hash_integer(first->opening_hash, stretch->first_ns);
+    key = hash_integer(hash_integer(key, stretch->first_origin_ms), stretch->jvm.pid);
+    if (!gclog_known(first->first_collection_hash))
+        key = hash_integer(key, catalog_file(catalog, first->file_id)->head_hash);
+    return hash_bytes(key, stretch->jvm.host, strlen(stretch->jvm.host));
+}
+
+/* The parts of one process, in their order. */
+struct run_parts {
+    const struct catalog *catalog;
+    const struct index_entry *entries;
+    size_t count;
+};
+
+static struct part *part_at(struct run_parts parts, size_t place)
+{
+    return catalog_part(parts.catalog, parts.entries[place].part_id);
+}
+
+static struct stored_run describe(struct run_parts parts)
+{
+    const struct part *first = part_at(parts, 0);
+    gclog_run run = {.id = first->run_id, .jvm = first->stretch.jvm};
+    run.first_ns = run.last_ns = run.origin_epoch_ms = GCLOG_UNKNOWN;
+    for (size_t i = 0; i < parts.count; i++) {
+        const struct part *part = part_at(parts, i);
+        bool exited = run.jvm.exited && !gclog_known(part->previous_id);
+        jvm_merge(&run.jvm, &part->stretch.jvm);
+        run.jvm.exited |= exited;
+        run.name = catalog_file(parts.catalog, part->file_id)->name;
+        run.first_ns = known_or(run.first_ns, part->stretch.first_ns);
+        run.last_ns = max_i64(run.last_ns, part->stretch.last_ns);
+        run.origin_epoch_ms = known_or(part->stretch.last_origin_ms, run.origin_epoch_ms);
+    }
+    int64_t zero_ns = run.jvm.clock == GCLOG_CLOCK_UPTIME ? 0 : run.first_ns;
+    run.first_ns = known_difference(run.first_ns, zero_ns);
+    run.last_ns = known_difference(run.last_ns, zero_ns);
+    run.origin_epoch_ms = known_sum(run.origin_epoch_ms, zero_ns / NS_PER_MS);
+    return (struct stored_run){run, zero_ns};
+}
+
+struct renumbering {
+    struct ingest *ingest;
+    sqlite3_stmt *save;
+    int64_t highest_id;
+    bool *taken; /* For each id that was in use, whether a process has it now. */
+    int64_t taken_count;
+};
+
+/* The id of the run that the part was in, if no other has taken it. Else INT64_MAX. */
+static int64_t free_id_of(const struct renumbering *renumbering, const struct part *part)
+{
+    int64_t id = part->run_id;
+    return id > 0 && id < renumbering->taken_count && !renumbering->taken[id] ? id : INT64_MAX;
+}
+
+/* A run keeps its id as it grows. Runs that turn out to be one keep the lowest. */
+static int64_t choose_id(struct renumbering *renumbering, struct run_parts parts)
+{
+    int64_t id = free_id_of(renumbering, process_of(parts.catalog, part_at(parts, 0)));
+    for (size_t i = 0; i < parts.count; i++)
+        id = min_i64(id, free_id_of(renumbering, part_at(parts, i)));
+    if (id == INT64_MAX)
+        return ++renumbering->highest_id;
+    renumbering->taken[id] = true;
+    return id;
+}
+
+/* `before` is the part before it in the run, or NULL. That may be of another of the JVM's logs. */
+static void mark_gap(const struct ingest *ingest, const struct part *before, struct part *part)
+{
+    const struct catalog *catalog = &ingest->catalog;
+    if (part->after_gap && before && part->previous_id != before->id)
+        unlink_part(catalog, part);
+    if (!gclog_known(part->previous_id)) {
+        bool gap = before && is_gap_between(catalog, before, part);
+        part->changed |= part->after_gap != gap;
+        part->after_gap = gap;
+    }
+    if (before && part->after_gap && !part->gap_was_told)
+        ingest_note(
+            ingest,
+            "part of the log is missing between %s and %s; no rate or trend crosses the gap",
+            catalog_file(catalog, before->file_id)->name,
+            catalog_file(catalog, part->file_id)->name);
+}
+
+static gclog_status update_run(struct renumbering *renumbering, struct run_parts parts,
+                               gclog_error *error)
+{
+    int64_t id = choose_id(renumbering, parts);
+    bool changed = false;
+    for (size_t i = 0; i < parts.count; i++) {
+        struct part *part = part_at(parts, i);
+        int64_t position = (int64_t)i + 1;
+        mark_gap(renumbering->ingest, i > 0 ? part_at(parts, i - 1) : NULL, part);
+        part->moved |= part->run_id != id || part->position != position;
+        part->run_id = id;
+        part->position = position;
+        changed |= part->changed || part->moved;
+    }
+    if (!changed)
+        return GCLOG_OK;
+    char key[sizeof "0123456789abcdef"];
+    snprintf(key, sizeof key, "%016" PRIx64, (uint64_t)key_of(parts.catalog, part_at(parts, 0)));
+    struct stored_run stored = describe(parts);
+    stored.run.key = key;
+    return save_run(&renumbering->save, renumbering->ingest->db, &stored, error);
+}
+
+/* Sorts the parts by process, and within it by time, but never against the order of a chain. */
+static gclog_status order_parts(struct part_index *order, struct catalog *catalog,
+                                gclog_error *error)
+{
+    join_chains(catalog);
+    EACH_PART (first, catalog) {
+        if (gclog_known(first->previous_id))
+            continue;
+        int64_t time_ns = GCLOG_UNKNOWN, gc_id = GCLOG_UNKNOWN;
+        for (const struct part *part = first; part; part = catalog_part(catalog, part->next_id)) {
+            time_ns = max_i64(time_ns, part->stretch.first_ns);
+            gc_id = max_i64(gc_id, part->stretch.first_gc_id);
+            struct index_entry entry = {
+                {process_of(catalog, part)->id, time_ns, gc_id, (int64_t)order->count}, part->id};
+            TRY(index_add(order, entry, error));
+        }
+    }
+    index_sort(order);
+    return GCLOG_OK;
+}
+
+static gclog_status update_runs(struct renumbering *renumbering, struct part_index *order,
+                                gclog_error *error)
+{
+    struct catalog *catalog = &renumbering->ingest->catalog;
+    TRY(db_integer(&renumbering->highest_id, renumbering->ingest->db, error,
+                   "SELECT coalesce(max(id), 0) FROM run_rows"));
+    renumbering->taken_count = renumbering->highest_id + 1;
+    if (!(renumbering->taken = calloc((size_t)renumbering->taken_count, sizeof(bool))))
+        return FAIL_NO_MEMORY(error);
+    TRY(order_parts(order, catalog, error));
+    /* New runs are numbered in the order in which their first parts were read. */
+    EACH_PART (part, catalog) {
+        struct index_range range = index_find(order, &process_of(catalog, part)->id, 1);
+        struct run_parts parts = {catalog, order->entries + range.first, range.end - range.first};
+        if (parts.count > 0 && part_at(parts, 0) == part)
+            TRY(update_run(renumbering, parts, error));
+    }
+    return GCLOG_OK;
+}
+
+gclog_status number_runs(struct ingest *ingest, gclog_error *error)
+{
+    struct renumbering renumbering = {ingest};
+    struct part_index order = {0};
+    gclog_status status = update_runs(&renumbering, &order, error);
+    sqlite3_finalize(renumbering.save);
+    free(renumbering.taken);
+    free(order.entries);
+    return status;
+}
