@@ -66,9 +66,10 @@ static char *rows_of(const char *input)
         "SELECT printf('SELECT t.kind, t.flags, t.name, t.cause, t.phases, %s FROM raw_origins o"
         " CROSS JOIN %s e ON e.id BETWEEN first_id AND last_id JOIN titles t ON t.id = title;',"
         " (SELECT group_concat('e.' || name) FROM pragma_table_info(s.name) WHERE cid > 1), name)"
-        " FROM sqlite_schema s WHERE name LIKE '%_rows' AND name NOT IN ('edge_rows', 'run_rows')"
+        " FROM sqlite_schema s WHERE name LIKE '%_rows' AND sql LIKE '%title INTEGER%'"
         " UNION ALL SELECT 'SELECT collector, jdk, clock, region_bytes, first_s FROM runs;"
-        " SELECT sum(after_gap) FROM log_files'");
+        " SELECT sum(after_gap) FROM log_files;"
+        " SELECT gc_id, scope, live_bytes, allocated_bytes, promoted_bytes FROM collections'");
     char *rows = answer_on(input, query);
     free(query);
     return rows;
