@@ -95,8 +95,10 @@ static void joins_with_pauses_are_not_quadratic_from_either_side(void **state)
     };
     FILE *log = fopen("gc.log", "w");
     for (int i = 1; i <= PAUSES; i++)
-        fprintf(log, "[%d.000s]" PAUSE(% d, 1.000) "[%d.000s]" SAFEPOINT("Collect", 1100000), i, i,
-                i);
+        fprintf(log,
+                "[%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) 9M->1M(30M) 1.000ms\n"
+                "[%d.000s]" SAFEPOINT("Collect", 1100000),
+                i, i, i);
     fclose(log);
     ingest_into("gc.db", "gc.log");
     sqlite3 *sqlite;
