@@ -69,6 +69,33 @@ static bool is_jvm_flag(const char *word)
     return word[0] == '-' && word[1] != '-' && strlen(word) > 2;
 }
 
+static bool is_own_option(const struct option_table *table, const char *word)
+{
+    for (size_t i = 0; i < table->count && word[0] == '-'; i++) {
+        const struct option_spec *spec = table->specs[i];
+        size_t length = strlen(spec->name);
+        if (word[1] == '-'
+                ? strncmp(word + 2, spec->name, length) == 0 && strchr("=", word[2 + length])
+                : spec->letter && word[1] == spec->letter && !word[2])
+            return true;
+    }
+    return false;
+}
+
+/* An application has options of its own, so only these two are ours once its command has begun. */
+static bool belongs_to_java(const struct option_table *table, const struct arguments *arguments,
+                            const char *word)
+{
+    if (!is_own_option(table, word))
+        return strcmp(word, "--") != 0;
+    bool begun = false;
+    for (size_t i = 0; i + 1 < arguments->operand_count; i++)
+        begun |= strcmp(basename(arguments->operands[i]), "java") == 0 ||
+                 strcmp(arguments->operands[i], "-jar") == 0;
+    return begun && strncmp(word, "--jdk", strlen("--jdk")) != 0 &&
+           strncmp(word, "--format", strlen("--format")) != 0;
+}
+
 enum exit_status arguments_parse(struct arguments *arguments, const struct command *command,
                                  int count, char **words)
 {
@@ -85,6 +112,10 @@ enum exit_status arguments_parse(struct arguments *arguments, const struct comma
 
     while (optind < count) {
         const char *word = words[optind];
+        if (command->takes_java_command && belongs_to_java(&table, arguments, word)) {
+            arguments->operands[arguments->operand_count++] = words[optind++];
+            continue;
+        }
         if (is_jvm_flag(word)) {
             if (!command->takes_jvm_flags)
                 return unknown_option(command, &table, word);

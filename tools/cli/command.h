@@ -55,6 +55,7 @@ struct command {
     /* Each group ends with an entry without a name. Commands may share a group. */
     const struct option_spec *options[MAX_OPTION_GROUPS];
     bool takes_jvm_flags;         /* Arguments such as -Xmx4g go to `jvm_flags`. */
+    bool takes_java_command;      /* Every word that is no option of ours is an operand. */
     void (*more_help)(FILE *out); /* Optional: help that comes from a table. */
     enum exit_status (*run)(const struct arguments *arguments);
 };

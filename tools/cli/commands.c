@@ -8,6 +8,7 @@ extern const struct command humongous_command;
 extern const struct command classes_command;
 extern const struct command check_command;
 extern const struct command compare_command;
+extern const struct command flags_command;
 extern const struct command ingest_command;
 extern const struct command sql_command;
 extern const struct command export_command;
@@ -23,6 +24,7 @@ const struct command *const commands[] = {
     &classes_command,
     &check_command,
     &compare_command,
+    &flags_command,
     &ingest_command,
     &sql_command,
     &export_command,

@@ -3,6 +3,7 @@
 #define GCLOG_GCLOG_H
 
 #include <gclog/analyze.h>
+#include <gclog/audit.h>
 #include <gclog/base.h>
 #include <gclog/check.h>
 #include <gclog/collector.h>

@@ -55,8 +55,10 @@ enum exit_status apply_jvm_flags(gclog_heap_config *config, gclog_writer *writer
             status = gclog_writer_apply(writer, flag, &modelled, &error);
         if (status != GCLOG_OK)
             return refuse(arguments, status, &error);
+        /* The value of a property or an agent may be a secret. */
+        bool cut = strncmp(flag, "-X", 2) != 0;
         if (!modelled)
-            say("warning: %s %s", flag,
+            say("warning: %.*s %s", (int)strcspn(flag, cut ? "=" : ""), flag,
                 logging ? "asks for more than is written here" : "is not modelled: ignored");
     }
     return EXIT_DONE;

@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "base/common.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -40,12 +41,21 @@ static void read_xx(struct jvm_flag *flag)
 {
     const char *name = flag->text + strlen("-XX:"), *end = flag->text + flag->length;
     const char *equals = memchr(name, '=', (size_t)(end - name));
-    if (name < end && (*name == '+' || *name == '-')) {
+    /* The flight recorder's two flags may have a colon instead, or no value. */
+    if (begins_with(flag, "-XX:StartFlightRecording") ||
+        begins_with(flag, "-XX:FlightRecorderOptions")) {
+        const char *after = name;
+        while (after < end && *after != ':' && *after != '=')
+            after++;
+        flag->form = FLAG_ASSIGNED;
+        flag->value = after + (after < end);
+        end = after;
+    } else if (name < end && (*name == '+' || *name == '-')) {
         flag->form = *name++ == '+' ? FLAG_TURNED_ON : FLAG_TURNED_OFF;
     } else if (equals) {
         flag->form = FLAG_ASSIGNED;
         flag->value = equals + 1;
-        end = equals - (equals > name && equals[-1] == ':');
+        end = equals;
     } else {
         flag->form = FLAG_NAME_ONLY;
     }
@@ -77,6 +87,22 @@ struct jvm_flag flag_read(const char *word)
 bool flag_sets(const struct jvm_flag *flag, const char *name)
 {
     return strcmp(flag->name, name) == 0 || (flag->also && strcmp(flag->also, name) == 0);
+}
+
+bool flag_matches(const struct jvm_flag *flag, const char *patterns)
+{
+    char subject[FLAG_NAME_SIZE], pattern[FLAG_NAME_SIZE];
+    snprintf(subject, sizeof subject, "%.*s",
+             (int)(*flag->name ? strlen(flag->name) : flag->length),
+             *flag->name ? flag->name : flag->text);
+    for (const char *at = patterns; *at; at += *at == ' ') {
+        size_t length = strcspn(at, " ");
+        snprintf(pattern, sizeof pattern, "%.*s", (int)length, at);
+        if ((*pattern == '-') == (*subject == '-') && fnmatch(pattern, subject, 0) == 0)
+            return true;
+        at += length;
+    }
+    return false;
 }
 
 static bool copy_value(gclog_figure *copy, const struct jvm_flag *flag)
@@ -118,6 +144,12 @@ bool flag_fraction(const struct jvm_flag *flag, double *number)
         return false;
     *number = (double)billionths / NS_PER_S;
     return true;
+}
+
+gclog_figure flag_size(int64_t bytes)
+{
+    static const char *const suffixes[] = {"", "k", "m", "g"};
+    return exact_size(bytes, suffixes);
 }
 
 static const char *name_of_collector_flag(size_t row)

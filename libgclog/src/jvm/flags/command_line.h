@@ -38,9 +38,15 @@ static inline bool flag_is_switch(const struct jvm_flag *flag)
 }
 
 bool flag_sets(const struct jvm_flag *flag, const char *name);
+/* `patterns` are those of a shell, with spaces between: of an -XX flag's name, or another's text.
+ */
+bool flag_matches(const struct jvm_flag *flag, const char *patterns);
 /* Each is false for a value that the JVM would not read, such as 1.5g or 512mb. */
 bool flag_number(const struct jvm_flag *flag, int64_t *number);
 bool flag_fraction(const struct jvm_flag *flag, double *number);
+
+/* With the largest suffix that leaves it whole: "512m". */
+gclog_figure flag_size(int64_t bytes);
 
 /* The collector that a flag such as -XX:+UseG1GC turns on or off; else unknown. */
 gclog_collector flag_collector(const struct jvm_flag *flag);

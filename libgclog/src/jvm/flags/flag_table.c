@@ -4,7 +4,13 @@
 #include "base/common.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
+
+enum {
+    SHORT_NAME = 12 /* A slip in such a name is one letter, and in a longer one up to three. */
+};
 
 /* Comments, and then lines in the order of their bytes. Each ends in a newline. */
 extern const char flag_table_txt[];
@@ -88,15 +94,67 @@ static struct flag_facts facts_from(const char *row, int64_t jdk)
     return facts;
 }
 
+static const char *find_row(const char *prefix, const char *name)
+{
+    char start[2 * FLAG_NAME_SIZE];
+    if (strlen(name) >= FLAG_NAME_SIZE || strpbrk(name, " \n"))
+        return NULL;
+    snprintf(start, sizeof start, "\n%s%s ", prefix, name);
+    const char *found = strstr(flag_table_txt, start);
+    return found ? found + 1 : NULL;
+}
+
+/* The other rows are of comments, launcher options and tags. */
+static bool is_xx_name(const char *name)
+{
+    return *name >= 'A' && !memchr(name, ':', field_length(name));
+}
+
 struct flag_facts flag_facts_named(const char *name, int64_t jdk)
 {
-    char start[FLAG_NAME_SIZE + 2] = "\n";
-    const char *found = NULL;
-    if (*name >= 'A' && strlen(name) < FLAG_NAME_SIZE && !strpbrk(name, " \n")) {
-        stpcpy(stpcpy(start + 1, name), " ");
-        found = strstr(flag_table_txt, start);
+    return facts_from(is_xx_name(name) ? find_row("", name) : NULL, jdk);
+}
+
+enum flag_status log_tag_status(const char *tag, int64_t jdk)
+{
+    char lower[FLAG_NAME_SIZE] = "";
+    for (size_t i = 0; tag[i] && i < sizeof lower - 1; i++)
+        lower[i] = (char)(tag[i] >= 'A' && tag[i] <= 'Z' ? tag[i] - 'A' + 'a' : tag[i]);
+    return facts_from(find_row("tag:", lower), jdk).status;
+}
+
+/* How many letters are left of the longer name when what both begin and end with is taken off. */
+static size_t unlike_letters(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    for (; a_length > 0 && b_length > 0 && strncasecmp(a, b, 1) == 0; a++, b++) {
+        a_length--;
+        b_length--;
     }
-    return facts_from(found ? found + 1 : NULL, jdk);
+    for (; a_length > 0 && b_length > 0; a_length--, b_length--)
+        if (strncasecmp(a + a_length - 1, b + b_length - 1, 1) != 0)
+            break;
+    return a_length > b_length ? a_length : b_length;
+}
+
+bool find_similar_flag(char similar[FLAG_NAME_SIZE], const char *typed, int64_t jdk)
+{
+    size_t length = strlen(typed), fewest = length < SHORT_NAME ? 2 : 4;
+    *similar = '\0';
+    for (const char *row = flag_table_txt; *row; row = next_row(row)) {
+        struct flag_facts facts;
+        size_t unlike = unlike_letters(typed, length, row, field_length(row));
+        if (unlike < fewest && is_xx_name(row) && read_row(&facts, row, jdk) &&
+            facts.status <= FLAG_DEPRECATED) {
+            fewest = unlike;
+            snprintf(similar, FLAG_NAME_SIZE, "%.*s", (int)field_length(row), row);
+        }
+    }
+    return *similar != '\0';
+}
+
+bool jdk_was_run(int64_t jdk)
+{
+    return facts_from(find_row("", "jdk:run"), jdk).status == FLAG_OK;
 }
 
 /* The row with the longest name that fits. One that ends in a star fits all that begins so. */

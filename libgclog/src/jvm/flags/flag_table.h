@@ -45,6 +45,13 @@ struct flag_facts flag_facts_named(const char *name, int64_t jdk);
 /* Of any flag or option of the java command. */
 struct flag_facts flag_facts_of(const struct jvm_flag *flag, int64_t jdk);
 
+/* Whether that JDK knows this tag of -Xlog: FLAG_OK, FLAG_REFUSED or FLAG_UNKNOWN. */
+enum flag_status log_tag_status(const char *tag, int64_t jdk);
+/* The -XX flag of that JDK which `typed` is most likely a slip for. False if there is none. */
+bool find_similar_flag(char similar[FLAG_NAME_SIZE], const char *typed, int64_t jdk);
+/* Whether the table comes from a JVM of that version, rather than from its source. */
+bool jdk_was_run(int64_t jdk);
+
 /* Whether advice may name it: that JDK is known to have it, and does not call it deprecated. */
 static inline bool jdk_has_flag(int64_t jdk, const char *name)
 {

@@ -1,5 +1,6 @@
 /* -Xlog[:[selections][:[output][:[decorators][:options]]]] */
 #include "base/ascii.h"
+#include "jvm/flags/flag_table.h"
 #include "simulator/emit/log_writer.h"
 
 #include <stdlib.h>
@@ -45,27 +46,6 @@ static const char *const decorator_names[DECORATOR_COUNT] = {
     "time,t",         "utctime,utc", "uptime,u", "timemillis,tm", "uptimemillis,um", "timenanos,tn",
     "uptimenanos,un", "hostname,hn", "pid,p",    "tid,ti",        "level,l",         "tags,tg"};
 
-/* Every tag that JDK 17, 21 or 25 knows. */
-static const char known_tags[] =
-    "add,age,alloc,annotation,aot,arguments,array,attach,barrier,biasedlocking,blocks,bot,"
-    "breakpoint,bytecode,cause,cds,census,class,classhisto,cleanup,codecache,compaction,"
-    "compilation,condy,constantpool,constraints,container,continuations,coops,cpu,cset,data,"
-    "datacreation,dcmd,decoder,defaultmethods,deoptimization,dependencies,director,dump,dynamic,"
-    "ergo,event,exceptions,exit,fastlock,finalizer,fingerprint,free,freelist,gc,handshake,"
-    "hashtables,heap,heapdump,humongous,ihop,iklass,indy,init,inlinecache,inlining,install,"
-    "interpreter,itables,jfr,jit,jmethod,jni,jvmci,jvmti,lambda,library,link,liveness,load,loader,"
-    "logging,malloc,map,mark,marking,membername,memops,metadata,metaspace,methodcomparator,"
-    "methodhandles,methodtrace,mirror,mmu,module,monitorinflation,monitormismatch,monitortable,"
-    "native,nestmates,nmethod,nmt,normalize,numa,objecttagging,obsolete,oldobject,oom,oopmap,oops,"
-    "oopstorage,os,owner,page,pagesize,parser,patch,path,perf,periodic,phases,plab,placeholders,"
-    "preempt,preorder,preview,promotion,protectiondomain,ptrqueue,purge,record,redefine,ref,"
-    "refine,region,reloc,remset,resolve,safepoint,sampling,scavenge,sealed,setting,smr,"
-    "stackbarrier,stackmap,stacktrace,stackwalk,start,startup,startuptime,state,stats,streaming,"
-    "stringdedup,stringtable,stubs,subclass,survivor,suspend,sweep,symboltable,system,table,task,"
-    "thread,throttle,time,timer,tlab,tracking,training,trimnative,unload,unmap,unshareable,update,"
-    "valuebasedclasses,verification,verify,vmmutex,vmoperation,vmthread,vtables,vtablestubs,"
-    "workgang";
-
 const char *tag_set_name(enum tag_set tags)
 {
     return tag_sets[tags].name;
@@ -97,6 +77,15 @@ static size_t count_words(const char *list)
     return count;
 }
 
+/* By any JDK, as a writer learns its own only when the heap starts. */
+static bool is_known_tag(const char *tag)
+{
+    for (int64_t jdk = LAST_TABLED_JDK; jdk >= FIRST_TABLED_JDK; jdk--)
+        if (log_tag_status(tag, jdk) == FLAG_OK)
+            return true;
+    return false;
+}
+
 /* Finds the tag sets that `tag+tag` or `tag+tag*` selects. */
 static gclog_status match_tags(bool *matches, char *tags, gclog_error *error)
 {
@@ -108,7 +97,7 @@ static gclog_status match_tags(bool *matches, char *tags, gclog_error *error)
         matches[set] = true;
     size_t count = 0;
     for (char *tag; !everything && (tag = strsep(&tags, "+")); count++) {
-        if (!has_word(known_tags, tag))
+        if (!is_known_tag(tag))
             return FAIL(error, GCLOG_EARGUMENT, "invalid tag '%s'", tag);
         for (size_t set = 0; set < TAG_SET_COUNT; set++)
             matches[set] = matches[set] && has_word(tag_sets[set].name, tag);

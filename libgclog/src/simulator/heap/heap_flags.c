@@ -118,7 +118,7 @@ static gclog_status check_form(const gclog_heap_config *config, const struct jvm
 static gclog_status apply_option(gclog_heap_config *config, const struct jvm_flag *flag,
                                  bool *modelled, gclog_error *error)
 {
-    if (flag_facts_of(flag, config->jdk).status == FLAG_REFUSED)
+    if (!flag_matches(flag, "-D*") && flag_facts_of(flag, config->jdk).status == FLAG_REFUSED)
         return FAIL(error, GCLOG_EARGUMENT, "%s: the JVM has no such option", flag->text);
     *modelled = strcmp(flag->text, "-Xshare:off") == 0;
     config->archived_objects &= !*modelled;

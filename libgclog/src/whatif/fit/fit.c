@@ -57,7 +57,8 @@ static gclog_status end_at_death(gclog_fit *fit, gclog_db *db, gclog_analysis_op
     if (!fit->cut)
         return GCLOG_OK;
     char to[sizeof(gclog_figure)];
-    snprintf(to, sizeof to, "%" PRId64 "ms", (int64_t)floor(died_s * 1000) + 1);
+    snprintf(to, sizeof to, "%" PRId64 "ms",
+             worse_area(&fit->memory)->exhausted_at.clock_ns / NS_PER_MS + 1);
     options.to = to;
     options.run_id = fit->report.run->id;
     return report_on(fit, &(size_t){0}, db, &options, error);

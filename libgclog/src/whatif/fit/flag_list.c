@@ -98,9 +98,3 @@ void flags_try(struct flag_list *list, const struct jvm_flag *logged, int64_t jd
     if (taken && modelled)
         flags_set(list, "%s", flag);
 }
-
-gclog_figure flag_size(int64_t bytes)
-{
-    static const char *const suffixes[] = {"", "k", "m", "g"};
-    return exact_size(bytes, suffixes);
-}

@@ -35,7 +35,4 @@ void flags_try(struct flag_list *list, const struct jvm_flag *logged, int64_t jd
 gclog_status flags_apply(gclog_heap_config *config, const struct flag_list *list, int64_t jdk,
                          gclog_error *error);
 
-/* With the largest suffix that leaves it whole: "512m". */
-gclog_figure flag_size(int64_t bytes);
-
 #endif

@@ -4,7 +4,7 @@
 #include "base/common.h"
 #include "jvm/flags/command_line.h"
 #include "jvm/interpreter.h"
-#include "whatif/fit/floor.h"
+#include "whatif/fit/live_samples.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -34,7 +34,7 @@ struct survey_pass {
     bool survivors_emptied;
 
     double recent_kept, recent_allocated;
-    struct floor_finder floor;
+    struct live_sampler sampler;
 };
 
 static double seconds_at(const struct survey *survey, int64_t clock_ns)
@@ -126,8 +126,8 @@ static void note_collection(struct survey_pass *pass, const gclog_pause *pause,
 
     /* One that failed leaves garbage behind, and says nothing of what is alive. */
     if (collection->scope != SCOPE_YOUNG || is_plain_young(collection)) {
-        floor_add_collection(&pass->floor, collection->examined_old,
-                             (struct curve_point){now_s, level}, kept);
+        sampler_add_collection(&pass->sampler, collection->examined_old,
+                               (struct curve_point){now_s, level}, kept);
         extend_slice(pass, now_s, level);
     }
     pass->chained = true;
@@ -160,7 +160,7 @@ static void note_pause(struct survey_pass *pass, const gclog_pause *pause,
     pass->allocated += (double)known_or(collection->allocated.bytes, 0);
     if (collection->collected)
         note_collection(pass, pause, collection);
-    floor_add_pause(&pass->floor, pause);
+    sampler_add_pause(&pass->sampler, pause);
     note_cause(pass->survey, pause, collection);
 }
 
@@ -175,7 +175,7 @@ static bool receive(void *context, const gclog_event *event)
             snprintf(survey->command_line, sizeof survey->command_line, "%s", event->setting.value);
     } else if (event->type == GCLOG_EVENT_GAP) {
         pass->chained = false;
-        floor_break(&pass->floor);
+        sampler_break(&pass->sampler);
     } else if (is_step && event->clock_ns >= survey->from_ns && event->clock_ns <= survey->to_ns) {
         note_pause(pass, &event->pause, &collection);
     }
@@ -189,12 +189,12 @@ gclog_status survey_run(struct survey *survey, gclog_db *db, gclog_error *error)
     gclog_jvm jvm = survey->run->jvm;
     jvm.starts_at_launch = survey->from_launch;
     struct survey_pass pass = {
-        .survey = survey, .chained = survey->from_launch, .floor.survey = survey};
+        .survey = survey, .chained = survey->from_launch, .sampler.survey = survey};
     interpreter_init(&pass.interpreter, &jvm, survey->from_ns);
     survey->young.threshold = survey->young.max_threshold = GCLOG_UNKNOWN;
     close_slice(&pass);
     gclog_status status = gclog_db_replay(db, survey->run, wanted, receive, &pass, error);
-    floor_finish(&pass.floor);
+    sampler_finish(&pass.sampler);
     close_slice(&pass);
     return status;
 }

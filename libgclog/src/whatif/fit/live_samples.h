@@ -1,6 +1,9 @@
-/* The samples of a survey: what each collection of the old generation shows to have been alive. */
-#ifndef WHATIF_FIT_FLOOR_H
-#define WHATIF_FIT_FLOOR_H
+/*
+ * The live set that a workload must have, at each collection of the old generation. What the
+ * collection left is more than that by the garbage that its collector leaves, as a replay will too.
+ */
+#ifndef WHATIF_FIT_LIVE_SAMPLES_H
+#define WHATIF_FIT_LIVE_SAMPLES_H
 
 #include "whatif/fit/survey.h"
 
@@ -16,7 +19,7 @@ struct logged_cycle {
 };
 
 /* Starts with its survey, and zeros. */
-struct floor_finder {
+struct live_sampler {
     struct survey *survey;
     struct curve_point level; /* After the latest collection. */
     struct logged_cycle marking;
@@ -24,11 +27,11 @@ struct floor_finder {
 };
 
 /* A collection that did not fail, what it left, and how much of that it added. */
-void floor_add_collection(struct floor_finder *finder, bool examined_old, struct curve_point level,
-                          double kept);
+void sampler_add_collection(struct live_sampler *sampler, bool examined_old,
+                            struct curve_point level, double kept);
 /* Any pause, after its collection. */
-void floor_add_pause(struct floor_finder *finder, const gclog_pause *pause);
-void floor_break(struct floor_finder *finder);
-void floor_finish(struct floor_finder *finder);
+void sampler_add_pause(struct live_sampler *sampler, const gclog_pause *pause);
+void sampler_break(struct live_sampler *sampler);
+void sampler_finish(struct live_sampler *sampler);
 
 #endif

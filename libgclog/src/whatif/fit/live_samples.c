@@ -1,4 +1,4 @@
-#include "whatif/fit/floor.h"
+#include "whatif/fit/live_samples.h"
 
 #include "whatif/fit/collector_fit.h"
 
@@ -10,11 +10,11 @@ enum {
 };
 
 /* Of samples close together, a full collection's peak counts, and a concurrent cycle's low. */
-static void add_sample(struct floor_finder *finder, struct curve_point sample, bool of_full)
+static void add_sample(struct live_sampler *sampler, struct curve_point sample, bool of_full)
 {
-    struct curve *samples = &finder->survey->live_samples;
+    struct curve *samples = &sampler->survey->live_samples;
     struct curve_point last = curve_last(samples);
-    double step_s = LONGEST_SLICE * survey_span_s(finder->survey);
+    double step_s = LONGEST_SLICE * survey_span_s(sampler->survey);
     if (samples->count == 0 || floor(sample.at / step_s) > floor(last.at / step_s))
         curve_add(samples, sample.at, sample.bytes);
     else if (of_full == (sample.bytes > last.bytes))
@@ -22,7 +22,7 @@ static void add_sample(struct floor_finder *finder, struct curve_point sample, b
             (struct curve_point){fmax(sample.at, last.at), sample.bytes};
     else
         return;
-    finder->of_full[samples->count - 1] = of_full;
+    sampler->of_full[samples->count - 1] = of_full;
 }
 
 static double live_at_marking(const struct survey *survey, const struct logged_cycle *marking)
@@ -33,25 +33,25 @@ static double live_at_marking(const struct survey *survey, const struct logged_c
     return fmax(live, marking->lowest / 2);
 }
 
-static void end_marking(struct floor_finder *finder, int fewest_collections)
+static void end_marking(struct live_sampler *sampler, int fewest_collections)
 {
-    const struct logged_cycle *marking = &finder->marking;
+    const struct logged_cycle *marking = &sampler->marking;
     if (marking->collections_since_remark >= fewest_collections)
         add_sample(
-            finder,
-            (struct curve_point){marking->began.at, live_at_marking(finder->survey, marking)},
+            sampler,
+            (struct curve_point){marking->began.at, live_at_marking(sampler->survey, marking)},
             false);
-    floor_break(finder);
+    sampler_break(sampler);
 }
 
-void floor_add_collection(struct floor_finder *finder, bool examined_old, struct curve_point level,
-                          double kept)
+void sampler_add_collection(struct live_sampler *sampler, bool examined_old,
+                            struct curve_point level, double kept)
 {
-    struct logged_cycle *marking = &finder->marking;
-    finder->level = level;
+    struct logged_cycle *marking = &sampler->marking;
+    sampler->level = level;
     if (examined_old) {
-        end_marking(finder, COLLECTIONS_TO_RECLAIM);
-        add_sample(finder, level, true);
+        end_marking(sampler, COLLECTIONS_TO_RECLAIM);
+        add_sample(sampler, level, true);
     }
     marking->kept += kept;
     if (marking->remarked &&
@@ -61,19 +61,19 @@ void floor_add_collection(struct floor_finder *finder, bool examined_old, struct
     }
 }
 
-void floor_add_pause(struct floor_finder *finder, const gclog_pause *pause)
+void sampler_add_pause(struct live_sampler *sampler, const gclog_pause *pause)
 {
     if (pause->kind == GCLOG_PAUSE_INITIAL_MARK || pause->flags & GCLOG_STARTS_MARKING) {
-        end_marking(finder, 1);
-        finder->marking = (struct logged_cycle){.running = true, .began = finder->level};
+        end_marking(sampler, 1);
+        sampler->marking = (struct logged_cycle){.running = true, .began = sampler->level};
     } else if (pause->kind == GCLOG_PAUSE_REMARK) {
-        finder->marking.remarked = finder->marking.running;
+        sampler->marking.remarked = sampler->marking.running;
     }
 }
 
-void floor_break(struct floor_finder *finder)
+void sampler_break(struct live_sampler *sampler)
 {
-    finder->marking = (struct logged_cycle){0};
+    sampler->marking = (struct logged_cycle){0};
 }
 
 /* The lowest line from one of the few samples before this one to one of the few after it. */
@@ -88,16 +88,16 @@ static double lowest_chord(const struct curve *samples, size_t place)
 }
 
 /* A sample that stands above those around it has missed garbage, if its collector may. */
-void floor_finish(struct floor_finder *finder)
+void sampler_finish(struct live_sampler *sampler)
 {
-    end_marking(finder, COLLECTIONS_TO_RECLAIM);
-    struct survey *survey = finder->survey;
+    end_marking(sampler, COLLECTIONS_TO_RECLAIM);
+    struct survey *survey = sampler->survey;
     const struct curve found = survey->live_samples;
     double dead_space = survey->collector->dead_space_share * (double)survey->geometry.largest_old;
     for (size_t i = 1; i + 1 < found.count; i++) {
         const struct curve_point *sample = &found.points[i];
         survey->live_samples.points[i].bytes =
-            finder->of_full[i] ? fmax(lowest_chord(&found, i), sample->bytes - dead_space)
-                               : fmin(sample->bytes, fmax(sample[-1].bytes, sample[1].bytes));
+            sampler->of_full[i] ? fmax(lowest_chord(&found, i), sample->bytes - dead_space)
+                                : fmin(sample->bytes, fmax(sample[-1].bytes, sample[1].bytes));
     }
 }
