@@ -95,9 +95,13 @@ enum {
     GCLOG_MAX_PHASES = 64
 };
 
+/*
+ * A phase within another follows it, and is named by its path: "Evacuate Collection Set > Object
+ * Copy". Its time is part of its parent's, so only phases without " > " add up to the pause.
+ */
 typedef struct {
     const char *name;
-    int64_t duration_ns;
+    int64_t duration_ns; /* Of a phase that workers share, their mean. */
 } gclog_pause_phase;
 
 typedef struct {

@@ -42,6 +42,7 @@ static struct bracket *push(struct legacy *legacy, const struct bracket_name *ty
     bracket->name[0] = '\0';
     bracket->sizes = (gclog_pool){GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN};
     bracket->announced = false;
+    bracket->first_phase = legacy->pause.phases.count;
     return bracket;
 }
 

@@ -27,18 +27,35 @@ static int64_t read_mean_ns(struct text text)
     return sum_ns / workers;
 }
 
+/* PrintReferenceGC's phases, within the brackets, are the parts of a later line's Ref Proc. */
+static void set_references_aside(struct pause_record *record)
+{
+    struct phase_list *list = &record->phases;
+    record->reference_count = (size_t)min_i64((int64_t)list->count, MAX_REFERENCE_PHASES);
+    memcpy(record->references, list->phases, record->reference_count * sizeof *list->phases);
+    list->count = 0;
+}
+
 static void take_detail(struct pause_record *record, const struct detail_line *detail,
                         struct text line)
 {
-    gclog_pause *pause = &record->event.pause;
-    /* PrintReferenceGC's phases, within the brackets, come again here as Ref Proc. */
+    struct phase_list *list = &record->phases;
+    struct text value = {line.at + detail->start_length, line.end};
     if (record->detail_count++ == 0)
-        pause->phase_count = 0;
-    if (!detail->kept || pause->phase_count == GCLOG_MAX_PHASES)
+        set_references_aside(record);
+    if (detail->use == DETAIL_WORKERS && skip_past(&value, "GC Workers:"))
+        record->event.pause.workers = take_integer(&value);
+    if (detail->use == DETAIL_NOT_KEPT || detail->use == DETAIL_WORKERS ||
+        list->count == GCLOG_MAX_PHASES)
         return;
-    int64_t duration_ns = read_mean_ns((struct text){line.at + detail->start_length, line.end});
-    if (gclog_known(duration_ns))
-        record->phases[pause->phase_count++] = (gclog_pause_phase){detail->name, duration_ns};
+    int64_t duration_ns = read_mean_ns(value);
+    if (!gclog_known(duration_ns))
+        return;
+    list->phases[list->count++] = (gclog_pause_phase){detail->name, duration_ns};
+    for (size_t i = 0; detail->use == DETAIL_REFERENCES && i < record->reference_count; i++) {
+        const gclog_pause_phase *part = &record->references[i];
+        phase_list_add(list, detail->name, part->name, strlen(part->name), part->duration_ns);
+    }
 }
 
 static bool expects_detail(const struct pause_record *record)
@@ -102,8 +119,12 @@ bool g1_read_detail(struct legacy *legacy, struct text line)
     detail->start_length = (size_t)(value.at - line.at);
     memcpy(detail->start, line.at, detail->start_length);
     copy_text(detail->name, NAME_SIZE, name);
-    detail->kept = (unit || contains(value, " ms]")) && is_phase(detail->name) &&
-                   !starts_with(line, THIRD_LEVEL);
+    bool kept = (unit || contains(value, " ms]")) && is_phase(detail->name) &&
+                !starts_with(line, THIRD_LEVEL);
+    detail->use = strcmp(detail->name, "Parallel Time") == 0 ? DETAIL_WORKERS
+                  : strcmp(detail->name, "Ref Proc") == 0    ? DETAIL_REFERENCES
+                  : kept                                     ? DETAIL_PHASE
+                                                             : DETAIL_NOT_KEPT;
     take_detail(record, detail, line);
     return true;
 }

@@ -12,11 +12,13 @@
 #include "base/jvm.h"
 #include "parse/context.h"
 #include "parse/line_text.h"
+#include "parse/phase_list.h"
 
 enum {
     MAX_NESTING = 16, /* HotSpot reaches 5. */
     NAME_SIZE = 64,
-    MAX_DETAIL_LINES = 64
+    MAX_DETAIL_LINES = 64,
+    MAX_REFERENCE_PHASES = 8
 };
 
 enum bracket_role {
@@ -71,6 +73,7 @@ struct bracket {
     const struct bracket_name *type;
     char name[NAME_SIZE];        /* Of a phase, concurrent or not. */
     struct legacy_moment opened; /* Of a concurrent phase or a histogram. */
+    size_t first_phase;   /* Of a phase: where those within it start in the list. */
     gclog_pool sizes;
     bool sizes_change; /* They were printed with an arrow. */
     bool announced; /* Shenandoah's ", start]": the same name will open again, with the figures. */
@@ -99,7 +102,12 @@ struct detail_line {
     char start[NAME_SIZE]; /* Up to the colon. */
     size_t start_length;
     char name[NAME_SIZE];
-    bool kept;
+    enum {
+        DETAIL_NOT_KEPT,
+        DETAIL_PHASE,
+        DETAIL_REFERENCES, /* The phase that PrintReferenceGC's phases are parts of. */
+        DETAIL_WORKERS
+    } use;
 };
 
 struct pause_record {
@@ -114,8 +122,10 @@ struct pause_record {
     bool is_g1;          /* By its name. Lines of detail may follow it. */
     size_t detail_count; /* How many of them have come. */
     int64_t ages[GCLOG_MAX_AGE];
-    gclog_pause_phase phases[GCLOG_MAX_PHASES];
-    char phase_names[GCLOG_MAX_PHASES][NAME_SIZE];
+    struct phase_list phases;
+    /* PrintReferenceGC's phases, which wait here for G1's line of their sum. */
+    gclog_pause_phase references[MAX_REFERENCE_PHASES];
+    size_t reference_count;
 };
 
 struct legacy {

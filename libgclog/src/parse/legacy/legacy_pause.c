@@ -17,7 +17,7 @@ void pause_open(struct legacy *legacy, const struct bracket_name *type, const ch
     pause->name = record->name;
     pause->kind = type->kind;
     pause->age_bytes = record->ages;
-    pause->phases = record->phases;
+    phase_list_clear(&record->phases);
     record->stage = PAUSE_OPEN;
     record->is_g1 = type->collector == GCLOG_G1;
     record->detail_count = 0;
@@ -65,27 +65,18 @@ void pause_note(struct legacy *legacy, struct text text, bool may_be_cause)
     pause->cause = strcmp(record->cause, "System") == 0 ? "System.gc()" : record->cause;
 }
 
-/* A young and a full collection in one pause each have their own reference phases. */
-static void add_phase(struct pause_record *record, const char *name, int64_t duration_ns)
+static void take_phase(struct legacy *legacy, const struct bracket *bracket, int64_t duration_ns)
 {
-    size_t *count = &record->event.pause.phase_count;
-    for (size_t i = 0; i < *count; i++) {
-        if (strcmp(record->phases[i].name, name) == 0) {
-            int64_t sum = record->phases[i].duration_ns + duration_ns;
-            record->phases[i].duration_ns = min_i64(sum, LARGEST_FIGURE);
-            return;
-        }
-    }
-    if (*count == GCLOG_MAX_PHASES)
+    struct phase_list *phases = &legacy->pause.phases;
+    const struct bracket *outer = innermost(legacy);
+    if (!bracket->name[0])
         return;
-    memcpy(record->phase_names[*count], name, NAME_SIZE);
-    record->phases[*count] = (gclog_pause_phase){record->phase_names[*count], duration_ns};
-    ++*count;
-}
-
-static bool within_phase(const struct legacy *legacy)
-{
-    return legacy->depth > 0 && legacy->brackets[legacy->depth - 1].type->role == ROLE_PHASE;
+    /* A young and a full collection in one pause each have their own reference phases. */
+    if (phases->count <= bracket->first_phase)
+        phase_list_add_up(phases, outer && outer->type->role == ROLE_PHASE ? outer->first_phase : 0,
+                          bracket->name, duration_ns);
+    else if (phase_list_add(phases, NULL, bracket->name, strlen(bracket->name), duration_ns))
+        phase_list_enclose(phases, bracket->first_phase);
 }
 
 /* The first figure for `before` and the last for the rest span a pause with several steps. */
@@ -170,8 +161,7 @@ void pause_take(struct legacy *legacy, const struct bracket *bracket, int64_t du
         break;
     case ROLE_PHASE:
     case ROLE_HISTOGRAM:
-        if (gclog_known(duration_ns) && bracket->name[0] && !within_phase(legacy))
-            add_phase(&legacy->pause, bracket->name, duration_ns);
+        take_phase(legacy, bracket, duration_ns);
         break;
     default:
         break;
@@ -220,6 +210,7 @@ void pause_finish(struct legacy *legacy)
     if (legacy->pause.stage != PAUSE_CLOSED)
         return;
     gclog_pause *pause = &legacy->pause.event.pause;
+    phase_list_give(&legacy->pause.phases, pause);
     heap_block_fill(legacy, pause);
     fill_generation(&pause->old, &pause->heap, &pause->young);
     fill_generation(&pause->young, &pause->heap, &pause->old);

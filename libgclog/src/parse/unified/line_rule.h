@@ -40,6 +40,7 @@ enum {
     ANY_LEVEL = 1 << 2,    /* Also at debug and trace level. */
     AT_LAUNCH = 1 << 3,    /* A JVM may begin its log with it. */
     UNMISTAKABLE = 1 << 4, /* No application or older JDK prints it, so it needs no decorators. */
+    OF_PHASES = 1 << 5,    /* At debug level, only under the tags gc,phases. */
 };
 
 struct unified;
@@ -66,7 +67,7 @@ struct rule_table {
 /* In the order in which they are tried, and then NULL. */
 extern const struct rule_table *const rule_tables[];
 
-extern const struct rule_table pause_rules, generation_rules, g1_rules, zgc_rules, shenandoah_rules,
+extern const struct rule_table pause_rules, phase_rules, generation_rules, g1_rules, zgc_rules, shenandoah_rules,
     concurrent_rules, safepoint_rules, memory_rules, jvm_rules, histogram_rules;
 
 struct match {

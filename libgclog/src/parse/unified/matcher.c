@@ -16,6 +16,7 @@ const struct rule_table *const rule_tables[] = {
     &memory_rules,
     &concurrent_rules,
     &pause_rules,
+    &phase_rules,
     &jvm_rules,
     &histogram_rules,
     NULL,

@@ -11,6 +11,7 @@ void close_pause(struct unified *unified)
         pause->flags |= open->title.flags;
         pause->name = open->title.name;
         pause->cause = open->title.cause[0] ? open->title.cause : NULL;
+        phase_list_give(&open->phases, pause);
         if (pause->flags & GCLOG_IN_REGIONS)
             infer_region_size(unified, pause);
         context_emit(unified->context, &open->event);
@@ -26,10 +27,10 @@ static void open_pause(struct unified *unified)
     open->open = true;
     open->started = open->finished = false;
     open->inner_id = GCLOG_UNKNOWN;
-    open->phase_names_length = 0;
+    open->first_loose_phase = 0;
+    phase_list_clear(&open->phases);
     event_here(unified, &open->event, GCLOG_EVENT_PAUSE);
     open->event.pause.age_bytes = open->ages;
-    open->event.pause.phases = open->phases;
 }
 
 /*
@@ -43,7 +44,7 @@ static bool encloses_open_pause(const struct unified *unified)
            unified->gc_id < open->event.gc_id && !gclog_known(open->event.pause.real_ns);
 }
 
-static bool belongs_to_open_pause(const struct unified *unified)
+bool belongs_to_open_pause(const struct unified *unified)
 {
     const struct open_pause *open = &unified->pause;
     int64_t id = unified->gc_id;
@@ -52,7 +53,7 @@ static bool belongs_to_open_pause(const struct unified *unified)
             id == open->inner_id);
 }
 
-static gclog_pause *join_pause(struct unified *unified, bool may_enclose)
+gclog_pause *join_pause(struct unified *unified, bool may_enclose)
 {
     struct open_pause *open = &unified->pause;
     if (belongs_to_open_pause(unified)) {
@@ -79,6 +80,7 @@ static void start_pause(struct unified *unified, struct decorator_span title)
     bool in_progress = open->open && open->started && !open->finished;
     if (in_progress && unified->gc_id == open->event.gc_id + 1 && span_starts(title, "Full")) {
         open->inner_id = unified->gc_id;
+        open->first_loose_phase = open->phases.count;
         open->event.pause.flags |= GCLOG_ESCALATED;
         return;
     }
@@ -132,31 +134,6 @@ static enum line_fate apply_cpu_times(struct unified *unified, const struct matc
     return LINE_PARSED;
 }
 
-static enum line_fate apply_phase(struct unified *unified, const struct match *match)
-{
-    enum {
-        INFO_INDENT = 2 /* Anything deeper is a part of a phase, printed at debug level. */
-    };
-    struct open_pause *open = &unified->pause;
-    gclog_collector collector = unified->context->jvm.collector;
-    if (unified->indent > INFO_INDENT || collector == GCLOG_ZGC)
-        return LINE_IGNORED;
-    if (collector == GCLOG_SHENANDOAH && !belongs_to_open_pause(unified))
-        return apply_concurrent_phase(unified, match);
-    gclog_pause *pause = join_pause(unified, false);
-    struct decorator_span name = text_of(match, FIELD_NAME);
-    name.length -= name.length > 0 && name.text[name.length - 1] == ':';
-    size_t room = sizeof open->phase_names - open->phase_names_length;
-    if (pause->phase_count == GCLOG_MAX_PHASES || name.length >= room)
-        return LINE_IGNORED;
-    open->phases[pause->phase_count++] = (gclog_pause_phase){
-        copy_span(open->phase_names + open->phase_names_length, room, name),
-        number_of(match, FIELD_TIME, NS_PER_MS),
-    };
-    open->phase_names_length += name.length + 1;
-    return LINE_PARSED;
-}
-
 enum line_fate apply_pause_flags(struct unified *unified, const struct match *match)
 {
     join_pause(unified, false)->flags |= (unsigned)match->rule->argument;
@@ -169,14 +146,6 @@ static const struct rule rules[] = {
      .sample = "GC(7) Pause Young (Normal) (G1 Evacuation Pause) 96M->12M(256M) 3.250ms"},
     {"User=", NUMBER_AS(user) "s Sys=" NUMBER_AS(sys) "s Real=" NUMBER_AS(time) "s",
      apply_cpu_times, .where = WITH_ID, .sample = "GC(7) User=0.01s Sys=0.00s Real=0.02s"},
-    {"Using ", "\\d", .where = WITH_ID, .sample = "GC(7) Using 8 workers of 8 for evacuation"},
-    /* Any other line of a name and a time, so that a new phase needs no new rule. */
-    {"", "(?<name>[A-Z][^ ]*+(?: (?:[^ \\d][^ ]*+|\\d:))*+) " NUMBER_AS(time) " ?ms$", apply_phase,
-     .where = WITH_ID, .sample = "GC(7)   Merge Heap Roots: 0.2ms"},
-    {"",
-     "Phase \\d|(?:Marking|Summary|Compaction) Phase|Adjust (?:Roots|Pointers)$|Post "
-     "Compact$|Forward$",
-     .where = WITH_ID, .sample = "GC(7) Phase 1: Mark live objects"},
 };
 
 const struct rule_table pause_rules = {rules, COUNT_OF(rules)};

@@ -134,10 +134,12 @@ static enum line_fate fate_without_rule(const struct unified *unified,
 static struct rule_search search_for(const struct unified *unified, struct decorator_span message,
                                      enum log_level level, bool trusted)
 {
+    struct decorator_span tags = unified->decorators.tags;
+    bool other_detail = level == LEVEL_DETAIL && tags.text && !tags_start(tags, "gc,phases");
     return (struct rule_search){
         .message = message,
         .required = (level == LEVEL_DETAIL ? ANY_LEVEL : 0u) | (trusted ? 0u : UNMISTAKABLE),
-        .excluded = gclog_known(unified->gc_id) ? WITHOUT_ID : WITH_ID,
+        .excluded = (gclog_known(unified->gc_id) ? WITHOUT_ID : WITH_ID) | (other_detail ? OF_PHASES : 0u),
     };
 }
 

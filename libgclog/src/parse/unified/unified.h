@@ -2,6 +2,7 @@
 #ifndef UNIFIED_UNIFIED_H
 #define UNIFIED_UNIFIED_H
 
+#include "parse/phase_list.h"
 #include "parse/unified/line_rule.h"
 #include "parse/unified/title.h"
 
@@ -14,9 +15,9 @@ struct open_pause {
     gclog_event event;
     struct pause_title title;
     int64_t ages[GCLOG_MAX_AGE];
-    gclog_pause_phase phases[GCLOG_MAX_PHASES];
-    char phase_names[4096];
-    size_t phase_names_length;
+    struct phase_list phases;
+    size_t phase_indents[GCLOG_MAX_PHASES];
+    size_t first_loose_phase; /* From here on, the phase around them may be yet to come. */
 };
 
 /* A ZGC collection, or one generation's share of it, whose tables are coming in. */
@@ -86,6 +87,9 @@ enum line_fate apply_concurrent_phase(struct unified *unified, const struct matc
 
 /* The pause that the current line tells about, opened if need be. */
 gclog_pause *pause_of_line(struct unified *unified);
+/* The same. Only with `may_enclose` can that be a young pause around the full one just read. */
+gclog_pause *join_pause(struct unified *unified, bool may_enclose);
+bool belongs_to_open_pause(const struct unified *unified);
 /* Raises the open pause if it is finished, and closes it. */
 void close_pause(struct unified *unified);
 /* Infers the region size from a finished G1 pause. */
