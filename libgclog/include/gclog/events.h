@@ -206,7 +206,9 @@ typedef enum {
     GCLOG_METASPACE_COMMITTED,
     GCLOG_HUMONGOUS_REQUEST, /* The size of one humongous allocation. */
     GCLOG_HUMONGOUS_OBJECT,  /* The size of a humongous object that a pause examined. */
-    GCLOG_IMMEDIATE_GARBAGE  /* What Shenandoah frees after marking, without evacuating. */
+    GCLOG_IMMEDIATE_GARBAGE, /* What Shenandoah frees after marking, without evacuating. */
+    GCLOG_COLLECTION_SET_GARBAGE, /* What it frees by evacuating. */
+    GCLOG_HEAP_LIMIT /* ZGC could not commit all of -Xmx, and stays below this from now on. */
 } gclog_measure;
 
 /* A size that the log gives outside any pause or cycle. */

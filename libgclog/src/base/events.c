@@ -143,7 +143,7 @@ const char *gclog_measure_name(gclog_measure measure)
 {
     static const char *const names[] = {
         "heap-used",           "young-used",        "old-used",         "metaspace-used",
-        "metaspace-committed", "humongous-request", "humongous-object", "immediate-garbage"};
+        "metaspace-committed", "humongous-request", "humongous-object", "immediate-garbage", "collection-set-garbage", "heap-limit"};
     return NAME_OF(measure, names);
 }
 

@@ -14,7 +14,7 @@
      1u << GCLOG_EVENT_SAMPLE | 1u << GCLOG_EVENT_NOTICE | 1u << GCLOG_EVENT_GAP)
 
 enum {
-    COLLECTOR_MEMO_WORDS = 8
+    COLLECTOR_MEMO_WORDS = 10
 };
 
 /* All that it remembers from one event to the next. It holds no pointer, and so can be saved. */

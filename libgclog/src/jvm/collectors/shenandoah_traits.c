@@ -7,7 +7,8 @@
 
 struct shenandoah_memo {
     int64_t announced;         /* The cause of the next pause. */
-    int64_t immediate_garbage; /* Announced, and not yet seen to go. */
+    int64_t next_garbage;      /* Announced, and to go in the next cleanup. */
+    int64_t later_garbage;     /* In the one after it, once the collection set is evacuated. */
     int64_t shows_falls;
     int64_t holds_allocation; /* Until it does. */
     int64_t held_bytes;
@@ -26,7 +27,6 @@ static void measure_growth(struct interpreter *interpreter, int64_t during,
 {
     struct shenandoah_memo *memo = MEMO_OF(interpreter, struct shenandoah_memo);
     struct timed_bytes *allocated = &collection->allocated;
-    memo->immediate_garbage = 0;
     collection->allocation_estimated = true;
     measure_allocation(interpreter, known_sum(heap_growth(interpreter, collection), during),
                        collection);
@@ -67,8 +67,10 @@ static void read_pause(struct interpreter *interpreter, const gclog_pause *pause
         collection->failures |= FAILED_DEGENERATED;
     measure_generations(pause, collection);
     measure_live(pause, collection);
-    if (collection->has_sizes)
-        measure_growth(interpreter, 0, collection);
+    if (!collection->has_sizes)
+        return;
+    memo->next_garbage = memo->later_garbage = 0;
+    measure_growth(interpreter, 0, collection);
 }
 
 static bool read_phase(struct interpreter *interpreter, const gclog_concurrent_phase *phase,
@@ -80,11 +82,16 @@ static bool read_phase(struct interpreter *interpreter, const gclog_concurrent_p
         return false;
     int64_t growth = phase->heap.after - phase->heap.before;
     collection->scope = scope_of_cycle(phase->flags);
-    collection->collected = growth < 0 || strstr(phase->name, "cleanup");
+    bool cleanup = strstr(phase->name, "cleanup");
+    collection->collected = growth < 0 || cleanup;
     collection->live_bytes = phase->heap.after;
-    /* From JDK 26 it takes this garbage off the count before the phase that prints sizes. */
-    if (growth == 0)
-        collection->before.total += memo->immediate_garbage;
+    if (cleanup) {
+        /* From JDK 26 it takes the garbage off the count before the phase that prints sizes. */
+        if (growth >= 0)
+            collection->before.total += memo->next_garbage;
+        memo->next_garbage = memo->later_garbage;
+        memo->later_garbage = 0;
+    }
     memo->shows_falls |= collection->after.total < collection->before.total;
     measure_growth(interpreter, max_i64(growth, 0), collection);
     return true;
@@ -94,8 +101,12 @@ static bool read_phase(struct interpreter *interpreter, const gclog_concurrent_p
 static bool read_sample(struct shenandoah_memo *memo, const gclog_sample *sample,
                         struct collection *collection)
 {
-    if (sample->measure == GCLOG_IMMEDIATE_GARBAGE)
-        memo->immediate_garbage = known_or(sample->bytes, 0);
+    if (sample->measure == GCLOG_IMMEDIATE_GARBAGE) {
+        memo->next_garbage = known_or(sample->bytes, 0);
+        memo->later_garbage = 0;
+    }
+    if (sample->measure == GCLOG_COLLECTION_SET_GARBAGE)
+        memo->later_garbage = known_or(sample->bytes, 0);
     if (sample->measure != GCLOG_OLD_USED)
         return false;
     collection->scope = SCOPE_YOUNG;

@@ -86,6 +86,10 @@ static const struct rule rules[] = {
     USING("Epsilon", GCLOG_EPSILON),
     {"Initializing The Z Garbage Collector", .where = FIRST_LINE, .collector = GCLOG_ZGC,
      .sample = "Initializing The Z Garbage Collector"},
+    {"-XX:+PrintGC", "\\w*+ is deprecated\\. Will use", .where = FIRST_LINE,
+     .sample = "-XX:+PrintGCDetails is deprecated. Will use -Xlog:gc* instead."},
+    {"-Xloggc is deprecated. Will use", .where = FIRST_LINE,
+     .sample = "-Xloggc is deprecated. Will use -Xlog:gc:gc.log instead."},
     {"CardTable entry size", VALUE, apply_setting, .where = FIRST_LINE,
      .sample = "CardTable entry size: 512"},
     {"Heap region size", VALUE, apply_setting, .where = FIRST_LINE,
@@ -105,7 +109,7 @@ static const struct rule rules[] = {
      .sample = "Heap Max Capacity: 2G"},
     {"",
      "CDS |Compressed class space|Narrow klass|Encoding Range|Klass (?:ID )?Range|Protection zone|"
-     "UseCompressedClassPointers|(?:\\d: )?Minimum (?:young|old) |Serial collector |"
+     "UseCompressedClassPointers|UseCompactObjectHeaders|(?:\\d: )?Minimum (?:young|old) |Serial collector |"
      "(?:Non-r|R)esizeable heap|Using TLAB|Elastic TLAB|GC request for ",
      .where = WITHOUT_ID, .sample = "Narrow klass pointer bits 32, Max shift 3"},
 };

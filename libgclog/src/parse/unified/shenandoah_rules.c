@@ -7,6 +7,14 @@ static enum line_fate apply_generation_used(struct unified *unified, const struc
     return apply_sample(unified, match);
 }
 
+static enum line_fate apply_garbage(struct unified *unified, const struct match *match)
+{
+    raise_sample(unified, GCLOG_IMMEDIATE_GARBAGE, size_of(match, FIELD_SIZE));
+    if (size_of(match, FIELD_LIMIT) > 0)
+        raise_sample(unified, GCLOG_COLLECTION_SET_GARBAGE, size_of(match, FIELD_LIMIT));
+    return LINE_PARSED;
+}
+
 /* Its heuristics explain themselves at info level. */
 #define REASONING(start, rest)                                                                     \
     {                                                                                              \
@@ -31,11 +39,12 @@ static const struct rule rules[] = {
     {"At end of ", "[^:]*: Young generation used: " SIZE_AS(size), apply_generation_used,
      GCLOG_YOUNG_USED, WITH_ID, GCLOG_SHENANDOAH,
      "GC(16) At end of Concurrent Young GC: Young generation used: 39424K, used regions: 39424K"},
-    {"Collectable Garbage: ", "[^,]*, Immediate: " SIZE_AS(size), apply_sample,
-     GCLOG_IMMEDIATE_GARBAGE, WITH_ID, GCLOG_SHENANDOAH,
+    {"Collectable Garbage: ",
+     "[^,]*, Immediate: " SIZE_AS(size) "(?:.*? CSet: " SIZE_AS(limit) ")?", apply_garbage, 0,
+     WITH_ID, GCLOG_SHENANDOAH,
      "GC(16) Collectable Garbage: 69047K (88%), Immediate: 20480K (26%), CSet: 48567K (61%)"},
-    {"Coalescing and filling", "(?: \\(Old\\))?$", .where = WITH_ID,
-     .sample = "GC(16) Coalescing and filling (Old)"},
+    {"Coalescing and filling", "(?: \\(Old\\)| old regions)?$", .where = WITH_ID,
+     .sample = "GC(16) Coalescing and filling old regions"},
     {"Min heap equals to max heap", .where = AT_LAUNCH, .collector = GCLOG_SHENANDOAH,
      .sample = "Min heap equals to max heap, disabling ShenandoahUncommit"},
     {"Heuristics ergonomically sets", .where = AT_LAUNCH, .collector = GCLOG_SHENANDOAH,
@@ -65,6 +74,11 @@ static const struct rule rules[] = {
     REASONING("Forcing transfer ", "of 1 region(s) from Young to Old"),
     REASONING("Transfer", " 3 region(s) from Old to Young"),
     REASONING("After ", "Concurrent GC, successfully transferred 3 regions to old"),
+    REASONING("Adjust minimum ", "allocation sample size to: 512K"),
+    REASONING("Adjusting old garbage ", "threshold to 15 because Old Generation used regions"),
+    REASONING("Augmenting ", "old-gen evacuation budget from unexpended young-generation reserve"),
+    REASONING("No regions selected ", "for mixed collection. Old evacuation budget: 0B"),
+    REASONING("Cycle complete, ", "promotions reserved: 15099492, promotions expended: 0"),
     REASONING("Discovered ", " references: Soft: 24, Weak: 114"),
     REASONING("Enqueued ", "  references: Soft: 0, Weak: 0"),
 };
