@@ -17,7 +17,13 @@ typedef enum {
     GCLOG_ZGC,
     GCLOG_SHENANDOAH,
     GCLOG_EPSILON,
-    GCLOG_CHUNK /* SmartEiffel's, known from its -gc_info blocks. */
+    GCLOG_CHUNK,  /* SmartEiffel's, known from its -gc_info blocks. */
+    GCLOG_GENCON, /* The five policies of OpenJ9. */
+    GCLOG_BALANCED,
+    GCLOG_OPTTHRUPUT,
+    GCLOG_OPTAVGPAUSE,
+    GCLOG_METRONOME,
+    GCLOG_NATIVE_SERIAL /* That of a GraalVM native image. */
 } gclog_collector;
 
 /* Which clock places the events of a run in time: the best one that its log prints. */
@@ -30,8 +36,10 @@ typedef enum {
 
 /* The way in which a log is written. */
 typedef enum {
-    GCLOG_FORMAT_LEGACY, /* HotSpot up to JDK 8. */
-    GCLOG_FORMAT_UNIFIED /* HotSpot's -Xlog. */
+    GCLOG_FORMAT_LEGACY,      /* HotSpot up to JDK 8. */
+    GCLOG_FORMAT_UNIFIED,     /* HotSpot's -Xlog. */
+    GCLOG_FORMAT_OPENJ9,      /* Its verbose GC XML. */
+    GCLOG_FORMAT_NATIVE_IMAGE /* GraalVM's -XX:+PrintGC and -XX:+VerboseGC. */
 } gclog_format;
 
 /* What a log tells of the JVM that wrote it. */
@@ -204,9 +212,9 @@ typedef enum {
     GCLOG_OLD_USED,   /* The same; also CMS after a sweep. */
     GCLOG_METASPACE_USED,
     GCLOG_METASPACE_COMMITTED,
-    GCLOG_HUMONGOUS_REQUEST, /* The size of one humongous allocation. */
-    GCLOG_HUMONGOUS_OBJECT,  /* The size of a humongous object that a pause examined. */
-    GCLOG_IMMEDIATE_GARBAGE, /* What Shenandoah frees after marking, without evacuating. */
+    GCLOG_HUMONGOUS_REQUEST,      /* The size of one humongous allocation. */
+    GCLOG_HUMONGOUS_OBJECT,       /* The size of a humongous object that a pause examined. */
+    GCLOG_IMMEDIATE_GARBAGE,      /* What Shenandoah frees after marking, without evacuating. */
     GCLOG_COLLECTION_SET_GARBAGE, /* What it frees by evacuating. */
     GCLOG_HEAP_LIMIT /* ZGC could not commit all of -Xmx, and stays below this from now on. */
 } gclog_measure;

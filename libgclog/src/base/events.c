@@ -105,8 +105,10 @@ void gclog_pause_regions_to_bytes(gclog_pause *pause, int64_t region_bytes)
 
 const char *gclog_collector_name(gclog_collector collector)
 {
-    static const char *const names[] = {NULL,  "serial",     "parallel", "cms",  "g1",
-                                        "zgc", "shenandoah", "epsilon",  "chunk"};
+    static const char *const names[] = {NULL,          "serial",    "parallel",     "cms",
+                                        "g1",          "zgc",       "shenandoah",   "epsilon",
+                                        "chunk",       "gencon",    "balanced",     "optthruput",
+                                        "optavgpause", "metronome", "native-serial"};
     return NAME_OF(collector, names);
 }
 
@@ -118,7 +120,7 @@ const char *gclog_clock_name(gclog_clock clock)
 
 const char *gclog_format_name(gclog_format format)
 {
-    static const char *const names[] = {"legacy", "unified"};
+    static const char *const names[] = {"legacy", "unified", "openj9", "native-image"};
     return NAME_OF(format, names);
 }
 
@@ -142,8 +144,10 @@ const char *gclog_notice_kind_name(gclog_notice_kind kind)
 const char *gclog_measure_name(gclog_measure measure)
 {
     static const char *const names[] = {
-        "heap-used",           "young-used",        "old-used",         "metaspace-used",
-        "metaspace-committed", "humongous-request", "humongous-object", "immediate-garbage", "collection-set-garbage", "heap-limit"};
+        "heap-used",        "young-used",          "old-used",
+        "metaspace-used",   "metaspace-committed", "humongous-request",
+        "humongous-object", "immediate-garbage",   "collection-set-garbage",
+        "heap-limit"};
     return NAME_OF(measure, names);
 }
 

@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-extern const struct advice_row hotspot_advice[];
+extern const struct advice_row hotspot_advice[], openj9_advice[], native_image_advice[];
 
 /* The JVM that writes a format, and the JDKs in which it does. */
 static const struct writer_of_format {
@@ -15,6 +15,8 @@ static const struct writer_of_format {
 } writers[] = {
     [GCLOG_FORMAT_LEGACY] = {hotspot_advice, 0, 8},
     [GCLOG_FORMAT_UNIFIED] = {hotspot_advice, 9, INT_MAX},
+    [GCLOG_FORMAT_OPENJ9] = {openj9_advice, 0, INT_MAX},
+    [GCLOG_FORMAT_NATIVE_IMAGE] = {native_image_advice, 0, INT_MAX},
 };
 
 static const char *find_advice(const struct advice_row *row, enum advice advice,

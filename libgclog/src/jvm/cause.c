@@ -37,6 +37,38 @@ static const struct printed_cause printed_causes[] = {
     {"Diagnostic Command", CAUSE_DIAGNOSTIC},
     {"JvmtiEnv", CAUSE_DIAGNOSTIC},
     {"WhiteBox", CAUSE_DIAGNOSTIC},
+
+    /* OpenJ9's, with the reasons that it gives for a global collection in place of a scavenge. */
+    {"allocation failure", CAUSE_ALLOCATION},
+    {"allocation taxation", CAUSE_ALLOCATION},
+    {"out of memory", CAUSE_ALLOCATION},
+    {"insufficient remaining tenure", CAUSE_ALLOCATION},
+    {"failed tenure threshold", CAUSE_ALLOCATION},
+    {"previous scavenge aborted", CAUSE_ALLOCATION},
+    {"Previous scavenge failed", CAUSE_ALLOCATION},
+    {"concurrent mark exhausted", CAUSE_HEURISTIC},
+    {"maximum number of scavenges", CAUSE_HEURISTIC},
+    {"met projected tenure", CAUSE_HEURISTIC},
+    {"prevent tenure expand", CAUSE_HEURISTIC},
+    {"RSO and heap walk", CAUSE_HEURISTIC},
+    {"time triggered", CAUSE_HEURISTIC},
+    {"work triggered", CAUSE_HEURISTIC},
+    {"vm idle", CAUSE_PERIODIC},
+    {"Active JNI critical", CAUSE_GC_LOCKER},
+    {"explicit", CAUSE_EXPLICIT},
+    {"system GC", CAUSE_EXPLICIT},
+    {"rasdump", CAUSE_DIAGNOSTIC},
+    {"prepare for checkpoint", CAUSE_DIAGNOSTIC},
+    {"complete concurrent cycle", CAUSE_DIAGNOSTIC},
+    {"VM shut down", CAUSE_DIAGNOSTIC},
+
+    /* A native image's. */
+    {"Collect on allocation", CAUSE_ALLOCATION},
+    {"CollectOnAllocation", CAUSE_ALLOCATION},
+    {"Hint", CAUSE_HEURISTIC},
+    {"java.lang.System.gc", CAUSE_EXPLICIT},
+    {"JVMTI ForceGarbageCollection", CAUSE_DIAGNOSTIC},
+    {"JFR old object", CAUSE_DIAGNOSTIC},
 };
 
 const struct printed_cause *find_cause(const char *text, size_t *hint)

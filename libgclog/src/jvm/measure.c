@@ -103,12 +103,29 @@ void measure_promotion(const struct interpreter *interpreter, const gclog_pause 
         measure_survivors(&interpreter->traits, pause, collection);
 }
 
-void measure_pause(struct interpreter *interpreter, const gclog_pause *pause,
-                   struct collection *collection)
+void measure_pause_without_promotion(struct interpreter *interpreter, const gclog_pause *pause,
+                                     struct collection *collection)
 {
     measure_generations(pause, collection);
     measure_live(pause, collection);
     if (collection->has_sizes)
         measure_allocation(interpreter, heap_growth(interpreter, collection), collection);
+}
+
+void measure_pause(struct interpreter *interpreter, const gclog_pause *pause,
+                   struct collection *collection)
+{
+    measure_pause_without_promotion(interpreter, pause, collection);
     measure_promotion(interpreter, pause, collection);
+}
+
+void measure_final_sweep(const gclog_pause *pause, struct collection *collection)
+{
+    if (pause->kind != GCLOG_PAUSE_REMARK)
+        return;
+    collection->scope = SCOPE_HEAP;
+    collection->collected = collection->has_sizes;
+    collection->examined_old = true;
+    collection->ends_marking = false;
+    collection->live_bytes = pause->heap.after;
 }

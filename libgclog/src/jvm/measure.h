@@ -10,6 +10,11 @@
 /* All of the below, for a collector that stops the application and logs its generations. */
 void measure_pause(struct interpreter *interpreter, const gclog_pause *pause,
                    struct collection *collection);
+/* The same for one that has no generations, or whose pauses do not show what they promote. */
+void measure_pause_without_promotion(struct interpreter *interpreter, const gclog_pause *pause,
+                                     struct collection *collection);
+/* After either, for a collector that sweeps the whole heap in the pause that ends its marking. */
+void measure_final_sweep(const gclog_pause *pause, struct collection *collection);
 
 /* The sizes of a pause whose generations are logged more finely than their sum. */
 void measure_generations(const gclog_pause *pause, struct collection *collection);

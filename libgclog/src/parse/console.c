@@ -1,8 +1,9 @@
-/* What the JVM prints to the console outside its log, and logs that are not HotSpot's. */
+/* What the JVM prints to the console outside its log. */
 #include "parse/stream_parser.h"
 
 #include "base/common.h"
 #include "parse/line_text.h"
+#include "parse/other_files.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +13,7 @@ static const struct {
     gclog_notice_kind kind;
 } errors[] = {
     {"Java heap space", GCLOG_NOTICE_HEAP_OOM},
+    {"Garbage-collected heap size exceeded", GCLOG_NOTICE_HEAP_OOM}, /* A native image's. */
     {"GC overhead limit exceeded", GCLOG_NOTICE_OVERHEAD_LIMIT},
     {"Metaspace", GCLOG_NOTICE_METASPACE_OOM},
     {"Compressed class space", GCLOG_NOTICE_METASPACE_OOM},
@@ -47,9 +49,9 @@ enum line_fate read_console_line(struct parse_context *context)
     static const char dump[] = "Dumping heap to ";
     struct text line = text_of_line(context->line);
     if (context->parser->stretch.collector_lines == 0) {
-        if (contains(line, "<verbosegc") || contains(line, "<gc-start "))
-            context_not_a_log(
-                context, "this is a verbose GC log of OpenJ9 (IBM J9); gclog reads HotSpot's logs");
+        const char *other = name_other_text(line.at, text_length(line));
+        if (other)
+            context_not_a_log(context, other);
         /* An error before any line of a collector has no run to belong to. */
         return LINE_FOREIGN;
     }

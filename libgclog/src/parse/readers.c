@@ -4,13 +4,11 @@
 #include "base/common.h"
 
 extern const struct log_reader unified_reader, legacy_reader, saved_histogram_reader,
-    gc_info_reader;
+    gc_info_reader, openj9_reader, native_image_reader;
 
 const struct log_reader *const log_readers[] = {
-    &unified_reader,
-    &legacy_reader,
-    &saved_histogram_reader,
-    &gc_info_reader,
+    &native_image_reader, /* Before HotSpot's, which would take its lines for their own. */
+    &unified_reader,      &legacy_reader, &openj9_reader, &saved_histogram_reader, &gc_info_reader,
 };
 const size_t log_reader_count = COUNT_OF(log_readers);
 _Static_assert(COUNT_OF(log_readers) <= MAX_READERS, "too many readers");

@@ -6,9 +6,9 @@
 #include <string.h>
 
 struct shenandoah_memo {
-    int64_t announced;         /* The cause of the next pause. */
-    int64_t next_garbage;      /* Announced, and to go in the next cleanup. */
-    int64_t later_garbage;     /* In the one after it, once the collection set is evacuated. */
+    int64_t announced;     /* The cause of the next pause. */
+    int64_t next_garbage;  /* Announced, and to go in the next cleanup. */
+    int64_t later_garbage; /* In the one after it, once the collection set is evacuated. */
     int64_t shows_falls;
     int64_t holds_allocation; /* Until it does. */
     int64_t held_bytes;

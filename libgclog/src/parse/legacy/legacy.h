@@ -73,7 +73,7 @@ struct bracket {
     const struct bracket_name *type;
     char name[NAME_SIZE];        /* Of a phase, concurrent or not. */
     struct legacy_moment opened; /* Of a concurrent phase or a histogram. */
-    size_t first_phase;   /* Of a phase: where those within it start in the list. */
+    size_t first_phase;          /* Of a phase: where those within it start in the list. */
     gclog_pool sizes;
     bool sizes_change; /* They were printed with an arrow. */
     bool announced; /* Shenandoah's ", start]": the same name will open again, with the figures. */

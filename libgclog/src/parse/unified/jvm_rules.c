@@ -109,7 +109,8 @@ static const struct rule rules[] = {
      .sample = "Heap Max Capacity: 2G"},
     {"",
      "CDS |Compressed class space|Narrow klass|Encoding Range|Klass (?:ID )?Range|Protection zone|"
-     "UseCompressedClassPointers|UseCompactObjectHeaders|(?:\\d: )?Minimum (?:young|old) |Serial collector |"
+     "UseCompressedClassPointers|UseCompactObjectHeaders|(?:\\d: )?Minimum (?:young|old) |Serial "
+     "collector |"
      "(?:Non-r|R)esizeable heap|Using TLAB|Elastic TLAB|GC request for ",
      .where = WITHOUT_ID, .sample = "Narrow klass pointer bits 32, Max shift 3"},
 };

@@ -67,8 +67,8 @@ struct rule_table {
 /* In the order in which they are tried, and then NULL. */
 extern const struct rule_table *const rule_tables[];
 
-extern const struct rule_table pause_rules, phase_rules, generation_rules, g1_rules, zgc_rules, shenandoah_rules,
-    concurrent_rules, safepoint_rules, memory_rules, jvm_rules, histogram_rules;
+extern const struct rule_table pause_rules, phase_rules, generation_rules, g1_rules, zgc_rules,
+    shenandoah_rules, concurrent_rules, safepoint_rules, memory_rules, jvm_rules, histogram_rules;
 
 struct match {
     const struct rule *rule;

@@ -129,7 +129,8 @@ static const struct rule rules[] = {
     /* Sums, and details of details. Without the level decorator they would pass for phases. */
     {"",
      "(?:GC Worker Total|Total|(?:Soft|Weak|Final|Phantom)Ref)(?: \\(ms\\))?:|Balance queues|"
-     "Purge Metaspace|ClassLoaderData|ProtectionDomainCacheTable|ResolvedMethodTable|Trigger cleanups|G\\d Complete "
+     "Purge Metaspace|ClassLoaderData|ProtectionDomainCacheTable|ResolvedMethodTable|Trigger "
+     "cleanups|G\\d Complete "
      "Cleaning|Purge (?:Unlinked|Class Loader)|Unregister NMethods|Free Code Blobs|Preclean \\w++ "
      "\\d|Pre Compact|Report Object Count|(?:Phase \\d: )?Flush (?:Mark|Task)|"
      "Phase \\d: (?:Determine work|Prepare (?:parallel|serial|humongous))",

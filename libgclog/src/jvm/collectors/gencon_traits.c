@@ -1,0 +1,27 @@
+/* OpenJ9's gencon: a copying nursery, and a tenure space that is marked concurrently and swept. */
+#include "jvm/advice.h"
+#include "jvm/measure.h"
+
+static void read_pause(struct interpreter *interpreter, const gclog_pause *pause,
+                       struct collection *collection)
+{
+    measure_pause(interpreter, pause, collection);
+    measure_final_sweep(pause, collection);
+}
+
+static const struct advice_row advice[] = {
+    {ADVICE_LARGER_YOUNG, "Enlarge the nursery with -Xmn; by default it is a quarter of the heap."},
+    {ADVICE_SHORTER_YOUNG, "A scavenge grows with what survives it (see `gclog promotion`). A "
+                           "smaller -Xmn bounds that, and -Xgc:concurrentScavenge does most of it "
+                           "without a pause."},
+    {ADVICE_END},
+};
+
+const struct collector_traits gencon_traits = {
+    .name = "Gencon",
+    .read_pause = read_pause,
+    .advice = advice,
+    .adaptive_survivors = true,
+    .full_share = {0.8, 0.95, 1.0},
+    .always_logs_pauses = true,
+};
