@@ -31,12 +31,18 @@ static void what_is_no_log_is_named_with_the_cause(void **state)
 {
     write_text("empty.log", "");
     write_text("diary.txt", "dear diary\n");
-    write_text("j9.xml",
-               "<?xml version=\"1.0\" ?>\n<verbosegc xmlns=\"http://www.ibm.com/j9/verbosegc\">\n");
+    write_text("j9.xml", "<?xml version=\"1.0\" ?>\n<verbosegc version=\"200811_07\">\n");
+    write_text("jstat.txt", "  S0     S1     E      O      M     CCS    YGC     YGCT     FGC\n");
+    write_file("app.jfr", "FLR\0\0\2\0\1", 8);
+    write_text("pasted.txt", "GC Heap History (2 events):\nEvent: 4.100 GC heap before\n"
+                             "{Heap before GC invocations=7 (full 0):\n");
     assert_tells("gclog missing.log", 1, "missing.log: No such file");
     assert_tells("gclog empty.log", 1, "empty.log: the file is empty");
     assert_tells("gclog diary.txt", 1, "diary.txt: not a GC log");
-    assert_tells("gclog j9.xml", 1, "j9.xml: this is a verbose GC log of OpenJ9");
+    assert_tells("gclog j9.xml", 1, "j9.xml: this is IBM's verbose GC format of Java 6");
+    assert_tells("gclog jstat.txt", 1, "jstat, which has no single pauses. A JVM writes one with");
+    assert_tells("gclog app.jfr", 1, "a JFR recording");
+    assert_tells("gclog pasted.txt", 1, "part of a JVM's crash report (hs_err_pid*.log)");
     assert_tells("gclog \"$(command -v gclog)\"", 1, "binary data");
     assert_tells("mkdir none; gclog none", 1, "none: no GC log found");
     assert_tells("gclog diary.txt " LOG " 2>&1 >/dev/null", 0, "skipped diary.txt: not a GC log");

@@ -79,7 +79,8 @@ static void cms_pauses_are_told_by_their_brackets(void **state)
         "3 @2 concurrent \"CMS-concurrent-abortable-preclean\" ms=5000\n"
         "1 @1 initial-mark \"GC\" ms=1 heap=3200>3200/5000 young=200>200/1000 old=3000>3000/4000\n"
         "4 @7.001 remark \"GC\" ms=20 heap=3800>3100/5000 young=800>50/1000 old=3000>3050/4000 "
-        "cpu=30+10/20 [Rescan (parallel) 4] [weak refs processing 2]\n"
+        "cpu=30+10/20 [Rescan (parallel) 4] [weak refs processing 2] "
+        "[weak refs processing > SoftReference 1]\n"
         "end cms\n");
 }
 

@@ -73,7 +73,8 @@ const char *name_other_file(const char *bytes, size_t length)
 const char *name_other_text(const char *line, size_t length)
 {
     if (holds(line, length, " YGC ") && (holds(line, length, "GCT") || holds(line, length, " FGC")))
-        return "not a GC log: it is the output of jstat, which has no single pauses. " HOW_TO_GET_A_LOG;
+        return "not a GC log: it is the output of jstat, which has no single "
+               "pauses. " HOW_TO_GET_A_LOG;
     if (holds(line, length, "<verbosegc version=") || holds(line, length, "<af type=\""))
         return "this is IBM's verbose GC format of Java 6 and before, or of "
                "-Xgc:verboseFormat=deprecated; gclog reads the one that replaced it";

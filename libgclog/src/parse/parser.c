@@ -125,8 +125,7 @@ static gclog_status final_outcome(const gclog_parser *parser, gclog_error *error
     if (parser->position == 0)
         return FAIL(error, GCLOG_EFORMAT, "%s: the file is empty", name);
     return FAIL(error, GCLOG_EFORMAT,
-                "%s: not a GC log: no line of it is a collector's. " HOW_TO_GET_A_LOG,
-                name);
+                "%s: not a GC log: no line of it is a collector's. " HOW_TO_GET_A_LOG, name);
 }
 
 gclog_status gclog_parser_finish(gclog_parser *parser, gclog_error *error)

@@ -11,17 +11,17 @@ enum {
 
 struct xml_tags {
     XML_Parser parser;
-    xml_tag_fn take;
+    xml_tag_fn receive;
     void *context;
     int tags_left; /* In this document. */
     bool taken;
 };
 
-struct xml_tags *xml_tags_new(xml_tag_fn take, void *context)
+struct xml_tags *xml_tags_new(xml_tag_fn receive, void *context)
 {
     struct xml_tags *tags = malloc(sizeof *tags);
     if (tags)
-        *tags = (struct xml_tags){.take = take, .context = context};
+        *tags = (struct xml_tags){.receive = receive, .context = context};
     return tags;
 }
 
@@ -37,7 +37,7 @@ static void XMLCALL start_element(void *data, const XML_Char *name, const XML_Ch
     struct xml_tags *tags = data;
     (void)name;
     tags->taken = true;
-    tags->take(tags->context, attributes);
+    tags->receive(tags->context, attributes);
 }
 
 static bool start_document(struct xml_tags *tags)

@@ -14,7 +14,7 @@ typedef void (*xml_tag_fn)(void *context, xml_attributes attributes);
 
 struct xml_tags;
 
-struct xml_tags *xml_tags_new(xml_tag_fn take, void *context); /* NULL without memory. */
+struct xml_tags *xml_tags_new(xml_tag_fn receive, void *context); /* NULL without memory. */
 void xml_tags_free(struct xml_tags *tags);
 
 /* `tag` reaches from "<" to just before ">". False, and no call, if it is malformed. */
