@@ -141,6 +141,21 @@ static void a_jump_in_the_ids_is_a_gap(void **state)
                 "SELECT kind, uptime_s FROM notices", "lines-missing|90.0\n");
 }
 
+static void warnings_and_housekeeping_are_known(void **state)
+{
+    assert_rows("[0.002s][warning][gc] -XX:+PrintGCDetails is deprecated. Will use -Xlog:gc* "
+                "instead.\n"
+                "[0.010s][info][gc] Using The Z Garbage Collector\n"
+                "[1s][error][gc] Failed to commit memory (Not enough space)\n"
+                "[1s][error][gc] Forced to lower max Java heap size from 512M(100%) to 300M(59%)\n"
+                "[2s][info][gc,heap] Uncommitted: 52M(10%)\n"
+                "[2s][info][gc,heap] Uncommitter (0) Uncommitted: 52M(10%) in 4.210ms\n"
+                "[3s][info][gc,start] GC(1) Heap Dump (before full gc)\n",
+                "SELECT count(*) FROM runs; SELECT count(*) FROM unrecognized_lines;"
+                "SELECT measure, bytes >> 20 FROM samples",
+                "1\n0\nheap-limit|300\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +170,7 @@ int main(void)
         scratch_test(errors_are_seen_in_the_log_and_on_the_console),
         scratch_test(a_stamp_a_little_out_of_order_is_no_restart),
         scratch_test(a_jump_in_the_ids_is_a_gap),
+        scratch_test(warnings_and_housekeeping_are_known),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,10 @@ static const struct rule *rule_for_sample(struct stream_parser *parser, const st
                            &(struct line){line, (size_t)length - 1, .number = (int64_t)i + 1}, 1);
     }
     assert_int_equal(parser->status, GCLOG_OK);
-    return ((const struct unified *)parser->reader_states[0])->rule;
+    size_t reader = 0;
+    while (log_readers[reader]->format != GCLOG_FORMAT_UNIFIED)
+        reader++;
+    return ((const struct unified *)parser->reader_states[reader])->rule;
 }
 
 /* A rule that an earlier one shadows fails here too. */
