@@ -42,14 +42,13 @@ static void the_newer_form_is_read_with_or_without_the_word_pause(void **state)
 
 static void the_older_form_counts_a_collection_once_under_both_flags(void **state)
 {
-    assert_fixture(
-        FIXTURE("native-image/bracketed.log"),
-        "2 setting YoungGenerationSize: 33554432\n"
-        "3 setting MaximumHeapSize: 134217728\n"
-        "4 setting LargeArrayThreshold: 131072\n"
-        "6 @900 #1 young \"Incremental GC\" (CollectOnAllocation) ms=4 heap=32768>2048\n"
-        "10 @902 #2 full \"Full GC\" (java.lang.System.gc()) ms=20 heap=10240>1024\n"
-        "end native-serial max=131072 launched\n");
+    assert_fixture(FIXTURE("native-image/bracketed.log"),
+                   "2 setting YoungGenerationSize: 33554432\n"
+                   "3 setting MaximumHeapSize: 134217728\n"
+                   "4 setting LargeArrayThreshold: 131072\n"
+                   "6 @900 #1 young \"Incremental GC\" (CollectOnAllocation) ms=4 heap=32768>2048\n"
+                   "10 @902 #2 full \"Full GC\" (java.lang.System.gc()) ms=20 heap=10240>1024\n"
+                   "end native-serial max=131072 launched\n");
 }
 
 static void the_older_form_is_read_under_either_flag_alone(void **state)

@@ -8,7 +8,7 @@
 
 #define U GCLOG_UNKNOWN
 
-static const struct heap_reading no_reading = {U, U, U, U, U, U, 0};
+static const struct heap_reading no_reading = {U, U, U, U, 0};
 
 /* What a `type` says on a collection, on the start of a cycle and on its end. */
 static const struct collection_type {
@@ -230,11 +230,6 @@ void read_mem(struct openj9 *log, xml_attributes attributes)
         openj9_suggest_policy(log, type[0] == 'e' ? GCLOG_BALANCED : GCLOG_GENCON);
         reading->young_total = xml_number(attributes, "total", 1);
         reading->young_free = xml_number(attributes, "free", 1);
-    } else if (strcmp(type, "tenure") == 0) {
-        if (!gclog_known(reading->young_total))
-            openj9_suggest_policy(log, GCLOG_OPTTHRUPUT);
-        reading->old_total = xml_number(attributes, "total", 1);
-        reading->old_free = xml_number(attributes, "free", 1);
     } else if (strcmp(type, "survivor") == 0) {
         reading->survivor_total = xml_number(attributes, "total", 1);
     }
@@ -290,7 +285,7 @@ static void fill_pools(gclog_pause *pause, const struct heap_reading *before,
                                 less(after->young_total, after->survivor_total)};
     pause->old = (gclog_pool){less(pause->heap.before, pause->young.before),
                               less(pause->heap.after, pause->young.after),
-                              gclog_known(after->young_total) ? after->old_total : U};
+                              less(after->total, after->young_total)};
     if (pause->kind == GCLOG_PAUSE_YOUNG && before->survivor_total > 0)
         pause->survivor = (gclog_pool){U, pause->young.after, before->survivor_total};
 }
@@ -358,6 +353,8 @@ static void give_sizes(struct openj9 *log, gclog_pause *pause)
         fill_pools(pause, log->scavenging ? &log->before_scavenge : &access->before,
                    &access->after);
         log->scavenging = false;
+        if (gclog_known(access->after.total) && !gclog_known(access->after.young_total))
+            openj9_suggest_policy(log, GCLOG_OPTTHRUPUT);
     }
 }
 

@@ -169,28 +169,44 @@ static void note_id(struct openj9 *log, int64_t id)
     }
 }
 
+/* Tags that give nothing else are not worth parsing for it. */
+static int64_t id_in(struct text tag)
+{
+    return skip_past(&tag, " id=\"") ? take_integer(&tag) : GCLOG_UNKNOWN;
+}
+
+/* What an application prints must not end the run, so only a stanza's id may step back. */
+static void begin_element(struct openj9 *log, int64_t id)
+{
+    if (log->row->role == STANZA) {
+        end_header(log);
+        note_id(log, id);
+        if (log->row->read != read_gc_op)
+            log->concurrent_name[0] = '\0';
+    } else if (id == log->highest_id + 1) {
+        note_id(log, id);
+    }
+}
+
 static void take_tag(void *state, xml_attributes attributes)
 {
     struct openj9 *log = state;
     const struct element_row *row = log->row;
-    /* What an application prints must not end the run, so only a stanza's id may step back. */
-    int64_t id =
-        row->role == STANZA || !row->read ? xml_number(attributes, "id", 1) : GCLOG_UNKNOWN;
+    int64_t id = row->role == STANZA ? xml_number(attributes, "id", 1) : GCLOG_UNKNOWN;
     /* The format before this one has the same wrapper, but no namespace. */
     log->refused = row->role == WRAPPER ? !xml_text(attributes, "xmlns")[0]
                                         : row->role == STANZA && !gclog_known(id);
     if (log->refused)
         return;
-    if (row->role == STANZA) {
-        end_header(log);
-        note_id(log, id);
-        if (row->read != read_gc_op)
-            log->concurrent_name[0] = '\0';
-    } else if (id == log->highest_id + 1) {
-        note_id(log, id);
-    }
-    if (row->read)
-        row->read(log, attributes);
+    begin_element(log, id);
+    row->read(log, attributes);
+}
+
+/* Most tags are spaces whose sizes follow from the others, and parsing takes most of the time. */
+static bool is_redundant_space(struct text tag)
+{
+    return take(&tag, "<mem type=\"") && !starts_with(tag, "nursery") &&
+           !starts_with(tag, "survivor") && !starts_with(tag, "eden");
 }
 
 /* For a tag without a row. */
@@ -202,8 +218,7 @@ static enum line_fate fate_of_other_tag(struct openj9 *log, struct text tag)
         end_header(log);
     else if (starts_with(tag, "</verbosegc"))
         end_file(log);
-    else if (skip_past(&tag, " id=\"") && take_integer(&tag) == log->highest_id + 1 &&
-             contains(tag, " timestamp=\""))
+    else if (id_in(tag) == log->highest_id + 1 && contains(tag, " timestamp=\""))
         return LINE_UNRECOGNIZED;
     return LINE_IGNORED;
 }
@@ -215,8 +230,17 @@ static enum line_fate read_tag(struct openj9 *log, struct text tag, bool closed)
         return fate_of_other_tag(log, tag);
     if (row->role == INNER && !is_active(log))
         return LINE_FOREIGN;
+    if (is_redundant_space(tag))
+        return LINE_IGNORED;
+    if (!row->read) {
+        int64_t id = id_in(tag);
+        if (!gclog_known(id))
+            return LINE_FOREIGN;
+        begin_element(log, id);
+        return LINE_IGNORED;
+    }
     if (closed && xml_tag_read(log->tags, tag) && !log->refused)
-        return row->read ? LINE_PARSED : LINE_IGNORED;
+        return LINE_PARSED;
     if (!is_active(log))
         return LINE_FOREIGN;
     bool cut_short = log->context->line->text[log->context->line->length] == '\0';
@@ -228,12 +252,10 @@ static const char *find_embedded_stanza(const struct openj9 *log, struct text li
 {
     const char *start = memrchr(line.at, '<', text_length(line));
     const struct element_row *row = start ? find_element(start + 1, line.end) : NULL;
-    struct text rest = {start, line.end};
     /* One that it merely quotes has an id that was seen before. */
-    return row && row->role == STANZA && skip_past(&rest, " id=\"") &&
-                   take_integer(&rest) > log->highest_id
-               ? start
-               : NULL;
+    bool is_new =
+        row && row->role == STANZA && id_in((struct text){start, line.end}) > log->highest_id;
+    return is_new ? start : NULL;
 }
 
 static enum line_fate feed(void *state)

@@ -22,7 +22,6 @@ enum {
 struct heap_reading {
     int64_t total, free;
     int64_t young_total, young_free;
-    int64_t old_total, old_free;
     int64_t survivor_total; /* Kept empty for the next scavenge, though it is logged as full. */
 };
 

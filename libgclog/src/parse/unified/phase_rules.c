@@ -129,12 +129,11 @@ static const struct rule rules[] = {
     /* Sums, and details of details. Without the level decorator they would pass for phases. */
     {"",
      "(?:GC Worker Total|Total|(?:Soft|Weak|Final|Phantom)Ref)(?: \\(ms\\))?:|Balance queues|"
-     "Purge Metaspace|ClassLoaderData|ProtectionDomainCacheTable|ResolvedMethodTable|Trigger "
-     "cleanups|G\\d Complete "
-     "Cleaning|Purge (?:Unlinked|Class Loader)|Unregister NMethods|Free Code Blobs|Preclean \\w++ "
-     "\\d|Pre Compact|Report Object Count|(?:Phase \\d: )?Flush (?:Mark|Task)|"
+     "Purge Metaspace|ClassLoaderData|ProtectionDomainCacheTable|ResolvedMethodTable|"
+     "G\\d Complete Cleaning|Purge (?:Unlinked|Class Loader)|Unregister NMethods|Free Code Blobs|"
+     "Preclean \\w++ \\d|Pre Compact|Report Object Count|(?:Phase \\d: )?Flush (?:Mark|Task)|"
      "Phase \\d: (?:Determine work|Prepare (?:parallel|serial|humongous))",
-     .where = DETAIL, .sample = "GC(7) Trigger cleanups 0.003ms"},
+     .where = DETAIL, .sample = "GC(7) ClassLoaderData 0.004ms"},
     {"", "(?<name>[A-Z][^:(]*[^:( ](?: \\((?!ms)[^:]*?\\))?)" TIME_OR_MEAN, apply_g1_phase,
      .where = DETAIL,
      .sample = "GC(7)     Object Copy (ms):   Min:  1.2, Avg:  1.6, Max:  2.0, Diff:  0.8"},
