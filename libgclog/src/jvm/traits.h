@@ -36,6 +36,7 @@ struct collector_traits {
     bool fixed_generations;       /* The old one has a size of its own. */
     bool adaptive_survivors;      /* It sizes them as it goes, and a full collection fills none. */
     bool old_fragments;           /* It frees the old generation without compacting it. */
+    bool loads_no_classes;        /* So it has no metaspace. */
     int64_t largest_region_bytes; /* 0 if it has no humongous objects. */
 
     /*
@@ -53,6 +54,7 @@ struct collector_traits {
 
     /* What the briefest form of its log holds. */
     bool always_logs_pauses;
+    bool logs_longest_pauses_only; /* Of each second or so, which leaves their total unknown. */
     bool allocation_needs_detail;
     bool logs_humongous; /* In detail. */
 };

@@ -18,6 +18,7 @@ static json_t *json_jvm(const gclog_jvm *jvm)
         {"region_bytes", json_known(region_size(jvm))},
         {"region_inferred", json_boolean(inferred)},
         {"generational_mode", json_boolean(jvm->generational)},
+        {"format", json_string(gclog_format_name(jvm->format))},
         {"unified", json_boolean(jvm->format == GCLOG_FORMAT_UNIFIED)},
         {"starts_at_launch", json_boolean(jvm->starts_at_launch)},
         {"exited", json_boolean(jvm->exited)},

@@ -62,11 +62,11 @@ static void put_overview(const struct screen *screen, json_t *run)
             screen, "Safepoints", "%s, %s in all, max %s (%s)",
             show(safepoints, "count", UNIT_COUNT).text, show(safepoints, "total_ms", UNIT_MS).text,
             show(safepoints, "max_ms", UNIT_MS).text, show(safepoints, "worst", UNIT_PLACE).text);
-    else
-        put_field(screen, "Safepoints", "not in this log; %s adds them",
-                  json_is_true(value_at(run, "jvm.unified"))
-                      ? "-Xlog:safepoint"
-                      : "-XX:+PrintGCApplicationStoppedTime");
+    else if (text_at_is(run, "jvm.format", "unified"))
+        put_field(screen, "Safepoints", "not in this log; -Xlog:safepoint adds them");
+    else if (text_at_is(run, "jvm.format", "legacy"))
+        put_field(screen, "Safepoints",
+                  "not in this log; -XX:+PrintGCApplicationStoppedTime adds them");
     if (value_at(safepoints, "reach"))
         put_percentiles(screen, "Reaching them", value_at(safepoints, "reach"));
     if (value_at(run, "stalls"))

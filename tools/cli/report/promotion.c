@@ -66,11 +66,12 @@ static void put_promotion(const struct screen *screen, json_t *run)
     if (value_at(promotion, "survivor_overflow_percent"))
         put_field(screen, "Survivor space", "full after %s of the collections",
                   show(promotion, "survivor_overflow_percent", UNIT_PERCENT).text);
-    if (!value_at(promotion, "ages.0") && value_at(promotion, "old_growth_bytes") &&
+    const char *flag = text_at_is(run, "jvm.format", "unified")  ? "-Xlog:gc+age=trace"
+                       : text_at_is(run, "jvm.format", "legacy") ? "-XX:+PrintTenuringDistribution"
+                                                                 : NULL;
+    if (flag && !value_at(promotion, "ages.0") && value_at(promotion, "old_growth_bytes") &&
         !text_at_is(run, "collector", "parallel"))
-        put_field(screen, "Ages", "not in this log; %s adds them",
-                  json_is_true(value_at(run, "jvm.unified")) ? "-Xlog:gc+age=trace"
-                                                             : "-XX:+PrintTenuringDistribution");
+        put_field(screen, "Ages", "not in this log; %s adds them", flag);
 }
 
 static void write_run(const struct screen *screen, json_t *run)

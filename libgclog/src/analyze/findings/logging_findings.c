@@ -14,13 +14,25 @@ static const char *missing_detail(const struct summary *run)
         return "allocation";
     if (!traits->low_latency && run->promotion.unmeasured_count > 0 &&
         !gclog_known(run->promotion.old_growth_bytes))
-        return traits->logs_humongous ? "promotion, humongous objects or metaspace"
-                                      : "promotion or metaspace";
+        return traits->logs_humongous     ? "promotion, humongous objects or metaspace"
+               : traits->loads_no_classes ? "promotion"
+                                          : "promotion or metaspace";
     return NULL;
+}
+
+static enum severity longest_pauses_only(struct finding *finding)
+{
+    tell(&finding->title, "The log has only the longest pause of each second");
+    tell(&finding->evidence, "So there is no throughput, and counts and percentiles are of those "
+                             "pauses alone.");
+    tell(&finding->advice, "`gclog pauses` sums up the others among the concurrent phases.");
+    return INFO;
 }
 
 static enum severity thin_log(struct finding *finding, const struct summary *run)
 {
+    if (run->traits->logs_longest_pauses_only)
+        return longest_pauses_only(finding);
     const char *missing = missing_detail(run);
     bool timeless = run->run->jvm.clock == GCLOG_CLOCK_NONE;
     if ((!missing && !timeless) || !has_advice(run, ADVICE_LOG_DETAIL))

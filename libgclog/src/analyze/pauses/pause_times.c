@@ -138,7 +138,9 @@ static void summarize_all(struct pause_times *pauses, const struct distribution 
     times->logged = logs_pauses(summary);
     times->all = durations_of(all);
     times->throughput_percent = paused_share > 1 ? 0 : 100 * (1 - paused_share);
-    if (!times->logged)
+    if (summary->traits->logs_longest_pauses_only)
+        times->window_count = 0;
+    if (!times->logged || summary->traits->logs_longest_pauses_only)
         times->all.total_ms = times->throughput_percent = NAN;
     for (size_t i = 0; i < setup->percentile_count; i++)
         pauses->percentiles_ms[i] = percentile_ms(all, setup->percentiles[i]);

@@ -21,7 +21,7 @@ const struct collector_traits gencon_traits = {
     .name = "Gencon",
     .read_pause = read_pause,
     .advice = advice,
-    .adaptive_survivors = true,
-    .full_share = {0.8, 0.95, 1.0},
+    /* The survivor space takes up to half of the nursery, which is a quarter of the heap. */
+    .full_share = {0.82, 0.92, 1.0},
     .always_logs_pauses = true,
 };

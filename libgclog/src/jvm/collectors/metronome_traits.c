@@ -44,4 +44,5 @@ const struct collector_traits metronome_traits = {
     .never_collects_fully = true,
     .full_share = {0.8, 0.97, 1.05}, /* It never compacts. */
     .always_logs_pauses = true,
+    .logs_longest_pauses_only = true,
 };
