@@ -23,7 +23,7 @@ install(FILES ${PROJECT_BINARY_DIR}/copyright TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The gclog authors")
-set(CPACK_PACKAGE_DESCRIPTION "Tells from a HotSpot GC log whether the JVM leaks and how long it has left.
+set(CPACK_PACKAGE_DESCRIPTION "Tells from a GC log whether the JVM leaks and how long it has left.
 Holds the gclog command, its SQLite extension, and libgclog with its headers.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
