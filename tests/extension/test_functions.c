@@ -70,6 +70,16 @@ static void every_view_is_a_function_with_the_same_rows(void **state)
     assert_int_equal(sqlite3_close(host), SQLITE_OK);
 }
 
+static void the_reports_conclusions_are_functions_too(void **state)
+{
+    sqlite3 *host = open_host(":memory:");
+    expect(host,
+           "SELECT verdict, finding FROM gclog_verdicts('" LEAK "') v JOIN gclog_findings('" LEAK
+           "') f USING (run_id) WHERE f.title = 'The heap ran out'",
+           "exhausted,heap-exhausted;");
+    sqlite3_close(host);
+}
+
 static void a_statement_sees_the_files_as_they_are_now(void **state)
 {
     sqlite3 *host = open_host(":memory:");
@@ -152,6 +162,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(every_view_is_a_function_with_the_same_rows),
+        scratch_test(the_reports_conclusions_are_functions_too),
         scratch_test(a_statement_sees_the_files_as_they_are_now),
         scratch_test(the_argument_may_come_from_a_table),
         scratch_test(lookups_by_id_find_the_rows_that_a_scan_does),

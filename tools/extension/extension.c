@@ -8,6 +8,8 @@
 #include "store/percentile.h"
 #include "table.h"
 
+#include <gclog/analyze.h>
+
 #include <stdlib.h>
 
 SQLITE_EXTENSION_INIT1
@@ -15,7 +17,8 @@ SQLITE_EXTENSION_INIT1
 #define OLDEST_HOST 3031000 /* The first to keep a function from views and triggers. */
 
 #define COLUMNS_QUERY                                                                              \
-    "SELECT v.name, c.name, c.cid FROM (" GCLOG_VIEWS_QUERY ") v, pragma_table_info(v.name) c"
+    "SELECT v.name, c.name, c.cid FROM (" GCLOG_VIEWS_QUERY                                        \
+    " UNION ALL " GCLOG_REPORT_TABLES_QUERY ") v, pragma_table_info(v.name) c"
 
 GCLOG_API int sqlite3_gclog_init(sqlite3 *host, char **message, const sqlite3_api_routines *api);
 
@@ -87,6 +90,7 @@ static int register_functions(sqlite3 *host, gclog_error *error)
     struct rows *columns = NULL;
     int code = SQLITE_ERROR;
     if (gclog_db_load(&empty, NULL, 0, NULL, error) == GCLOG_OK &&
+        gclog_db_add_report_tables(empty, error) == GCLOG_OK &&
         rows_open(&columns, empty, COLUMNS_QUERY, error) == GCLOG_OK)
         code = register_views(host, columns, error);
     rows_close(columns);

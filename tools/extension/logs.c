@@ -2,6 +2,8 @@
 
 #include "input/files/sqlite_files.h"
 
+#include <gclog/analyze.h>
+
 #include <glob.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -57,7 +59,7 @@ gclog_status logs_load(gclog_db **db, const char *input, gclog_error *error)
     else
         status = gclog_db_load(db, &input, 1, NULL, error);
     globfree(&found);
-    return status;
+    return status == GCLOG_OK ? gclog_db_add_report_tables(*db, error) : status;
 }
 
 /* A struct rows is a statement of the library's SQLite, under a name that the host's cannot take.

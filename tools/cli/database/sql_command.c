@@ -4,6 +4,8 @@
 #include "messages.h"
 #include "output.h"
 
+#include <gclog/analyze.h>
+
 #include <unistd.h>
 
 /* A query may read the database, and nothing else. */
@@ -67,6 +69,9 @@ static enum exit_status run(const struct arguments *arguments)
     sqlite3_stmt *query = NULL;
     enum exit_status status =
         load_inputs(&db, arguments->command, arguments->operands + 1, arguments->operand_count - 1);
+    gclog_error error;
+    if (status == EXIT_DONE)
+        status = exit_for(gclog_db_add_report_tables(db, &error), &error);
     if (status == EXIT_DONE)
         status = prepare(&query, arguments, gclog_db_sqlite(db));
     if (status == EXIT_DONE)
@@ -91,8 +96,9 @@ const struct command sql_command = {
     .details =
         "The tables are runs, log_files, collections, pauses, phases, subphases, ages, promotion,\n"
         "cycles, concurrent_phases, safepoints, stalls, notices, samples, settings,\n"
-        "class_histograms and unrecognized_lines. percentile(value, p) is exact. To find a time\n"
-        "that a log or a report prints, use the column local_time. Nothing is changed.",
+        "class_histograms and unrecognized_lines. What the report concludes is in verdicts and\n"
+        "findings. percentile(value, p) is exact. To find a time that a log or a report prints,\n"
+        "use the column local_time. Nothing is changed.",
     .examples = "gclog sql 'SELECT kind, count(*), percentile(duration_ms, 99) FROM pauses GROUP "
                 "BY 1' gc.log\n"
                 "gclog sql --format csv 'SELECT * FROM pauses' gc.db\n"
