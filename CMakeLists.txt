@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(gclog VERSION 0.1.0 DESCRIPTION "A toolkit for JVM garbage collection logs" LANGUAGES C)
+project(gclog VERSION 0.2.0 DESCRIPTION "A toolkit for JVM garbage collection logs" LANGUAGES C)
 
 option(GCLOG_FUZZ "Build the libFuzzer target; needs Clang, GCLOG_SANITIZE and GCLOG_TESTS" OFF)
 option(GCLOG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

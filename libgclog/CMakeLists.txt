@@ -19,8 +19,9 @@ gclog_embed(gclog_objects flag_table_txt src/jvm/flags/flag_table.txt)
 
 add_library(gclog_shared SHARED $<TARGET_OBJECTS:gclog_objects>)
 target_link_libraries(gclog_shared PRIVATE ${dependencies})
+# A minor version may change the layouts. tests/abi/check sees to it that nothing else does.
 set_target_properties(gclog_shared PROPERTIES EXPORT_NAME gclog VERSION ${PROJECT_VERSION}
-                                              SOVERSION ${PROJECT_VERSION_MAJOR})
+                                              SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # Hidden symbols would still clash in an archive. Within one object they can be made local.
 add_custom_command(
