@@ -51,7 +51,9 @@ static void assert_ends_as_the_report(const char *path)
     assert_int_equal(gclog_analyze_tree(&document, db, &options, NULL), GCLOG_OK);
     json_t *expected = member(document, "runs.0"), *value;
     const char *key;
+    /* These take the other runs. */
     json_object_del(expected, "urgency");
+    json_object_del(expected, "service");
     json_object_foreach (expected, key, value)
         if (!json_equal(value, json_object_get(got, key)))
             fail_msg("%s differs for %s", key, path);

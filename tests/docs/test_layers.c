@@ -33,7 +33,7 @@ static void assert_only_includes(const char *folder, const char *allowed)
 #define PARSE BASE "jvm input parse parser.h "
 #define HEAP BASE "jvm simulator/heap collector.h "
 #define WORKLOAD HEAP "simulator/workload generate.h "
-#define ANALYZE BASE "jvm store.h analyze analyze.h check.h "
+#define ANALYZE BASE "jvm store store.h analyze analyze.h check.h "
 
 static void no_layer_reaches_backwards(void **state)
 {

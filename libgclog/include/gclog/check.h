@@ -10,7 +10,12 @@ typedef enum {
     GCLOG_MIN_THROUGHPUT_PERCENT,
     GCLOG_MAX_FULL_COUNT,
     GCLOG_NO_LEAK, /* It has no bound. */
-    GCLOG_MIN_TIME_LEFT_S
+    GCLOG_MIN_TIME_LEFT_S,
+    GCLOG_MAX_STALL_MS,
+    GCLOG_MAX_SAFEPOINT_MS,
+    GCLOG_MAX_TIME_TO_SAFEPOINT_MS,
+    GCLOG_MAX_ALLOCATION_BYTES_PER_S,
+    GCLOG_NO_OUT_OF_MEMORY /* It has no bound either. */
 } gclog_limit_kind;
 
 typedef struct {
@@ -36,7 +41,10 @@ typedef struct {
 /* Returning false stops the check with GCLOG_STOPPED. */
 typedef bool (*gclog_limit_fn)(void *context, const gclog_limit_result *result);
 
-/* Passes the result of each limit on each run to `receive`. `options` may be NULL. */
+/*
+ * Passes the result of each limit on each run to `receive`. A run that ran out of memory also
+ * breaks GCLOG_NO_OUT_OF_MEMORY, whether or not that is among the limits. `options` may be NULL.
+ */
 GCLOG_API gclog_status gclog_check(gclog_db *db, const gclog_limit *limits, size_t count,
                                    const gclog_analysis_options *options, gclog_limit_fn receive,
                                    void *context, gclog_error *error);

@@ -15,14 +15,15 @@ static const struct {
     {&classes_analyzer, GCLOG_TOPIC_CLASSES, false},
     {&pause_analyzer, GCLOG_TOPIC_PAUSES, false},
     {&phase_analyzer, GCLOG_TOPIC_PAUSES, true},
-    {&wait_analyzer, GCLOG_TOPIC_PAUSES, false},
     {&occupancy_analyzer, 0, false},
+    {&wait_analyzer, GCLOG_TOPIC_PAUSES, false},
     {&rate_analyzer, GCLOG_TOPIC_PROMOTION, false},
     {&age_analyzer, GCLOG_TOPIC_PROMOTION, true},
     {&humongous_analyzer, GCLOG_TOPIC_HUMONGOUS, false},
     {&symptom_analyzer, 0, false},
     {&timeline_analyzer, GCLOG_TOPIC_TIMELINE, true},
     {&findings_analyzer, 0, false},
+    {&health_analyzer, 0, false},
 };
 
 struct observer {
@@ -34,6 +35,7 @@ struct observer {
 
 struct analysis {
     struct analysis_setup setup;
+    struct service_history history;
     unsigned in_depth;
     struct interpreter interpreter;
     struct observer observers[COUNT_OF(analyzers)];
@@ -125,6 +127,11 @@ void analysis_free(struct analysis *analysis)
     free(analysis);
 }
 
+void analysis_set_history(struct analysis *analysis, const struct service_history *history)
+{
+    analysis->history = *history;
+}
+
 unsigned analysis_wants(const struct analysis *analysis)
 {
     return analysis->wanted;
@@ -191,6 +198,7 @@ const struct summary *analysis_summary(struct analysis *analysis)
     *summary = (struct summary){
         .run = setup->run,
         .traits = &setup->traits,
+        .history = analysis->history,
         .in_depth = analysis->in_depth,
         .from_ns = setup->from_ns,
         .to_ns = to_ns,

@@ -28,6 +28,8 @@ struct analysis *analysis_new(const gclog_run *run, struct time_range range,
                               const gclog_analysis_options *options);
 void analysis_free(struct analysis *analysis); /* Accepts NULL. */
 
+/* What the other runs tell of this one. Without it, nothing is known of restarts. */
+void analysis_set_history(struct analysis *analysis, const struct service_history *history);
 /* The GCLOG_WANT bits of the events that it needs. */
 unsigned analysis_wants(const struct analysis *analysis);
 /* Takes the run's events as a replay gives them: in order, and with names that last. */

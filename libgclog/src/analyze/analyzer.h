@@ -50,6 +50,6 @@ struct analyzer {
 
 extern const struct analyzer memory_analyzer, classes_analyzer, pause_analyzer, phase_analyzer,
     wait_analyzer, occupancy_analyzer, rate_analyzer, age_analyzer, humongous_analyzer,
-    symptom_analyzer, timeline_analyzer, findings_analyzer;
+    symptom_analyzer, timeline_analyzer, findings_analyzer, health_analyzer;
 
 #endif

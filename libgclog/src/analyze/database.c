@@ -3,6 +3,7 @@
 #include "analyze/bound.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
     MAX_SERIES_POINTS = 100000
@@ -13,6 +14,7 @@ struct analysis_request {
     struct bound from;
     struct bound to;
     bool has_saved_histograms;
+    struct service_history *histories; /* Of all runs. */
 };
 
 static gclog_status read_options(struct analysis_request *request,
@@ -53,12 +55,14 @@ static bool feed(void *analysis, const gclog_event *event)
 }
 
 static gclog_status summarize_run(gclog_db *db, const gclog_run *run, struct time_range range,
+                                  const struct service_history *history,
                                   const gclog_analysis_options *options,
                                   const struct summary_sink *sink, gclog_error *error)
 {
     struct analysis *analysis = analysis_new(run, range, options);
     if (!analysis)
         return FAIL_NO_MEMORY(error);
+    analysis_set_history(analysis, history);
     gclog_status status = gclog_db_replay(db, run, analysis_wants(analysis), feed, analysis, error);
     if (status == GCLOG_OK) {
         const struct summary *summary = analysis_summary(analysis);
@@ -82,14 +86,11 @@ static gclog_status nothing_chosen(const gclog_run *run, gclog_error *error)
                 date_at(run, run->last_ns).text);
 }
 
-static gclog_status summarize_runs(gclog_db *db, const struct analysis_request *request,
+static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t count,
+                                   const struct analysis_request *request,
                                    const struct summary_sink *sink, gclog_error *error)
 {
-    const gclog_run *runs, *outside = NULL;
-    size_t count;
-    TRY(gclog_db_runs(&runs, &count, db, error));
-    if (count == 0)
-        return FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
+    const gclog_run *outside = NULL;
     bool has_saved = request->has_saved_histograms, any = false;
     gclog_analysis_options options = request->options;
     options.series_points = points_for_each(&options, count);
@@ -106,7 +107,7 @@ static gclog_status summarize_runs(gclog_db *db, const struct analysis_request *
             outside = run;
             continue;
         }
-        TRY(summarize_run(db, run, range, &options, sink, error));
+        TRY(summarize_run(db, run, range, &request->histories[i], &options, sink, error));
         any = true;
     }
     if (any)
@@ -136,5 +137,15 @@ gclog_status summarize_database(gclog_db *db, const gclog_analysis_options *opti
         !sink->saved_histograms(sink->context, &saved))
         status = FAIL_NO_MEMORY(error);
     saved_histograms_free(&saved);
-    return status == GCLOG_OK ? summarize_runs(db, &request, sink, error) : status;
+    TRY(status);
+    const gclog_run *runs;
+    size_t count;
+    TRY(gclog_db_runs(&runs, &count, db, error));
+    if (count == 0)
+        return FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
+    request.histories = find_services(runs, count);
+    status = request.histories ? summarize_runs(db, runs, count, &request, sink, error)
+                               : FAIL_NO_MEMORY(error);
+    free(request.histories);
+    return status;
 }

@@ -8,14 +8,17 @@
 
 #include "analyze/classes/class_summary.h"
 #include "analyze/findings/findings.h"
+#include "analyze/health.h"
 #include "analyze/heap/heap_summary.h"
 #include "analyze/memory/memory_summary.h"
 #include "analyze/pauses/pause_summary.h"
 #include "analyze/timeline/timeline.h"
+#include "store/read/services.h"
 
 struct summary {
     const gclog_run *run;
     const struct collector_traits *traits;
+    struct service_history history;
     unsigned in_depth; /* GCLOG_TOPIC bits. */
     /* The part of the run that is described, and how much of that the log shows. */
     int64_t from_ns;
@@ -37,6 +40,7 @@ struct summary {
     const struct finding *findings; /* The worst first. */
     size_t finding_count;
     enum severity severity;
+    struct health health;
 };
 
 static inline double covered_s(const struct summary *summary)

@@ -15,7 +15,7 @@ struct advice_row;
 struct interpreter;
 
 struct collector_traits {
-    const char *name; /* As a sentence begins with it. */
+    const char *name; /* As people write it. */
 
     /* Completes what every collector's pause means. */
     void (*read_pause)(struct interpreter *interpreter, const gclog_pause *pause,

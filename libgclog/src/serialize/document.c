@@ -16,6 +16,8 @@ struct document_parts {
     json_t *saved_histograms;
     struct ranked_run *ranking;
     size_t ranking_capacity;
+    size_t health_counts[HEALTH_COUNT];
+    struct health health; /* Of all the runs so far. */
 };
 
 static bool add_run(void *context, const struct summary *summary)
@@ -24,6 +26,8 @@ static bool add_run(void *context, const struct summary *summary)
     size_t place = json_array_size(parts->runs);
     if (!RESERVE(parts->ranking, parts->ranking_capacity, place + 1))
         return false;
+    parts->health_counts[summary->health.status]++;
+    parts->health = place == 0 ? summary->health : health_of_runs(parts->health_counts);
     parts->ranking[place] = (struct ranked_run){urgency_of(summary), json_run(summary)};
     return append(parts->runs, parts->ranking[place].run);
 }
@@ -65,6 +69,7 @@ static gclog_status assemble(json_t **document, struct document_parts *parts, gc
     const struct json_member members[] = {
         {"version", json_string(gclog_version())},
         {"input", JSON_OBJECT_OF(input)},
+        {"health", json_health(&parts->health)},
         {"runs", json_incref(parts->runs)},
         {"saved_histograms", json_incref(parts->saved_histograms)},
     };
@@ -78,6 +83,7 @@ gclog_status gclog_analyze_tree(json_t **document, gclog_db *db,
     *document = NULL;
     struct document_parts parts = {
         .classes_in_depth = options && options->in_depth & GCLOG_TOPIC_CLASSES,
+        .health = {HEALTH_UNKNOWN, {"The inputs hold class histograms, and no GC log."}},
         .runs = json_array(),
         .saved_histograms = json_null(),
     };

@@ -155,6 +155,7 @@ json_t *json_pause_keys(const struct summary *summary)
         (!in_depth ||
          put(keys, "concurrent_phases", json_named(run, summary->pauses.concurrent_phases))) &&
         put(keys, "safepoints", json_safepoints(run, waits, in_depth)) &&
+        put(keys, "stalled_percent", json_figure(waits->stalled_percent)) &&
         put(keys, "stalls", json_waits(run, &waits->stalls, &waits->stall_times, in_depth));
     return json_if(complete, keys);
 }

@@ -73,6 +73,30 @@ static json_t *json_finding(const void *run, const void *item)
     return json_merged(JSON_OBJECT_OF(members), json_moment(run, finding->where));
 }
 
+json_t *json_health(const struct health *health)
+{
+    static const char *const tones[HEALTH_COUNT] = {
+        [HEALTH_EXHAUSTED] = "critical", [HEALTH_LEAKING] = "critical",
+        [HEALTH_CRITICAL] = "critical",  [HEALTH_WARNING] = "warning",
+        [HEALTH_RISING] = "warning",     [HEALTH_UNKNOWN] = "neutral",
+        [HEALTH_STABLE] = "good",
+    };
+    const struct json_member members[] = {
+        {"tone", json_string(tones[health->status])},
+        {"status", json_string(health_name(health->status))},
+        {"headline", json_text(health->headline.text)},
+    };
+    return JSON_OBJECT_OF(members);
+}
+
+static json_t *json_collector_title(const struct summary *summary)
+{
+    const gclog_jvm *jvm = &summary->run->jvm;
+    if (jvm->collector == GCLOG_COLLECTOR_UNKNOWN)
+        return json_null();
+    return json_sprintf("%s%s", jvm->generational ? "generational " : "", summary->traits->name);
+}
+
 json_t *json_run_identity(const struct summary *summary)
 {
     const gclog_run *run = summary->run;
@@ -80,7 +104,10 @@ json_t *json_run_identity(const struct summary *summary)
         {"id", json_integer(run->id)},
         {"name", json_text(run->name)},
         {"key", json_text(run->key)},
+        {"source", json_text(run->jvm.source)},
+        {"service", json_text(summary->history.service)},
         {"collector", json_text(gclog_collector_name(run->jvm.collector))},
+        {"collector_title", json_collector_title(summary)},
         {"jvm", json_jvm(&run->jvm)},
         {"clock", json_text(gclog_clock_name(run->jvm.clock))},
         {"start_s", json_seconds(summary->from_ns)},
@@ -96,6 +123,7 @@ json_t *json_run(const struct summary *summary)
 {
     const gclog_run *run = summary->run;
     const struct json_member members[] = {
+        {"health", json_health(&summary->health)},
         {"gap_count", json_integer(summary->gap_count)},
         {"series_step_s", json_figure(summary->series_step_ns / NS_PER_S)},
         {"oom", json_memory(summary)},

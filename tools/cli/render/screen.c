@@ -35,6 +35,7 @@ enum ink ink_of(const char *word)
         {"fail", INK_BAD},      {"warning", INK_WARNING}, {"rising", INK_WARNING},
         {"worse", INK_WARNING}, {"unknown", INK_NOTE},    {"info", INK_NOTE},
         {"stable", INK_GOOD},   {"pass", INK_GOOD},       {"better", INK_GOOD},
+        {"good", INK_GOOD},     {"neutral", INK_NOTE},
     };
     for (size_t i = 0; word && i < COUNT_OF(inks); i++)
         if (strcasecmp(word, inks[i].word) == 0)

@@ -16,7 +16,8 @@ static void write_text(const struct screen *screen, json_t *judgement)
     double run = NAN;
     json_array_foreach (checks, i, check) {
         if (several && number_at(check, "run") != run)
-            put_wrapped(screen, 0, 0, INK_DIM, "%s, run %.0f", show(check, "name", UNIT_TEXT).text,
+            put_wrapped(screen, 0, 0, INK_DIM, "%s, run %.0f",
+                        show(check, value_at(check, "source") ? "source" : "name", UNIT_TEXT).text,
                         number_at(check, "run"));
         run = number_at(check, "run");
         const char *result = text_at(check, "result");
@@ -31,15 +32,11 @@ static void write_text(const struct screen *screen, json_t *judgement)
 static void write_csv(const struct screen *screen, json_t *judgement)
 {
     static const struct column columns[] = {
-        {"run", "run", UNIT_COUNT},
-        {"name", "name", UNIT_TEXT},
-        {"check", "check", UNIT_TEXT},
-        {"result", "result", UNIT_TEXT},
-        {"limit", "limit", UNIT_COUNT},
-        {"value", "value", UNIT_COUNT},
-        {"unit", "unit", UNIT_TEXT},
-        {"detail", "detail", UNIT_TEXT},
-        {0},
+        {"run", "run", UNIT_COUNT},      {"name", "name", UNIT_TEXT},
+        {"check", "check", UNIT_TEXT},   {"result", "result", UNIT_TEXT},
+        {"limit", "limit", UNIT_COUNT},  {"value", "value", UNIT_COUNT},
+        {"unit", "unit", UNIT_TEXT},     {"detail", "detail", UNIT_TEXT},
+        {"source", "source", UNIT_TEXT}, {0},
     };
     put_csv(screen->out, value_at(judgement, "checks"), columns);
 }

@@ -2,75 +2,34 @@
 #include "html/page.h"
 #include "messages.h"
 #include "render/table.h"
+#include "report/comparison.h"
 #include "report/figures.h"
 #include "report/frame.h"
 #include "report/runs.h"
 
-/* Two runs of one program differ by about this much through chance alone. */
-#define NOTABLE_CHANGE 0.1
+#include <float.h>
 
 static const struct option_spec options[] = {
     {"run-b", 0, "N", "The run of B, if not that of --run"},
     {0},
 };
 
-/* NULL for a change that is small, or neither good nor bad. */
-static const char *judge_change(const struct key_figure *figure, double a, double b)
-{
-    bool lower_is_better = figure->better == LOWER;
-    if (figure->unit == UNIT_PERCENT && figure->better == HIGHER) {
-        /* From 99% to 98%, the time lost doubles. */
-        a = 100 - a;
-        b = 100 - b;
-        lower_is_better = true;
-    }
-    if (figure->better == EITHER || !(fabs(b - a) > NOTABLE_CHANGE * fabs(a)))
-        return NULL;
-    return (b < a) == lower_is_better ? "better" : "worse";
-}
-
-static json_t *describe_change(const struct key_figure *figure, json_t *run_a, json_t *run_b)
-{
-    double a = number_at(run_a, figure->path), b = number_at(run_b, figure->path);
-    double percent = 100 * (b - a) / fabs(a);
-    return json_pack("{ss ss sO? sO? so ss?}", "figure", figure->name, "label", figure->label, "a",
-                     value_at(run_a, figure->path), "b", value_at(run_b, figure->path),
-                     "change_percent", isfinite(percent) ? json_real(percent) : json_null(),
-                     "judgement", judge_change(figure, a, b));
-}
-
-/* The findings of `run` that `other` does not have. */
-static json_t *findings_only_in(json_t *run, json_t *other)
-{
-    json_t *only = json_array(), *finding, *counterpart;
-    size_t i, j;
-    json_array_foreach (value_at(run, "findings"), i, finding) {
-        bool shared = false;
-        json_array_foreach (value_at(other, "findings"), j, counterpart)
-            shared |= text_at_is(counterpart, "id", text_at(finding, "id"));
-        if (!shared)
-            json_array_append(only, finding);
-    }
-    return only;
-}
-
-static json_t *compare_runs(json_t *a, json_t *b)
-{
-    json_t *changes = json_array();
-    for (const struct key_figure *figure = key_figures; figure->name; figure++)
-        json_array_append_new(changes, describe_change(figure, a, b));
-    return json_pack("{so so so s[OO]}", "changes", changes, "new_findings", findings_only_in(b, a),
-                     "gone_findings", findings_only_in(a, b), "runs", a, b);
-}
-
 static json_t *row_for_people(const struct key_figure *figure, json_t *change)
 {
-    char percent[32] = "";
-    if (value_at(change, "change_percent"))
-        snprintf(percent, sizeof percent, "%+.1f%%", number_at(change, "change_percent"));
-    const char *judgement = text_at(change, "judgement");
-    return json_pack("[sssss]", figure->label, show(change, "a", figure->unit).text,
-                     show(change, "b", figure->unit).text, percent, judgement ? judgement : "");
+    const char *text = text_at(change, "change_text"), *judgement = text_at(change, "judgement");
+    return json_pack("[sssssf]", figure->label, show(change, "a", figure->unit).text,
+                     show(change, "b", figure->unit).text, text ? text : "",
+                     judgement ? judgement : "", fmin(regression_of(change), DBL_MAX));
+}
+
+/* Regressions come first, the worst on top. */
+static void add_row(json_t *rows, json_t *row)
+{
+    size_t place = json_array_size(rows);
+    double factor = number_at(row, "5");
+    while (factor > 1 && place > 1 && !(number_at(json_array_get(rows, place - 1), "5") >= factor))
+        place--;
+    json_array_insert_new(rows, place, row);
 }
 
 static void put_changes(const struct screen *screen, json_t *comparison)
@@ -84,8 +43,8 @@ static void put_changes(const struct screen *screen, json_t *comparison)
     size_t i;
     json_t *change;
     json_array_foreach (value_at(comparison, "changes"), i, change)
-        if (value_at(change, "a") || value_at(change, "b"))
-            json_array_append_new(rows, row_for_people(&key_figures[i], change));
+        if (fabs(number_at(change, "a")) > 0 || fabs(number_at(change, "b")) > 0)
+            add_row(rows, row_for_people(&key_figures[i], change));
     put_table(screen, rows, columns);
     json_decref(rows);
 }
@@ -104,6 +63,7 @@ static void put_findings(const struct screen *screen, const char *title, json_t 
 
 static void write_text(const struct screen *screen, json_t *comparison)
 {
+    put_health(screen, value_at(comparison, "health"));
     put_ink(screen, INK_BOLD, "A  ");
     put_run_line(screen, value_at(comparison, "runs.0"));
     put_ink(screen, INK_BOLD, "B  ");
@@ -141,6 +101,10 @@ static enum exit_status analyze_side(json_t **document, const struct report_plan
     enum exit_status status =
         analyze_inputs(document, plan, arguments->command, &arguments->operands[side], 1);
     size_t count = json_array_size(value_at(*document, "runs"));
+    if (status == EXIT_DONE && count == 0)
+        return usage_error(arguments->command,
+                           "%s is a class histogram, not a GC log: `gclog classes` compares those.",
+                           arguments->operands[side]);
     if (count > 1)
         return usage_error(arguments->command,
                            "%s holds %zu runs. Choose one with --%s; 'gclog report' lists them.",

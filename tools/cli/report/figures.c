@@ -25,6 +25,9 @@ const struct key_figure key_figures[] = {
     {"heap_growth_bytes_per_s", "Growth of the live set", "oom.heap.growth_bytes_per_s", UNIT_BYTES_PER_S, EITHER},
     {"metaspace_live_bytes", "Metaspace in use", "oom.metaspace.live_bytes", UNIT_BYTES, LOWER},
     {"remaining_s", "Time left", "oom.remaining_s", UNIT_SECONDS, HIGHER},
+    {"stalls", "Stalls", "stalls.count", UNIT_COUNT, EITHER},
+    {"stalled_percent", "Time with a thread stalled", "stalled_percent", UNIT_PERCENT, LOWER},
+    {"safepoint_max_ms", "Longest safepoint", "safepoints.max_ms", UNIT_MS, LOWER},
     {0},
 };
 /* clang-format on */
@@ -33,10 +36,12 @@ void write_figures_csv(const struct screen *screen, json_t *document)
 {
     static const char *const names[] = {"id",         "name",     "key",         "collector",
                                         "start_date", "end_date", "oom.verdict", "severity"};
+    static const char *const later_names[] = {"health.status", "source", "service"};
     FILE *out = screen->out;
     fputs("run,name,key,collector,start_date,end_date,verdict,severity,findings", out);
     for (const struct key_figure *figure = key_figures; figure->name; figure++)
         fprintf(out, ",%s", figure->name);
+    fputs(",health,source,service", out);
     size_t i, j;
     json_t *run, *finding;
     json_array_foreach (value_at(document, "runs"), i, run) {
@@ -50,6 +55,10 @@ void write_figures_csv(const struct screen *screen, json_t *document)
         for (const struct key_figure *figure = key_figures; figure->name; figure++) {
             fputc(',', out);
             put_csv_value(out, value_at(run, figure->path));
+        }
+        for (j = 0; j < COUNT_OF(later_names); j++) {
+            fputc(',', out);
+            put_csv_value(out, value_at(run, later_names[j]));
         }
     }
     fputc('\n', out);

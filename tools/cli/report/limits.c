@@ -18,6 +18,12 @@ static const struct limit_option {
     [GCLOG_MAX_FULL_COUNT] = {"max-full", "a whole number", UNIT_COUNT},
     [GCLOG_NO_LEAK] = {"no-leak", NULL, UNIT_TEXT},
     [GCLOG_MIN_TIME_LEFT_S] = {"min-time-left", "a time such as 24h", UNIT_SECONDS},
+    [GCLOG_MAX_STALL_MS] = {"max-stall", "a time such as 200ms", UNIT_MS},
+    [GCLOG_MAX_SAFEPOINT_MS] = {"max-safepoint", "a time such as 200ms", UNIT_MS},
+    [GCLOG_MAX_TIME_TO_SAFEPOINT_MS] = {"max-time-to-safepoint", "a time such as 50ms", UNIT_MS},
+    [GCLOG_MAX_ALLOCATION_BYTES_PER_S] = {"max-allocation", "a size a second, such as 500m",
+                                          UNIT_BYTES_PER_S},
+    [GCLOG_NO_OUT_OF_MEMORY] = {"no-oom", NULL, UNIT_TEXT},
 };
 
 const struct option_spec limit_options[] = {
@@ -27,6 +33,11 @@ const struct option_spec limit_options[] = {
     {"max-full", 0, "N", "At most so many full collections"},
     {"no-leak", 0, NULL, "The verdict is stable"},
     {"min-time-left", 0, "TIME", "Memory is stable, or lasts at least this long"},
+    {"max-stall", 0, "TIME", "No thread waits longer for memory"},
+    {"max-safepoint", 0, "TIME", "No safepoint is longer, whatever it is for"},
+    {"max-time-to-safepoint", 0, "TIME", "Threads never take longer to stop"},
+    {"max-allocation", 0, "SIZE", "At most so much is allocated a second, on average"},
+    {"no-oom", 0, NULL, "Memory did not run out; always checked"},
     {0},
 };
 
@@ -38,13 +49,19 @@ static bool read_bound(gclog_limit *limit, const char *text)
         if (!text || *text++ != '=')
             return false;
     }
-    int64_t ns;
+    int64_t ns, bytes = 0;
     switch (unit) {
     case UNIT_PERCENT:
         return parse_percent(&limit->bound, text);
     case UNIT_COUNT:
         limit->bound = strtod(text, NULL);
         return *text && !text[strspn(text, "0123456789")];
+    case UNIT_BYTES_PER_S:
+        /* A bare 500 would be bytes. */
+        if (!text[strspn(text, "0123456789.")] || !gclog_parse_size(&bytes, text))
+            return false;
+        limit->bound = (double)bytes;
+        return true;
     case UNIT_MS:
     case UNIT_SECONDS:
         /* A bare 200 would be seconds, and pass what was meant as milliseconds. */
@@ -111,19 +128,22 @@ static bool add_result(void *context, const gclog_limit_result *result)
     static const char *const outcomes[] = {[GCLOG_LIMIT_MET] = "pass",
                                            [GCLOG_LIMIT_BROKEN] = "fail",
                                            [GCLOG_LIMIT_UNSETTLED] = "unknown"};
-    static const char *const units[] = {
-        [UNIT_MS] = "ms", [UNIT_SECONDS] = "s", [UNIT_PERCENT] = "percent"};
+    static const char *const units[] = {[UNIT_MS] = "ms",
+                                        [UNIT_SECONDS] = "s",
+                                        [UNIT_PERCENT] = "percent",
+                                        [UNIT_BYTES_PER_S] = "bytes_per_s"};
     struct results *results = context;
     const struct limit_option *option = &options_by_kind[result->limit->kind];
-    const char *typed = results->limits->typed[result->limit - results->limits->limits];
+    const char *typed =
+        option->expects ? results->limits->typed[result->limit - results->limits->limits] : "";
     results->passed &= result->outcome == GCLOG_LIMIT_MET;
-    json_t *check =
-        json_pack("{sI so so ss so so ss? so}", "run", (json_int_t)result->run->id, "name",
-                  gclog_json_text(result->run->name), "check",
-                  json_sprintf("%s%s%s", option->name, option->expects ? " " : "", typed), "result",
-                  outcomes[result->outcome], "limit", json_or_null(result->limit->bound), "value",
-                  json_or_null(result->value), "unit", units[option->unit], "detail",
-                  detail_of(result, option->unit));
+    json_t *check = json_pack(
+        "{sI so so so ss so so ss? so}", "run", (json_int_t)result->run->id, "name",
+        gclog_json_text(result->run->name), "source", gclog_json_text(result->run->jvm.source),
+        "check", json_sprintf("%s%s%s", option->name, option->expects ? " " : "", typed), "result",
+        outcomes[result->outcome], "limit", json_or_null(result->limit->bound), "value",
+        json_or_null(result->value), "unit", units[option->unit], "detail",
+        detail_of(result, option->unit));
     return json_array_append_new(results->checks, check) == 0;
 }
 

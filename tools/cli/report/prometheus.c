@@ -34,16 +34,24 @@ static void put_family(FILE *out, const char *name, const char *help)
     fprintf(out, "# HELP gclog_%s %s.\n# TYPE gclog_%s gauge\n", name, help, name);
 }
 
-/* Leaves the labels open, for more. */
-static void start_sample(FILE *out, const char *name, json_t *run)
+static void put_label_value(FILE *out, const char *name, const char *value)
 {
-    fprintf(out, "gclog_%s{run=\"%.0f\",log=\"", name, number_at(run, "id"));
-    for (const char *at = text_at(run, "name"); at && *at; at++) {
+    fprintf(out, ",%s=\"", name);
+    for (const char *at = value; at && *at; at++) {
         if (*at == '"' || *at == '\\')
             fputc('\\', out);
         fputc((unsigned char)*at < ' ' ? '?' : *at, out);
     }
     fputc('"', out);
+}
+
+/* Leaves the labels open, for more. */
+static void start_sample(FILE *out, const char *name, json_t *run)
+{
+    fprintf(out, "gclog_%s{run=\"%.0f\"", name, number_at(run, "id"));
+    put_label_value(out, "log", text_at(run, "name"));
+    if (value_at(run, "source"))
+        put_label_value(out, "source", text_at(run, "source"));
 }
 
 static void put_figure(FILE *out, json_t *runs, const struct key_figure *figure)

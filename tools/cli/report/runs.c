@@ -38,17 +38,6 @@ void write_each_run(const struct screen *screen, json_t *document,
     json_decref(runs);
 }
 
-static const char *collector_title(json_t *run)
-{
-    static const char *const titles[] = {"Serial", "Parallel",   "CMS",    "G1",
-                                         "ZGC",    "Shenandoah", "Epsilon"};
-    const char *name = text_at(run, "collector");
-    for (size_t i = 0; name && i < COUNT_OF(titles); i++)
-        if (strcasecmp(name, titles[i]) == 0)
-            return titles[i];
-    return name ? name : "collector unknown";
-}
-
 /* Adds the value in its `format`, if it is known. */
 static void add_fact(struct shown *line, const char *format, json_t *run, const char *path,
                      enum unit unit)
@@ -62,9 +51,8 @@ static void add_fact(struct shown *line, const char *format, json_t *run, const 
 void put_run_line(const struct screen *screen, json_t *run)
 {
     struct shown facts;
-    snprintf(facts.text, sizeof facts.text, "%s%s",
-             json_is_true(value_at(run, "jvm.generational_mode")) ? "generational " : "",
-             collector_title(run));
+    const char *collector = text_at(run, "collector_title");
+    snprintf(facts.text, sizeof facts.text, "%.40s", collector ? collector : "collector unknown");
     add_fact(&facts, ", JDK %.40s", run, "jvm.jdk", UNIT_COUNT);
     add_fact(&facts, ", heap %.40s", run, "heap.max_bytes", UNIT_BYTES);
     add_fact(&facts, ", %.40s of log", run, "covered_s", UNIT_SECONDS);
@@ -73,7 +61,8 @@ void put_run_line(const struct screen *screen, json_t *run)
     else if (number_at(run, "start_s") > number_at(run, "covered_s") / 10)
         add_fact(&facts, " from %.40s", run, "start_s", UNIT_SECONDS);
     char log[sizeof(struct shown) + 32];
-    snprintf(log, sizeof log, "%s, run %.0f:", show(run, "name", UNIT_TEXT).text,
+    snprintf(log, sizeof log, "%s, run %.0f:",
+             show(run, value_at(run, "source") ? "source" : "name", UNIT_TEXT).text,
              number_at(run, "id"));
     size_t column = put_ink(screen, INK_DIM, log);
     bool fits = column + 1 + strlen(facts.text) <= screen->width;
@@ -88,6 +77,14 @@ size_t put_verdict_word(const struct screen *screen, enum ink ink, const char *v
     for (char *at = word.text; *at; at++)
         *at = (char)toupper((unsigned char)*at);
     return put_ink(screen, ink, word.text);
+}
+
+size_t put_health(const struct screen *screen, json_t *health)
+{
+    size_t column =
+        put_verdict_word(screen, ink_of(text_at(health, "tone")), text_at(health, "status"));
+    put_wrapped(screen, column, column + 2, INK_BOLD, "%s", text_at(health, "headline"));
+    return column + 2;
 }
 
 void put_finding(const struct screen *screen, json_t *finding, enum detail detail)

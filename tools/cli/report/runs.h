@@ -18,6 +18,8 @@ void put_run_line(const struct screen *screen, json_t *run);
 
 /* The word that opens a report, in capitals. Returns its columns. */
 size_t put_verdict_word(const struct screen *screen, enum ink ink, const char *verdict);
+/* Its status and its headline. Returns the column at which the headline begins. */
+size_t put_health(const struct screen *screen, json_t *health);
 
 enum detail {
     TITLE_ONLY,

@@ -18,32 +18,11 @@ static size_t most_of(const struct screen *screen, size_t usual)
     return option_value(screen->arguments, "all") ? SIZE_MAX : usual;
 }
 
-static size_t count_of_concerns(json_t *run)
-{
-    size_t i, count = 0;
-    json_t *finding;
-    json_array_foreach (value_at(run, "findings"), i, finding)
-        count += !text_at_is(finding, "severity", "info");
-    return count;
-}
-
 static void put_verdict(const struct screen *screen, json_t *run)
 {
-    struct shown word = show(run, "oom.verdict", UNIT_TEXT);
-    enum ink ink = ink_of(word.text);
-    size_t concerns = count_of_concerns(run);
-    char more[64] = "";
-    if (ink != INK_BAD && concerns > 0) {
-        snprintf(more, sizeof more, " %zu %s attention.", concerns,
-                 concerns == 1 ? "finding needs" : "findings need");
-        ink = ink_of(text_at(run, "severity"));
-    } else if (ink == INK_GOOD) {
-        snprintf(more, sizeof more, " Nothing needs attention.");
-    }
-    size_t column = put_verdict_word(screen, ink, word.text);
-    put_wrapped(screen, column, column + 2, INK_BOLD, "%s%s", text_at(run, "oom.summary"), more);
+    size_t indent = put_health(screen, value_at(run, "health"));
     if (text_at_is(run, "oom.verdict", "unknown") && value_at(run, "oom.advice"))
-        put_wrapped(screen, 0, column + 2, INK_PLAIN, "%s", text_at(run, "oom.advice"));
+        put_wrapped(screen, 0, indent, INK_PLAIN, "%s", text_at(run, "oom.advice"));
 }
 
 static bool repeats_advice(json_t *run, size_t place)
@@ -219,39 +198,45 @@ static void write_run(const struct screen *screen, json_t *run)
                              : "");
 }
 
-static void put_tally_of_runs(const struct screen *screen, json_t *runs)
+/* A source stands for its file, which many share. */
+static json_t *row_of_run(json_t *run)
 {
-    static const char *const verdicts[] = {"exhausted", "leaking", "rising", "unknown", "stable"};
-    fprintf(screen->out, "%zu JVM runs", json_array_size(runs));
-    const char *separator = ": ";
-    for (size_t v = 0; v < COUNT_OF(verdicts); v++) {
-        size_t i, count = 0;
-        json_t *run;
-        json_array_foreach (runs, i, run)
-            count += text_at_is(run, "oom.verdict", verdicts[v]);
-        if (count == 0)
-            continue;
-        fprintf(screen->out, "%s%zu ", separator, count);
-        put_ink(screen, ink_of(verdicts[v]), verdicts[v]);
-        separator = ", ";
-    }
-    fputs(". The most urgent come first.\n\n", screen->out);
+    return json_pack("{sO sO}", "run", run, "log",
+                     json_object_get(run, value_at(run, "source") ? "source" : "name"));
 }
 
-static void put_table_of_runs(const struct screen *screen, json_t *runs)
+static void put_rows_of_runs(const struct screen *screen, json_t *runs)
 {
     static const struct column columns[] = {
-        {"run", "id", UNIT_COUNT},
-        {"verdict", "oom.verdict", UNIT_STATUS},
-        {"time left", "oom.remaining_s", UNIT_SECONDS},
-        {"worst finding", "findings.0.id", UNIT_TEXT},
-        {"throughput", "pauses.throughput_percent", UNIT_PERCENT},
-        {"max pause", "pauses.max_ms", UNIT_MS},
-        {"length", "covered_s", UNIT_SECONDS},
-        {"log", "name", UNIT_TEXT},
+        {"run", "run.id", UNIT_COUNT},
+        {"health", "run.health.status", UNIT_STATUS},
+        {"time left", "run.oom.remaining_s", UNIT_SECONDS},
+        {"worst finding", "run.findings.0.id", UNIT_TEXT},
+        {"severity", "run.severity", UNIT_STATUS},
+        {"throughput", "run.pauses.throughput_percent", UNIT_PERCENT},
+        {"max pause", "run.pauses.max_ms", UNIT_MS},
+        {"start", "run.start_date", UNIT_DATE},
+        {"length", "run.covered_s", UNIT_SECONDS},
+        {"service", "service", UNIT_TEXT},
+        {"log", "log", UNIT_TEXT},
         {0},
     };
-    put_tally_of_runs(screen, runs);
+    json_t *rows = json_array(), *run;
+    size_t i;
+    json_array_foreach (runs, i, run) {
+        json_t *row = row_of_run(run);
+        if (!json_equal(value_at(run, "service"), value_at(row, "log")))
+            json_object_set(row, "service", value_at(run, "service"));
+        json_array_append_new(rows, row);
+    }
+    put_table(screen, rows, columns);
+    json_decref(rows);
+}
+
+static void put_table_of_runs(const struct screen *screen, json_t *document, json_t *runs)
+{
+    put_health(screen, value_at(document, "health"));
+    fputc('\n', screen->out);
     /* No run in trouble is ever left out. */
     size_t all = json_array_size(runs);
     for (size_t last = all - 1; last >= most_of(screen, RUN_ROWS); last--) {
@@ -259,14 +244,14 @@ static void put_table_of_runs(const struct screen *screen, json_t *runs)
             break;
         json_array_remove(runs, last);
     }
-    put_table(screen, runs, columns);
+    put_rows_of_runs(screen, runs);
     fputc('\n', screen->out);
     if (json_array_size(runs) < all)
         put_wrapped(screen, 0, 0, INK_DIM, "%zu less urgent runs are left out.",
                     all - json_array_size(runs));
     if (!option_value(screen->arguments, "all"))
         put_wrapped(screen, 0, 0, INK_DIM,
-                    "The first follows. --run N reports on another, and --all on all.");
+                    "The most urgent follows. --run N reports on another, and --all on all.");
     put_rule(screen);
 }
 
@@ -274,7 +259,7 @@ void write_summary(const struct screen *screen, json_t *document)
 {
     json_t *runs = runs_by_urgency(document);
     if (json_array_size(runs) > 1)
-        put_table_of_runs(screen, runs);
+        put_table_of_runs(screen, document, runs);
     if (option_value(screen->arguments, "all"))
         write_each_run(screen, document, write_run);
     else if (runs)

@@ -50,6 +50,7 @@ struct wait_summary {
     const char *worst_operation;
     struct tally reaching; /* Time to safepoint. */
     struct tally stalls;
+    double stalled_percent; /* The share of the time in which some thread was stalled. */
     /* In depth only. */
     struct durations reach_times;
     struct durations stall_times;

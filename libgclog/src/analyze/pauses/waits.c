@@ -1,5 +1,6 @@
 /* Waits that no pause shows: safepoints, the time to reach them, and stalled threads. */
 #include "analyze/analyzer.h"
+#include "analyze/stats/interval_union.h"
 #include "analyze/summary.h"
 
 struct waits {
@@ -8,6 +9,8 @@ struct waits {
     const char *worst_operation;
     struct tally reaching;
     struct tally stalls;
+    struct interval_union stalled;
+    double stalled_ns;
     /* In depth only. */
     struct distribution reach_times;
     struct distribution stall_times;
@@ -52,6 +55,8 @@ static void observe(void *state, const gclog_event *event, const struct collecti
         observe_safepoint(waits, event);
     } else if (event->type == GCLOG_EVENT_STALL && event->stall.duration_ns >= 0) {
         tally_add(&waits->stalls, event, event->stall.duration_ns);
+        waits->stalled_ns +=
+            (double)union_add(&waits->stalled, event->clock_ns, event->stall.duration_ns);
         if (waits->in_depth)
             distribution_add(&waits->stall_times, event->stall.duration_ns);
     }
@@ -62,11 +67,17 @@ static bool summarize(void *state, struct summary *summary)
     struct waits *waits = state;
     if (!distribution_settle(&waits->reach_times) || !distribution_settle(&waits->stall_times))
         return false;
+    /* A log that shows collections would show stalls too. */
+    bool shown = waits->stalls.count > 0 || summary->pauses.all.count > 0 ||
+                 gclog_known(summary->heap.after_bytes);
+    double stalled_share =
+        shown ? ratio(waits->stalled_ns, known_or_nan(summary->covered_ns)) : NAN;
     summary->waits = (struct wait_summary){
         .safepoints = waits->safepoints,
         .worst_operation = waits->worst_operation,
         .reaching = waits->reaching,
         .stalls = waits->stalls,
+        .stalled_percent = stalled_share > 1 ? 100 : 100 * stalled_share,
         .reach_times = durations_of(&waits->reach_times),
         .stall_times = durations_of(&waits->stall_times),
         .operations = named_rows_of(&waits->operations),

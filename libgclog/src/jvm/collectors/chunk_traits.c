@@ -12,7 +12,7 @@ static const struct advice_row advice[] = {
 };
 
 const struct collector_traits chunk_traits = {
-    .name = "The chunk collector",
+    .name = "chunk",
     .read_pause = measure_pause,
     .advice = advice,
     .full_share = {0.85, 0.97, 1.05},
