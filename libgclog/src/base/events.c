@@ -1,4 +1,5 @@
 /* Blank events, and the names of the codes in them. */
+#include "base/bounds.h"
 #include "base/common.h"
 
 #include <gclog/events.h>
@@ -86,6 +87,7 @@ static void scale(int64_t *regions, int64_t region_bytes)
     if (!gclog_known(*regions) || !gclog_known(region_bytes) ||
         __builtin_mul_overflow(*regions, region_bytes, regions))
         *regions = U;
+    *regions = bounded(*regions, LARGEST_SIZE);
 }
 
 void gclog_pause_regions_to_bytes(gclog_pause *pause, int64_t region_bytes)

@@ -1,6 +1,7 @@
 /* Keeps the time, tells one JVM's lines from the next one's, and passes events on. */
 #include "parse/stream_parser.h"
 
+#include "base/bounds.h"
 #include "base/common.h"
 
 #include <inttypes.h>
@@ -43,6 +44,13 @@ void context_emit(struct parse_context *context, gclog_event *event)
     if (!gclog_known(event->line))
         event->line = context->line->number;
     event->utc_offset_s = known_or(event->utc_offset_s, context->jvm.utc_offset_s);
+    gclog_event bounded_event = *event;
+    struct pause_arrays arrays;
+    event = &bounded_event;
+    if (!bound_event(event, &arrays)) {
+        event->type = GCLOG_EVENT_UNRECOGNIZED;
+        event->unrecognized = "(a record with a figure that no JVM could print)";
+    }
     parser->collections += event->type == GCLOG_EVENT_PAUSE || event->type == GCLOG_EVENT_CYCLE;
     parser->has_events |=
         event->type != GCLOG_EVENT_SETTING && event->type != GCLOG_EVENT_UNRECOGNIZED;

@@ -1,5 +1,6 @@
 #include "parse/stream_parser.h"
 
+#include "base/bounds.h"
 #include "base/common.h"
 #include "input/lines/characters.h"
 
@@ -85,6 +86,7 @@ static void end_stretch(struct stream_parser *parser)
         if (log_readers[i]->finish)
             log_readers[i]->finish(parser->reader_states[i]);
     parser->stretch.jvm = parser->context.jvm;
+    bound_jvm(&parser->stretch.jvm);
     if (parser->stretch.collector_lines == 0 || parser->status != GCLOG_OK)
         return;
     parser->found_log = true;
