@@ -65,6 +65,12 @@ extern const struct command *const commands[];
 
 extern const struct command report_command; /* The default. */
 
+const struct command *command_named(const char *name); /* NULL if there is none. */
+/* Parses the words, of which the first is the command's name, and runs it. */
+enum exit_status run_command(const struct command *command, int count, char **words);
+/* `status`, unless Jansson has run out of memory during the command, which is then reported. */
+enum exit_status unless_json_failed(enum exit_status status);
+
 /* The caller frees `arguments`, also after a failure, which has been reported. */
 enum exit_status arguments_parse(struct arguments *arguments, const struct command *command,
                                  int count, char **words);

@@ -6,14 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const struct command *command_named(const char *name)
-{
-    for (const struct command *const *command = commands; *command; command++)
-        if (strcmp((*command)->name, name) == 0)
-            return *command;
-    return NULL;
-}
-
 /* A first word that is no command is an input for `report`, unless it looks like a slip. */
 static const struct command *mistyped_command(const char *word)
 {
@@ -23,18 +15,6 @@ static const struct command *mistyped_command(const char *word)
         if (resembles(word, (*command)->name))
             return *command;
     return NULL;
-}
-
-static enum exit_status run(const struct command *command, int count, char **words)
-{
-    struct arguments arguments;
-    enum exit_status status = arguments_parse(&arguments, command, count, words);
-    if (status == EXIT_DONE && option_value(&arguments, "help"))
-        print_help(stdout, command);
-    else if (status == EXIT_DONE)
-        status = command->run(&arguments);
-    arguments_free(&arguments);
-    return status;
 }
 
 static enum exit_status dispatch(int count, char **words)
@@ -57,11 +37,11 @@ static enum exit_status dispatch(int count, char **words)
         return EXIT_DONE;
     }
     if ((command = command_named(first)))
-        return run(command, count - 1, words + 1);
+        return run_command(command, count - 1, words + 1);
     if ((command = mistyped_command(first)))
         return usage_error(NULL, "'%s' is neither a command nor a file. Did you mean '%s'?", first,
                            command->name);
-    return run(&report_command, count, words);
+    return run_command(&report_command, count, words);
 }
 
 int main(int count, char **words)

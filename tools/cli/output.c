@@ -124,6 +124,7 @@ enum exit_status output_close(FILE *out, const char *path, enum exit_status stat
 {
     if (is_standard_output(path))
         return status; /* main() checks it. */
+    status = unless_json_failed(status);
     if (status == EXIT_DONE)
         status = finish_file(out, path);
     draft.file = NULL;

@@ -47,6 +47,8 @@ gclog_status db_finish(gclog_db *db, sqlite3_stmt *statement, gclog_status statu
 
 /* A write transaction. db_end() commits if `status` is GCLOG_OK, and otherwise rolls back. */
 gclog_status db_begin(gclog_db *db, gclog_error *error);
+/* The same, with whom to tell of a wait. */
+gclog_status db_begin_for(gclog_db *db, const gclog_ingest_options *options, gclog_error *error);
 gclog_status db_end(gclog_db *db, gclog_status status, gclog_error *error);
 
 static inline int64_t value_integer(sqlite3_value *value)

@@ -10,6 +10,11 @@ gclog_status db_in_use(const gclog_db *db, gclog_error *error)
     return FAIL(error, GCLOG_EIO, "%s: another program is still using it", db->name);
 }
 
+static gclog_status undone(const gclog_db *db, gclog_error *error)
+{
+    return FAIL(error, GCLOG_EIO, "%s: nothing was stored, as memory or the disk failed", db->name);
+}
+
 gclog_status db_failure(const gclog_db *db, gclog_error *error)
 {
     int code = sqlite3_errcode(db->sqlite);
@@ -24,6 +29,8 @@ gclog_status db_failure(const gclog_db *db, gclog_error *error)
             error, GCLOG_EIO,
             "%s: a write to it was interrupted; someone who may write to it must open it once",
             db->name);
+    if (sqlite3_extended_errcode(db->sqlite) == SQLITE_CONSTRAINT_COMMITHOOK)
+        return undone(db, error);
     if (code == SQLITE_BUSY)
         return db_in_use(db, error);
     if ((code == SQLITE_CANTOPEN || code == SQLITE_IOERR) && system_error)
@@ -87,15 +94,34 @@ gclog_status db_finish(gclog_db *db, sqlite3_stmt *statement, gclog_status statu
     return failed && status == GCLOG_OK ? db_failure(db, error) : status;
 }
 
+static int refuse_commit(void *context)
+{
+    (void)context;
+    return true;
+}
+
+gclog_status db_begin_for(gclog_db *db, const gclog_ingest_options *options, gclog_error *error)
+{
+    TRY(journal_begin(db, options, error));
+    /*
+     * When memory or the disk fails, SQLite rolls back by itself, even in a SELECT. If that went
+     * unnoticed, each later statement would be committed alone.
+     */
+    sqlite3_commit_hook(db->sqlite, refuse_commit, NULL);
+    return GCLOG_OK;
+}
+
 gclog_status db_begin(gclog_db *db, gclog_error *error)
 {
-    return journal_begin(db, NULL, error);
+    return db_begin_for(db, NULL, error);
 }
 
 gclog_status db_end(gclog_db *db, gclog_status status, gclog_error *error)
 {
+    sqlite3_commit_hook(db->sqlite, NULL, NULL);
     if (status == GCLOG_OK)
-        status = db_exec(db, error, "COMMIT");
+        status =
+            sqlite3_get_autocommit(db->sqlite) ? undone(db, error) : db_exec(db, error, "COMMIT");
     if (status != GCLOG_OK)
         db_exec(db, NULL, "ROLLBACK");
     return status;

@@ -159,6 +159,7 @@ static unsigned run_pattern(struct matcher *matcher, struct rule_candidate *cand
     int groups = (candidate->jit ? pcre2_jit_match : pcre2_match)(
         candidate->code, (PCRE2_SPTR)search->message.text, search->message.length,
         candidate->starts_length, 0, matcher->match_data, NULL);
+    search->failed |= groups == PCRE2_ERROR_NOMEMORY;
     return groups > 0 ? (unsigned)groups : 0;
 }
 
@@ -169,7 +170,7 @@ bool matcher_search(struct matcher *matcher, struct rule_search *search, struct 
                                        : message.length >= KEY_BYTES
                                            ? matcher->buckets[bucket_of(message.text)]
                                            : matcher->general;
-    for (; candidate; candidate = candidate->next) {
+    for (; candidate && !search->failed; candidate = candidate->next) {
         const struct rule *rule = candidate->rule;
         size_t length = candidate->starts_length;
         if ((candidate->where & (search->required | search->excluded)) != search->required ||

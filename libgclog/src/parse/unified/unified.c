@@ -162,7 +162,7 @@ static enum line_fate apply_rules(struct unified *unified, struct rule_search *s
         }
     }
     if (search->failed)
-        context_refuse(unified->context, GCLOG_ENOMEM, "a pattern could not be compiled");
+        context_refuse(unified->context, GCLOG_ENOMEM, "out of memory");
     return LINE_FOREIGN;
 }
 

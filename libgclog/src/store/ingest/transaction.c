@@ -1,7 +1,6 @@
 #include "store/ingest/ingest.h"
 
 #include "store/collections/stored_collections.h"
-#include "store/journal.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -34,7 +33,7 @@ gclog_status ingest_begin(struct ingest *ingest, gclog_db *db, const gclog_inges
     if (db->read_only)
         return FAIL(error, GCLOG_EARGUMENT, "%s: opened for reading only", db->name);
     db_forget(db);
-    TRY(journal_begin(db, options, error));
+    TRY(db_begin_for(db, options, error));
     db->is_new = false;
     TRY(catalog_load(&ingest->catalog, db, error));
     return recorder_open(&ingest->recorder, db, error);
