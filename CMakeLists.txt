@@ -3,6 +3,7 @@ project(gclog VERSION 0.2.0 DESCRIPTION "A toolkit for JVM garbage collection lo
 
 option(GCLOG_FUZZ "Build the libFuzzer target; needs Clang, GCLOG_SANITIZE and GCLOG_TESTS" OFF)
 option(GCLOG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GCLOG_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(GCLOG_STRICT "Treat warnings in the source as errors" OFF)
 option(GCLOG_TESTS "Build the tests" OFF)
 
@@ -23,6 +24,10 @@ if(GCLOG_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(GCLOG_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread -g)
+  add_link_options(-fsanitize=thread)
 endif()
 if(GCLOG_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

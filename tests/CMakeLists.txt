@@ -29,7 +29,7 @@ foreach(host shared_host static_host)
 endforeach()
 target_link_libraries(shared_host PRIVATE PkgConfig::SQLITE)
 target_link_libraries(static_host PRIVATE ${SQLITE_ARCHIVE} Threads::Threads ${CMAKE_DL_LIBS} m)
-foreach(name test_extension_functions test_extension_hosts)
+foreach(name test_extension_functions test_extension_hosts test_faults_crowd)
   target_compile_definitions(${name} PRIVATE ${extension_file}
                              SHARED_HOST="$<TARGET_FILE:shared_host>"
                              STATIC_HOST="$<TARGET_FILE:static_host>")
@@ -47,6 +47,10 @@ if(NOT GCLOG_SANITIZE)
                                 ${CMAKE_INSTALL_LIBDIR})
   set_tests_properties(install PROPERTIES ENVIRONMENT "CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endif()
+
+target_sources(test_faults_allocations PRIVATE faults/failing_malloc.c)
+target_sources(test_faults_allocations PRIVATE $<TARGET_OBJECTS:gclog_commands>)
+target_include_directories(test_faults_allocations PRIVATE ../tools/cli)
 
 target_sources(test_fuzz_replay PRIVATE fuzz/target.c)
 if(GCLOG_FUZZ)

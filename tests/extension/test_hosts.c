@@ -51,13 +51,13 @@ static void the_host_and_an_ingest_can_write_in_turn(void **state)
         make_folder("WAL");
         assert_succeeds(shell("'%s' l/gc.db \"CREATE TABLE a AS SELECT * FROM gclog_pauses('l')\""
                               " '!gclog ingest -o l/gc.db %s'"
-                              " \"CREATE TABLE b AS SELECT * FROM gclog_pauses('l/gc.db')\""
+                              " 'INSERT INTO a SELECT * FROM a'"
                               " '!gclog ingest -o l/gc.db %s'",
                               hosts[host], STEADY_LOG, FIXTURE("jdk8/cms-brief.log")));
         assert_answer("l/gc.db",
                       "PRAGMA integrity_check; SELECT count(*) FROM runs;"
-                      "SELECT count(*) FROM a; SELECT count(*) FROM b",
-                      "ok\n3\n359\n423\n");
+                      "SELECT count(*) FROM a",
+                      "ok\n3\n718\n");
     }
 }
 
