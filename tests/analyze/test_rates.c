@@ -231,7 +231,7 @@ static void a_failed_evacuation_does_not_inflate_the_share(void **state)
     fclose(log);
     json_t *run = run_in("gc.log", NULL);
     assert_figure(run, "promotion.percent_of_allocation", 5);
-    assert_figure(run, "promotion.bytes_per_s", 10 * MB);
+    assert_figure(run, "promotion.bytes_per_s", round((100 + 0.05) * MB / 10));
     assert_true(json_is_true(member(run, "promotion.estimated")));
     json_decref(run);
 }

@@ -129,12 +129,65 @@ static void a_gap_runs_from_one_event_to_the_next(void **state)
     json_decref(run);
 }
 
+static double sum_of(json_t *run, const char *column)
+{
+    json_t *cells = json_object_get(member(run, "timeline.events"), column);
+    double sum = 0;
+    for (size_t row = 0; row < json_array_size(cells); row++)
+        sum += json_number_value(json_array_get(cells, row));
+    return sum;
+}
+
+static void the_kept_events_count_those_that_are_left_out(void **state)
+{
+    FILE *log = start_log("gc.log", "G1", 21);
+    for (int id = 0; id < LONG_RUN; id++) {
+        struct g1_pause pause = ordinary_pause(id);
+        if (id % 3 == 2)
+            pause.title = "Young (Mixed) (G1 Evacuation Pause)";
+        pause.old[0] += 2 * (id % 3);
+        pause.old[1] += 2 * ((id + 1) % 3);
+        log_g1_pause(log, id, pause);
+    }
+    fclose(log);
+    json_t *run = run_in("gc.log", &charted);
+    assert_true(json_is_true(member(run, "timeline.thinned")));
+    assert_near(sum_of(run, "pause_count"), LONG_RUN, 0);
+    assert_near(sum_of(run, "paused_ms"), figure(run, "pauses.total_ms"), 1e-6);
+    assert_near(sum_of(run, "allocated_bytes"), figure(run, "allocation.bytes"), 0);
+    /* A third of the collections hide what they promote. The rate is not a third lower for it. */
+    assert_near(figure(run, "promotion.bytes_per_s"), 2 * MB, 0.001 * MB);
+    assert_near(sum_of(run, "promoted_bytes") / sum_of(run, "promotion_s"), 2 * MB, 0.001 * MB);
+    json_decref(run);
+}
+
+static void a_pause_keeps_its_longest_phases_and_its_cpu_times(void **state)
+{
+    FILE *log = start_log("gc.log", "G1", 21);
+    log_line(log, 1, "gc,start", "GC(0) Pause Full (System.gc())");
+    for (int phase = 1; phase <= 9; phase++)
+        log_line(log, 1, "gc,phases", "GC(0) Phase %d: Step %d.000ms", phase, phase * 4 % 11);
+    log_line(log, 1.06, "gc", "GC(0) Pause Full (System.gc()) 9M->5M(99M) 60.000ms");
+    log_line(log, 1.06, "gc,cpu", "GC(0) User=0.11s Sys=0.02s Real=0.06s");
+    fclose(log);
+    json_t *run = run_in("gc.log", &charted), *phases = member(run, "timeline.events.phases.0");
+    assert_int_equal(json_array_size(phases), 2 * 8);
+    assert_string_equal(word(run, "timeline.phase_names.0"), "Phase 8: Step");
+    assert_figure(phases, "1", 10);
+    assert_figure(phases, "15", 2);
+    assert_figure(run, "timeline.events.user_ms.0", 110);
+    assert_figure(run, "timeline.events.sys_ms.0", 20);
+    json_decref(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_short_run_keeps_every_event_with_its_line),
         scratch_test(a_long_run_keeps_what_stands_out),
         scratch_test(no_pause_is_longer_than_all_that_are_kept_near_it),
+        scratch_test(the_kept_events_count_those_that_are_left_out),
+        scratch_test(a_pause_keeps_its_longest_phases_and_its_cpu_times),
         scratch_test(a_gap_runs_from_one_event_to_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

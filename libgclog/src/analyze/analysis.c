@@ -47,6 +47,8 @@ struct analysis {
     int64_t end_ns;          /* The same, of those in the range. */
     int64_t missing_ns;
     int64_t gap_count;
+    struct moment first_step; /* Of the collections in the range. */
+    struct moment last_step;
     struct summary summary;
 };
 
@@ -110,6 +112,7 @@ struct analysis *analysis_new(const gclog_run *run, struct time_range range,
         analysis->range.to_ns = INT64_MIN;
     analysis->reached_ns = known_or(run->first_ns, 0);
     analysis->end_ns = GCLOG_UNKNOWN;
+    analysis->first_step = analysis->last_step = NO_MOMENT;
     if (add_observers(analysis))
         return analysis;
     analysis_free(analysis);
@@ -137,9 +140,14 @@ unsigned analysis_wants(const struct analysis *analysis)
     return analysis->wanted;
 }
 
-static void deliver(const struct analysis *analysis, const gclog_event *event,
+static void deliver(struct analysis *analysis, const gclog_event *event,
                     const struct collection *collection)
 {
+    if (collection && gclog_known(event->epoch_ms)) {
+        analysis->last_step = moment_of(event);
+        if (!analysis->first_step.file)
+            analysis->first_step = analysis->last_step;
+    }
     for (size_t i = 0; i < analysis->observer_count; i++) {
         const struct observer *observer = &analysis->observers[i];
         if (observer->wanted & GCLOG_WANT(event->type))
@@ -202,6 +210,8 @@ const struct summary *analysis_summary(struct analysis *analysis)
         .in_depth = analysis->in_depth,
         .from_ns = setup->from_ns,
         .to_ns = to_ns,
+        .start = moment_at(analysis->first_step, setup->from_ns),
+        .end = moment_at(analysis->last_step, to_ns),
         .covered_ns =
             gclog_known(reach_ns) ? max_i64(reach_ns - analysis->missing_ns, 0) : reach_ns,
         .gap_count = analysis->gap_count,

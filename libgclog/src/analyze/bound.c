@@ -1,11 +1,9 @@
 #include "analyze/bound.h"
 
 #include "base/common.h"
+#include "store/read/date_lookup.h"
 
 #include <string.h>
-
-/* Some 140 years: past any log, and short of overflow when counted in nanoseconds. */
-#define FARTHEST_MS (INT64_C(1) << 42)
 
 gclog_status bound_parse(struct bound *bound, const char *text, gclog_error *error)
 {
@@ -26,8 +24,8 @@ gclog_status bound_parse(struct bound *bound, const char *text, gclog_error *err
     return GCLOG_OK;
 }
 
-gclog_status bound_place(int64_t *clock_ns, const struct bound *bound, const gclog_run *run,
-                         gclog_error *error)
+gclog_status bound_place(int64_t *clock_ns, const struct bound *bound, gclog_db *db,
+                         const gclog_run *run, gclog_error *error)
 {
     if (bound->kind == BOUND_OPEN)
         return GCLOG_OK;
@@ -40,9 +38,6 @@ gclog_status bound_place(int64_t *clock_ns, const struct bound *bound, const gcl
     if (!gclog_known(run->origin_epoch_ms))
         return FAIL(error, GCLOG_EARGUMENT, "%s has no dates: give an uptime, such as 90s or 2h",
                     run->name);
-    int64_t ms = bound->epoch_ms - run->origin_epoch_ms;
-    if (bound->kind == BOUND_LOCAL_DATE)
-        ms -= known_or(run->jvm.utc_offset_s, 0) * 1000;
-    *clock_ns = max_i64(min_i64(ms, FARTHEST_MS), -FARTHEST_MS) * NS_PER_MS;
-    return GCLOG_OK;
+    return db_clock_at_date(clock_ns, db, run, bound->epoch_ms, bound->kind == BOUND_LOCAL_DATE,
+                            error);
 }

@@ -19,7 +19,7 @@ struct bound {
 /* NULL is an open bound. */
 gclog_status bound_parse(struct bound *bound, const char *text, gclog_error *error);
 /* Where the bound lies on the run's clock. An open one leaves *clock_ns alone. */
-gclog_status bound_place(int64_t *clock_ns, const struct bound *bound, const gclog_run *run,
-                         gclog_error *error);
+gclog_status bound_place(int64_t *clock_ns, const struct bound *bound, gclog_db *db,
+                         const gclog_run *run, gclog_error *error);
 
 #endif

@@ -82,8 +82,8 @@ static gclog_status nothing_chosen(const gclog_run *run, gclog_error *error)
                     run->name, first.text, last.text);
     return FAIL(error, GCLOG_EARGUMENT,
                 "no log lies in that window: %s runs from %s (%s) to %s (%s)", run->name,
-                first.text, date_at(run, start_of_run(run)).text, last.text,
-                date_at(run, run->last_ns).text);
+                first.text, date_at(run, moment_at(NO_MOMENT, start_of_run(run))).text, last.text,
+                date_at(run, moment_at(NO_MOMENT, run->last_ns)).text);
 }
 
 static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t count,
@@ -101,8 +101,8 @@ static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t c
         if (has_saved && may_be_saved_histogram(run))
             continue;
         struct time_range range = WHOLE_RUN;
-        TRY(bound_place(&range.from_ns, &request->from, run, error));
-        TRY(bound_place(&range.to_ns, &request->to, run, error));
+        TRY(bound_place(&range.from_ns, &request->from, db, run, error));
+        TRY(bound_place(&range.to_ns, &request->to, db, run, error));
         if (max_i64(range.from_ns, start_of_run(run)) > min_i64(range.to_ns, run->last_ns)) {
             outside = run;
             continue;

@@ -23,6 +23,8 @@ struct summary {
     /* The part of the run that is described, and how much of that the log shows. */
     int64_t from_ns;
     int64_t to_ns;
+    struct moment start; /* These two are the same times, for their dates. */
+    struct moment end;
     int64_t covered_ns;
     int64_t gap_count;
     double series_step_ns;

@@ -83,11 +83,34 @@ json_t *json_classes(const gclog_run *run, const struct class_summary *classes, 
     return json_merged(object, JSON_OBJECT_OF(more));
 }
 
+static json_t *json_cautions(const struct saved_histograms *saved)
+{
+    json_t *cautions = json_array();
+    bool complete = cautions;
+    if (saved->several_processes)
+        complete &= append(cautions, json_string("These files come from more than one process."));
+    if (saved->order.against_times)
+        complete &=
+            append(cautions, json_string("The times of these files suggest another order."));
+    return json_if(complete, cautions);
+}
+
 json_t *json_saved_histograms(const struct saved_histograms *saved, bool in_depth)
 {
+    static const struct {
+        const char *name;
+        const char *text;
+    } orders[] = {
+        [ORDER_BY_NUMBERS] = {"numbers", "ordered by the numbers in the names"},
+        [ORDER_BY_TIMES] = {"times", "ordered by the times of the files"},
+        [ORDER_AS_GIVEN] = {"given", "in the order given"},
+        [ORDER_UNKNOWN] = {"unknown", "in the order given, which may be wrong"},
+    };
     const struct json_member members[] = {
         {"file_count", json_integer((json_int_t)saved->file_count)},
-        {"order", json_string(saved->ordered_by_name ? "numbers" : "given")},
+        {"order", json_string(orders[saved->order.basis].name)},
+        {"order_text", json_string(orders[saved->order.basis].text)},
+        {"cautions", json_cautions(saved)},
         {"several_processes", json_boolean(saved->several_processes)},
     };
     return json_merged(json_classes(saved->files, &saved->classes, in_depth),

@@ -55,15 +55,18 @@ static json_t *json_stage(const void *run, const void *item)
         json_statement(run, &stage->statement));
 }
 
-static json_t *date_after(const gclog_run *run, const struct area_summary *area, double seconds)
+static json_t *date_after(const struct summary *summary, const struct area_summary *area,
+                          double seconds)
 {
     if (!(seconds < LONGEST_DATED_S))
         return json_null();
-    return json_date(run, (int64_t)((area->end_s + seconds) * NS_PER_S));
+    return json_date(summary->run,
+                     moment_at(summary->end, (int64_t)((area->end_s + seconds) * NS_PER_S)));
 }
 
-static json_t *json_area(const gclog_run *run, const struct area_summary *area)
+static json_t *json_area(const struct summary *summary, const struct area_summary *area)
 {
+    const gclog_run *run = summary->run;
     bool exhausted = area->verdict == VERDICT_EXHAUSTED;
     struct estimate left = area->remaining_s;
     const struct json_member members[] = {
@@ -83,9 +86,9 @@ static json_t *json_area(const gclog_run *run, const struct area_summary *area)
         {"remaining_s", json_figure(left.likely)},
         {"remaining_low_s", json_figure(left.low)},
         {"remaining_high_s", json_figure(left.high)},
-        {"full_date", date_after(run, area, left.likely)},
-        {"full_date_low", date_after(run, area, left.low)},
-        {"full_date_high", date_after(run, area, left.high)},
+        {"full_date", date_after(summary, area, left.likely)},
+        {"full_date_low", date_after(summary, area, left.low)},
+        {"full_date_high", date_after(summary, area, left.high)},
         {"advice", json_text(area->advice.text)},
         {"evidence", JSON_ITEMS(area->evidence, area->evidence_count, json_statement, run)},
         {"stages", JSON_ITEMS(area->stages, area->stage_count, json_stage, run)},
@@ -96,9 +99,9 @@ static json_t *json_area(const gclog_run *run, const struct area_summary *area)
 static json_t *json_area_with_sequel(const struct summary *summary, enum area area)
 {
     const struct area_summary *afterwards = summary->memory.afterwards[area];
-    json_t *object = json_area(summary->run, &summary->memory.areas[area]);
+    json_t *object = json_area(summary, &summary->memory.areas[area]);
     return json_if(
-        put(object, "afterwards", afterwards ? json_area(summary->run, afterwards) : json_null()),
+        put(object, "afterwards", afterwards ? json_area(summary, afterwards) : json_null()),
         object);
 }
 

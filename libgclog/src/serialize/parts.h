@@ -17,12 +17,12 @@ json_t *json_saved_histograms(const struct saved_histograms *saved, bool in_dept
 json_t *json_health(const struct health *health);
 json_t *json_memory(const struct summary *summary);
 json_t *json_classes(const gclog_run *run, const struct class_summary *classes, bool in_depth);
-json_t *json_timeline(const struct timeline *timeline);
+json_t *json_timeline(const struct summary *summary);
 /* These give several keys of a run. */
 json_t *json_pause_keys(const struct summary *summary);
 json_t *json_heap_keys(const struct summary *summary);
 
-json_t *json_date(const gclog_run *run, int64_t clock_ns);
+json_t *json_date(const gclog_run *run, struct moment moment);
 /* {"time_s", "date", "file", "line"} */
 json_t *json_moment(const gclog_run *run, struct moment moment);
 /* {"count", "total_ms", "max_ms", "first", "worst"}, or null if it never happened. */

@@ -112,8 +112,8 @@ json_t *json_run_identity(const struct summary *summary)
         {"clock", json_text(gclog_clock_name(run->jvm.clock))},
         {"start_s", json_seconds(summary->from_ns)},
         {"end_s", json_seconds(summary->to_ns)},
-        {"start_date", json_date(run, summary->from_ns)},
-        {"end_date", json_date(run, summary->to_ns)},
+        {"start_date", json_date(run, summary->start)},
+        {"end_date", json_date(run, summary->end)},
         {"covered_s", json_seconds(summary->covered_ns)},
     };
     return JSON_OBJECT_OF(members);
@@ -134,7 +134,7 @@ json_t *json_run(const struct summary *summary)
     object = json_merged(object, json_heap_keys(summary));
     bool complete = put(object, "symptoms", json_symptoms(summary)) &&
                     (!(summary->in_depth & GCLOG_TOPIC_TIMELINE) ||
-                     put(object, "timeline", json_timeline(&summary->timeline))) &&
+                     put(object, "timeline", json_timeline(summary))) &&
                     put(object, "findings",
                         JSON_ITEMS(summary->findings, summary->finding_count, json_finding, run)) &&
                     put(object, "severity", json_severity(summary->severity));

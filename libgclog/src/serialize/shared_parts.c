@@ -1,18 +1,18 @@
 /* The shapes that recur throughout a report. */
 #include "serialize/parts.h"
 
-json_t *json_date(const gclog_run *run, int64_t clock_ns)
+json_t *json_date(const gclog_run *run, struct moment moment)
 {
-    if (!gclog_known(run->origin_epoch_ms) || !gclog_known(clock_ns))
+    if (!gclog_known(run->origin_epoch_ms) || !gclog_known(moment.clock_ns))
         return json_null();
-    return json_text(date_at(run, clock_ns).text);
+    return json_text(date_at(run, moment).text);
 }
 
 json_t *json_moment(const gclog_run *run, struct moment moment)
 {
     const struct json_member members[] = {
         {"time_s", json_seconds(moment.clock_ns)},
-        {"date", json_date(run, moment.clock_ns)},
+        {"date", json_date(run, moment)},
         {"file", json_text(moment.file)},
         {"line", json_known(moment.line)},
     };

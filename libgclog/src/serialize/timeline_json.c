@@ -15,6 +15,13 @@ static const char *const size_keys[SIZE_COUNT] = {
     [SIZE_METASPACE] = "metaspace_bytes",
 };
 
+/* The date that a line would print at time 0, as if its zone were UTC. */
+static int64_t printed_origin_ms(const gclog_run *run, struct moment moment)
+{
+    return known_sum(known_or(moment.origin_epoch_ms, run->origin_epoch_ms),
+                     1000 * known_or(moment.utc_offset_s, known_or(run->jvm.utc_offset_s, 0)));
+}
+
 /* A list of what points share, and for each of its entries the first point that had it. */
 struct shared_list {
     bool (*same)(const struct point *a, const struct point *b);
@@ -72,6 +79,57 @@ static bool add_cell(json_t *columns, const char *key, json_t *value)
     return append(json_object_get(columns, key), value);
 }
 
+/* The place of a name, and milliseconds, in turn. `places` has those of the names so far. */
+static json_t *json_phases(const struct pause_costs *costs, json_t *names, json_t *places)
+{
+    json_t *cell = costs->phase_count ? json_array() : json_null();
+    bool complete = cell;
+    for (size_t i = 0; complete && i < costs->phase_count; i++) {
+        const char *name = costs->phases[i].name;
+        if (!json_object_get(places, name))
+            complete = json_object_set_new_nocheck(
+                           places, name, json_integer((json_int_t)json_array_size(names))) == 0 &&
+                       append(names, json_text(name));
+        complete = complete && append(cell, json_incref(json_object_get(places, name))) &&
+                   append(cell, json_ms(costs->phases[i].duration_ns));
+    }
+    return json_if(complete, cell);
+}
+
+static bool add_costs(json_t *columns, const struct pause_costs *costs, json_t *phases)
+{
+    return add_cell(columns, "phases", phases) &&
+           add_cell(columns, "user_ms", json_ms(costs->user_ns)) &&
+           add_cell(columns, "sys_ms", json_ms(costs->sys_ns)) &&
+           add_cell(columns, "real_ms", json_ms(costs->real_ns)) &&
+           add_cell(columns, "workers", json_known(costs->workers));
+}
+
+/* What the totals have gained since the row before. Promotion is estimated as its rate is. */
+static bool add_gains(json_t *columns, const struct point *point, const struct point *earlier,
+                      const struct promotion_summary *promotion)
+{
+    double gains[TOTAL_COUNT];
+    for (size_t i = 0; i < TOTAL_COUNT; i++)
+        gains[i] = point->totals[i] - (earlier ? earlier->totals[i] : 0);
+    double promoted = promotion->rate.count ? gains[TOTAL_PROMOTED_BYTES] : NAN;
+    if (promotion->percent_of_allocation > 0)
+        promoted += gains[TOTAL_UNMEASURED_BYTES] * promotion->percent_of_allocation / 100;
+    return add_cell(columns, "pause_count", json_whole(gains[TOTAL_PAUSES])) &&
+           add_cell(columns, "paused_ms", json_figure(gains[TOTAL_PAUSED_NS] / NS_PER_MS)) &&
+           add_cell(columns, "allocated_bytes", json_whole(gains[TOTAL_ALLOCATED_BYTES])) &&
+           add_cell(columns, "allocation_s", json_figure(gains[TOTAL_ALLOCATION_NS] / NS_PER_S)) &&
+           add_cell(columns, "promoted_bytes", json_whole(promoted)) &&
+           add_cell(columns, "promotion_s", json_figure(gains[TOTAL_PROMOTION_NS] / NS_PER_S));
+}
+
+/* How far the date on a line is from what the run's start and the time since then make it. */
+static int64_t date_shift_ms(const struct summary *summary, struct moment moment)
+{
+    return known_difference(printed_origin_ms(summary->run, moment),
+                            printed_origin_ms(summary->run, summary->start));
+}
+
 static bool add_row(json_t *columns, const struct point *point, struct shared_list *files,
                     struct shared_list *titles)
 {
@@ -99,30 +157,41 @@ static void drop_unknown_columns(json_t *columns)
     }
 }
 
-static json_t *json_points(const struct point *points, size_t count)
+static json_t *json_points(const struct summary *summary)
 {
+    const struct point *points = summary->timeline.points;
+    size_t count = summary->timeline.point_count;
     const size_t most = count + 1;
     struct shared_list files = {same_file, describe_file, calloc(most, sizeof(void *)), 0,
                                 json_array()};
     struct shared_list titles = {same_title, describe_title, calloc(most, sizeof(void *)), 0,
                                  json_array()};
-    json_t *columns = json_object();
+    json_t *columns = json_object(), *phase_names = json_array(), *phase_places = json_object();
     bool complete = files.firsts && titles.firsts;
     for (size_t i = 0; complete && i < count; i++)
-        complete = add_row(columns, &points[i], &files, &titles);
+        complete =
+            add_row(columns, &points[i], &files, &titles) &&
+            add_cell(columns, "date_shift_ms",
+                     json_known(date_shift_ms(summary, points[i].moment))) &&
+            add_costs(columns, &points[i].costs,
+                      json_phases(&points[i].costs, phase_names, phase_places)) &&
+            add_gains(columns, &points[i], i > 0 ? &points[i - 1] : NULL, &summary->promotion);
+    json_decref(phase_places);
     drop_unknown_columns(columns);
     free(files.firsts);
     free(titles.firsts);
     const struct json_member members[] = {
         {"files", files.entries},
         {"titles", titles.entries},
+        {"phase_names", phase_names},
         {"events", columns},
     };
     return json_if(complete, JSON_OBJECT_OF(members));
 }
 
-json_t *json_timeline(const struct timeline *timeline)
+json_t *json_timeline(const struct summary *summary)
 {
+    const struct timeline *timeline = &summary->timeline;
     json_t *gaps = json_array();
     bool complete = gaps;
     for (size_t i = 0; complete && i < timeline->gap_count; i++)
@@ -134,6 +203,5 @@ json_t *json_timeline(const struct timeline *timeline)
         {"thinned", json_boolean(timeline->thinned)},
         {"gaps", json_if(complete, gaps)},
     };
-    return json_merged(JSON_OBJECT_OF(members),
-                       json_points(timeline->points, timeline->point_count));
+    return json_merged(JSON_OBJECT_OF(members), json_points(summary));
 }

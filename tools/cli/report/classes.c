@@ -43,6 +43,14 @@ void lend_saved_histograms(json_t *document)
         json_object_set(run, "classes", saved);
 }
 
+static void put_cautions(const struct screen *screen, json_t *classes)
+{
+    size_t i;
+    json_t *caution;
+    json_array_foreach (value_at(classes, "cautions"), i, caution)
+        put_field(screen, "Caution", "%s", json_string_value(caution));
+}
+
 void put_suspects(const struct screen *screen, json_t *run)
 {
     json_t *classes = value_at(run, "classes");
@@ -53,6 +61,7 @@ void put_suspects(const struct screen *screen, json_t *run)
     if (has_histograms(classes))
         put_wrapped(screen, 0, 0, INK_PLAIN, "%s", text_at(classes, "summary"));
     put_table(screen, value_at(classes, "suspects"), growing_columns);
+    put_cautions(screen, classes);
     if (value_at(classes, "advice"))
         put_wrapped(screen, 0, 0, INK_PLAIN, "%s", text_at(classes, "advice"));
 }
@@ -65,11 +74,8 @@ static const char *basis_in_words(json_t *classes)
         return "before full collections";
     if (text_at_is(classes, "basis", "cumulative"))
         return "from -gc_info";
-    if (number_at(classes, "file_count") > 1)
-        return text_at_is(classes, "order", "numbers")
-                   ? "saved, ordered by the numbers in the names"
-                   : "saved, in the order given";
-    return "taken on request";
+    return number_at(classes, "file_count") > 1 ? text_at(classes, "order_text")
+                                                : "taken on request";
 }
 
 static void put_histogram(const struct screen *screen, const char *label, json_t *histogram)
@@ -122,14 +128,14 @@ static void put_classes(const struct screen *screen, json_t *classes, json_t *ru
         put_run_line(screen, run);
     fputc('\n', screen->out);
     if (has_histograms(classes)) {
-        put_field(screen, "Histograms", "%s, %s", show(classes, "histogram_count", UNIT_COUNT).text,
-                  basis_in_words(classes));
+        put_field(screen, "Histograms", "%s, %s%s",
+                  show(classes, "histogram_count", UNIT_COUNT).text,
+                  number_at(classes, "file_count") > 1 ? "saved, " : "", basis_in_words(classes));
         if (number_at(classes, "histogram_count") > 1)
             put_histogram(screen, "First", value_at(classes, "first"));
         put_histogram(screen, "Last", value_at(classes, "last"));
     }
-    if (json_is_true(value_at(classes, "several_processes")))
-        put_field(screen, "Caution", "These files come from more than one process.");
+    put_cautions(screen, classes);
     if (value_at(classes, "advice"))
         put_field(screen, "To know more", "%s", text_at(classes, "advice"));
     put_ranking(screen, classes);
@@ -201,8 +207,9 @@ const struct command classes_command = {
     .details = "Ranks types by how fast their live bytes grow. It reads the histograms in a log\n"
                "(-Xlog:gc*,gc+classhisto*=trace; JDK 8: -XX:+PrintClassHistogramAfterFullGC),\n"
                "and saved output of 'jcmd PID GC.class_histogram' or 'jmap -histo:live'. Saved\n"
-               "files are compared in the order given, or by the numbers in their names if\n"
-               "nothing else in the names differs.",
+               "files are compared by the numbers in their names if nothing else in the names\n"
+               "differs, or else in the order given. If that is alphabetical, as from a shell,\n"
+               "the times of the files decide.",
     .examples = "gclog classes gc.log\n"
                 "gclog classes morning.txt evening.txt\n"
                 "gclog classes --top 30 histo-*.txt",

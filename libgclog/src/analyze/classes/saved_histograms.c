@@ -1,59 +1,14 @@
 #include "analyze/classes/saved_histograms.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define DIGITS "0123456789"
 
 bool may_be_saved_histogram(const gclog_run *run)
 {
     return !run->has_pauses && run->jvm.clock == GCLOG_CLOCK_NONE &&
            run->jvm.collector == GCLOG_COLLECTOR_UNKNOWN &&
            run->jvm.format != GCLOG_FORMAT_UNIFIED && !gclog_known(run->jvm.jdk);
-}
-
-/* Negative, zero or positive by the first number that differs; leading zeros do not count. */
-static int compare_numbers(const char *a, const char *b)
-{
-    for (;;) {
-        a += strcspn(a, DIGITS);
-        b += strcspn(b, DIGITS);
-        if (!*a || !*b)
-            return 0;
-        size_t a_length = strspn(a, DIGITS), b_length = strspn(b, DIGITS);
-        unsigned long long a_value = strtoull(a, NULL, 10), b_value = strtoull(b, NULL, 10);
-        if (a_value != b_value)
-            return a_value < b_value ? -1 : 1;
-        a += a_length;
-        b += b_length;
-    }
-}
-
-static bool differ_only_in_numbers(const char *a, const char *b)
-{
-    for (;; a++, b++) {
-        a += strspn(a, DIGITS);
-        b += strspn(b, DIGITS);
-        if (*a != *b || !*a)
-            return *a == *b;
-    }
-}
-
-static int by_numbers_in_name(const void *left, const void *right)
-{
-    const gclog_run *a = left, *b = right;
-    int order = compare_numbers(a->name, b->name);
-    return order ? order : (a->id > b->id) - (a->id < b->id);
-}
-
-/* A shell's glob puts histo-10 before histo-9, but "before after" is right only as it was given. */
-static bool order_by_name(gclog_run *runs, size_t count)
-{
-    for (size_t i = 1; i < count; i++)
-        if (!differ_only_in_numbers(runs[0].name, runs[i].name))
-            return false;
-    qsort(runs, count, sizeof *runs, by_numbers_in_name);
-    return true;
 }
 
 static bool from_several_processes(const gclog_run *runs, size_t count)
@@ -72,6 +27,49 @@ static bool add_row(void *census, const gclog_event *event)
     return event->type != GCLOG_EVENT_CLASS_COUNT || census_add(census, event);
 }
 
+static gclog_status compare_files(struct saved_histograms *result, const gclog_run *files,
+                                  size_t count, bool reversed, gclog_db *db, gclog_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        gclog_status status =
+            gclog_db_replay(db, &files[reversed ? count - 1 - i : i],
+                            GCLOG_WANT(GCLOG_EVENT_CLASS_COUNT), add_row, &result->census, error);
+        TRY(status == GCLOG_STOPPED ? FAIL_NO_MEMORY(error) : status);
+    }
+    bool compared = summarize_census(&result->classes, &result->census, GCLOG_HISTOGRAM_SAVED,
+                                     &files->jvm, false);
+    return compared ? GCLOG_OK : FAIL_NO_MEMORY(error);
+}
+
+static struct prose what_grows(const struct class_summary *classes)
+{
+    if (classes->suspect_count == 0)
+        return phrase("no type grows");
+    const struct growth *fastest = classes->suspects[0];
+    return phrase("%.200s grows fastest, by %s", readable_name(fastest->name).text,
+                  SIZE(fastest->bytes));
+}
+
+/* What shrinks in one order grows in the other, so neither reading may stand alone. */
+static gclog_status tell_both_readings(struct saved_histograms *saved, gclog_db *db,
+                                       gclog_error *error)
+{
+    struct saved_histograms reversed = {0};
+    gclog_status status =
+        compare_files(&reversed, saved->files, saved->file_count, true, db, error);
+    if (status == GCLOG_OK)
+        snprintf(saved->classes.summary, sizeof saved->classes.summary,
+                 "The order of these files is unknown. If %.200s is the oldest, %s. In the reverse "
+                 "order, %s.",
+                 saved->files->name, what_grows(&saved->classes).text,
+                 what_grows(&reversed.classes).text);
+    saved_histograms_free(&reversed);
+    saved->classes.advice =
+        phrase("Neither the files' names nor their times tell which came first. "
+               "Number them from the oldest: histo-1.txt, histo-2.txt.");
+    return status;
+}
+
 gclog_status compare_saved_histograms(struct saved_histograms *saved, gclog_db *db, int64_t run_id,
                                       gclog_error *error)
 {
@@ -85,17 +83,11 @@ gclog_status compare_saved_histograms(struct saved_histograms *saved, gclog_db *
     for (size_t i = 0; i < count; i++)
         if (may_be_saved_histogram(&runs[i]) && (!run_id || run_id == runs[i].id))
             saved->files[saved->file_count++] = runs[i];
-    saved->ordered_by_name = order_by_name(saved->files, saved->file_count);
+    TRY(order_histograms(&saved->order, saved->files, saved->file_count, db, error));
     saved->several_processes = from_several_processes(saved->files, saved->file_count);
-    for (size_t i = 0; i < saved->file_count; i++) {
-        gclog_status status =
-            gclog_db_replay(db, &saved->files[i], GCLOG_WANT(GCLOG_EVENT_CLASS_COUNT), add_row,
-                            &saved->census, error);
-        TRY(status == GCLOG_STOPPED ? FAIL_NO_MEMORY(error) : status);
-    }
-    bool compared = summarize_census(&saved->classes, &saved->census, GCLOG_HISTOGRAM_SAVED,
-                                     &saved->files->jvm, false);
-    return compared ? GCLOG_OK : FAIL_NO_MEMORY(error);
+    TRY(compare_files(saved, saved->files, saved->file_count, false, db, error));
+    bool ambiguous = saved->order.basis == ORDER_UNKNOWN && saved->census.count > 1;
+    return ambiguous ? tell_both_readings(saved, db, error) : GCLOG_OK;
 }
 
 void saved_histograms_free(struct saved_histograms *saved)

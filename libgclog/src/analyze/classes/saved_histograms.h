@@ -3,13 +3,14 @@
 #define ANALYZE_CLASSES_SAVED_HISTOGRAMS_H
 
 #include "analyze/classes/class_summary.h"
+#include "store/read/histogram_order.h"
 
 #include <gclog/analyze.h>
 
 struct saved_histograms {
-    size_t file_count;    /* 0 if the inputs have none. */
-    gclog_run *files;     /* Each is a run of its own. */
-    bool ordered_by_name; /* By the numbers in their names, rather than as they were given. */
+    size_t file_count; /* 0 if the inputs have none. */
+    gclog_run *files;  /* Each is a run of its own. */
+    struct histogram_order order;
     bool several_processes;
     struct census census;
     struct class_summary classes;

@@ -1,12 +1,11 @@
 /* Adds up what collections allocated and promoted, and how full they left the survivor space. */
 #include "analyze/analyzer.h"
+#include "analyze/heap/promotion_interval.h"
 #include "analyze/summary.h"
 #include "jvm/interpreter.h"
 
 /* Copying leaves a little unused at the end of a space that has overflowed. */
 #define FULL_SURVIVOR_PERCENT 97
-
-static const struct timed_bytes nothing_yet = {GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN};
 
 struct rate {
     int64_t count;
@@ -35,18 +34,13 @@ struct rates {
 static bool start(void *state, const struct analysis_setup *setup)
 {
     struct rates *rates = state;
-    rates->pending = nothing_yet;
+    rates->pending = NOTHING_ALLOCATED;
     rates->first_old_bytes = rates->last_old_bytes = GCLOG_UNKNOWN;
     rates->counts.max_tenuring_threshold = GCLOG_UNKNOWN;
     return time_series_init(&rates->allocation.series, SERIES_OF_RATES, setup->from_ns,
                             setup->series_points) &&
            time_series_init(&rates->promotion.series, SERIES_OF_RATES, setup->from_ns,
                             setup->series_points);
-}
-
-static double length_ns(struct timed_bytes interval)
-{
-    return (double)max_i64(known_difference(interval.to_ns, interval.from_ns), 0);
 }
 
 static void rate_add(struct rate *rate, struct timed_bytes interval, bool estimated)
@@ -57,30 +51,18 @@ static void rate_add(struct rate *rate, struct timed_bytes interval, bool estima
     if (!gclog_known(interval.from_ns) || !gclog_known(interval.to_ns))
         return;
     rate->timed_bytes += (double)interval.bytes;
-    rate->timed_ns += length_ns(interval);
+    rate->timed_ns += (double)interval_ns(interval);
     time_series_spread(&rate->series, interval.from_ns, interval.to_ns, interval.bytes);
 }
 
-static void note_allocation(struct rates *rates, const struct collection *collection)
-{
-    struct timed_bytes allocated = collection->allocated, *pending = &rates->pending;
-    rate_add(&rates->allocation, allocated, collection->allocation_estimated);
-    if (gclog_known(pending->bytes))
-        allocated = (struct timed_bytes){pending->from_ns, allocated.to_ns,
-                                         known_sum(pending->bytes, allocated.bytes)};
-    *pending = allocated;
-}
-
 static void note_promotion(struct rates *rates, const gclog_event *event,
-                           const struct collection *collection)
+                           const struct collection *collection, struct timed_bytes pending)
 {
-    struct timed_bytes pending = rates->pending;
     int64_t bytes = collection->promoted_bytes;
-    rates->pending = nothing_yet;
     if (!gclog_known(bytes)) {
         rates->counts.unmeasured_count++;
         rates->unmeasured_allocated += (double)known_or(pending.bytes, 0);
-        rates->promotion.timed_ns += length_ns(pending);
+        rates->promotion.timed_ns += (double)interval_ns(pending);
         return;
     }
     rate_add(&rates->promotion, (struct timed_bytes){pending.from_ns, pending.to_ns, bytes},
@@ -117,12 +99,15 @@ static void observe(void *state, const gclog_event *event, const struct collecti
 {
     struct rates *rates = state;
     if (event->type == GCLOG_EVENT_GAP)
-        rates->pending = nothing_yet;
-    if (collection && gclog_known(collection->allocated.bytes))
-        note_allocation(rates, collection);
-    if (collection && collection->promotes) {
+        rates->pending = NOTHING_ALLOCATED;
+    if (!collection)
+        return;
+    if (gclog_known(collection->allocated.bytes))
+        rate_add(&rates->allocation, collection->allocated, collection->allocation_estimated);
+    struct timed_bytes interval = promotion_interval(&rates->pending, collection);
+    if (collection->promotes) {
         note_generations(rates, event, collection);
-        note_promotion(rates, event, collection);
+        note_promotion(rates, event, collection, interval);
     }
 }
 
@@ -148,6 +133,10 @@ static bool summarize(void *state, struct summary *summary)
     promotion->rate = summarize_rate(&rates->promotion, summary->to_ns);
     promotion->percent_of_allocation = 100 * share;
     promotion->unmeasured_bytes_estimate = share * rates->unmeasured_allocated;
+    /* Or the rate would fall with each collection that hides what it promotes. */
+    if (promotion->unmeasured_bytes_estimate > 0)
+        promotion->rate.bytes_per_s +=
+            ratio(promotion->unmeasured_bytes_estimate, rates->promotion.timed_ns / NS_PER_S);
     promotion->old_growth_bytes = known_difference(rates->last_old_bytes, rates->first_old_bytes);
     promotion->survivor_overflow_percent =
         100 * ratio((double)rates->overflow_count, (double)rates->survivor_count);

@@ -167,7 +167,7 @@ static struct prose when(const struct account *account, struct moment moment)
     if (!gclog_known(moment.clock_ns))
         return nothing;
     if (gclog_known(run->origin_epoch_ms)) {
-        gclog_figure date = date_at(run, moment.clock_ns);
+        gclog_figure date = date_at(run, moment);
         return phrase(" on %.10s at %.8s", date.text, date.text + sizeof "2027-01-02");
     }
     return phrase(run->jvm.clock == GCLOG_CLOCK_UPTIME ? " at uptime %s" : " %s into the log",

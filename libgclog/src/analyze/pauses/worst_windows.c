@@ -51,8 +51,7 @@ static void slide(struct sliding_window *window, const struct windows *windows, 
         windows->paused_ns - oldest->earlier_ns - max_i64(start_ns - oldest->start_ns, 0);
     if (paused_ns > window->worst.paused_ns) {
         window->worst.paused_ns = paused_ns;
-        window->worst.start =
-            (struct moment){max_i64(start_ns, oldest->start_ns), oldest->file, oldest->line};
+        window->worst.start = moment_at(oldest->pause, max_i64(start_ns, oldest->start_ns));
     }
 }
 
@@ -73,7 +72,7 @@ void windows_add(struct windows *windows, const gclog_event *pause)
     if (windows->span_count == windows->span_capacity && !make_room(windows))
         return;
     windows->spans[windows->span_count++] = (struct paused_span){
-        start_ns, start_ns + duration_ns, windows->paused_ns, pause->file, pause->line};
+        start_ns, start_ns + duration_ns, windows->paused_ns, moment_of(pause)};
     windows->paused_ns += duration_ns;
     for (size_t i = 0; i < windows->count; i++)
         slide(&windows->sliding[i], windows, start_ns + duration_ns);

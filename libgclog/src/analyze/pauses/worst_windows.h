@@ -14,8 +14,7 @@ struct paused_span {
     int64_t start_ns;
     int64_t end_ns;
     int64_t earlier_ns; /* All the pause time before it. */
-    const char *file;
-    int64_t line;
+    struct moment pause;
 };
 
 struct worst_window {

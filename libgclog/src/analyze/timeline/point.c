@@ -1,5 +1,7 @@
 #include "analyze/timeline/point.h"
 
+#include "base/phase_path.h"
+
 static const char *failure_of(const gclog_pause *pause)
 {
     if (pause->flags & GCLOG_CONCURRENT_MODE_FAILED)
@@ -7,6 +9,30 @@ static const char *failure_of(const gclog_pause *pause)
     if (pause->flags & GCLOG_PROMOTION_FAILED)
         return "promotion failure";
     return pause->flags & GCLOG_EVACUATION_FAILED ? "evacuation failure" : NULL;
+}
+
+static void keep_if_long(struct pause_costs *costs, gclog_pause_phase phase)
+{
+    size_t place = costs->phase_count;
+    costs->phase_count += costs->phase_count < POINT_PHASES;
+    for (; place > 0 && costs->phases[place - 1].duration_ns < phase.duration_ns; place--)
+        if (place < POINT_PHASES)
+            costs->phases[place] = costs->phases[place - 1];
+    if (place < POINT_PHASES)
+        costs->phases[place] = phase;
+}
+
+static void read_costs(struct pause_costs *costs, const gclog_pause *pause)
+{
+    costs->user_ns = pause->user_ns;
+    costs->sys_ns = pause->sys_ns;
+    costs->real_ns = pause->real_ns;
+    costs->workers = pause->workers;
+    for (size_t i = 0; i < pause->phase_count; i++) {
+        gclog_pause_phase phase = {pause->phases[i].name, phase_own_ns(pause, i)};
+        if (phase.duration_ns > 0)
+            keep_if_long(costs, phase);
+    }
 }
 
 static void read_pause(struct point *point, const gclog_pause *pause)
@@ -17,6 +43,7 @@ static void read_pause(struct point *point, const gclog_pause *pause)
                                         .cause = pause->cause,
                                         .failure = failure_of(pause)};
     point->duration_ns = pause->duration_ns;
+    read_costs(&point->costs, pause);
     point->bytes[SIZE_HUMONGOUS_BEFORE] = pause->humongous.before;
     point->bytes[SIZE_HUMONGOUS_AFTER] = pause->humongous.after;
     point->bytes[SIZE_METASPACE] = pause->metaspace.after;
@@ -91,6 +118,7 @@ bool point_read(struct point *point, const gclog_event *event, const struct coll
     point->moment = moment_of(event);
     point->gc_id = event->gc_id;
     point->duration_ns = GCLOG_UNKNOWN;
+    point->costs = (struct pause_costs){GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN};
     for (size_t i = 0; i < SIZE_COUNT; i++)
         point->bytes[i] = GCLOG_UNKNOWN;
     bool shown = read_event(point, event);

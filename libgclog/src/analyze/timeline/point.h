@@ -27,6 +27,32 @@ struct point_title {
     bool collects; /* The heap after it is what a collection left. */
 };
 
+/* Sums from the start of the run. They count the points that a long run leaves out, too. */
+enum running_total {
+    TOTAL_PAUSES,
+    TOTAL_PAUSED_NS,
+    TOTAL_ALLOCATED_BYTES,
+    TOTAL_ALLOCATION_NS, /* The time over which those bytes were measured. */
+    TOTAL_PROMOTED_BYTES,
+    TOTAL_PROMOTION_NS,
+    TOTAL_UNMEASURED_BYTES, /* Allocated before collections that do not show their promotion. */
+    TOTAL_COUNT
+};
+
+enum {
+    POINT_PHASES = 8
+};
+
+/* What a pause spent its time on. */
+struct pause_costs {
+    int64_t user_ns;
+    int64_t sys_ns;
+    int64_t real_ns;
+    int64_t workers;
+    size_t phase_count;
+    gclog_pause_phase phases[POINT_PHASES]; /* The longest first, each less the phases within it. */
+};
+
 struct point {
     int64_t number; /* Its place among the run's points. */
     struct moment moment;
@@ -34,9 +60,11 @@ struct point {
     int64_t duration_ns;
     struct point_title title;
     int64_t bytes[SIZE_COUNT];
+    struct pause_costs costs;
+    double totals[TOTAL_COUNT]; /* Up to and with this point. */
 };
 
-/* Fills in all but the number. False for an event that no chart shows. */
+/* Fills in all but the number and the totals. False for an event that no chart shows. */
 bool point_read(struct point *point, const gclog_event *event, const struct collection *collection);
 
 #endif

@@ -1,15 +1,19 @@
 #include "analyze/timeline/timeline.h"
 
 #include "analyze/analyzer.h"
+#include "analyze/heap/promotion_interval.h"
 #include "analyze/summary.h"
 #include "analyze/timeline/track.h"
+#include "jvm/interpreter.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The room, as multiples of the setup's series_points. */
 enum {
     ROOM_FOR_ALL = 16,
-    ROOM_PER_TRACK = 2
+    ROOM_PER_TRACK = 2,
+    ROOM_FOR_EVEN_TRACK = 8
 };
 
 enum {
@@ -29,6 +33,7 @@ enum track_id {
     TRACK_OLD,
     TRACK_HUMONGOUS,
     TRACK_METASPACE,
+    TRACK_EVEN,   /* One of each cell, so that the totals are known near any time. */
     TRACK_ENDING, /* Where a JVM that is in trouble shows it. */
     TRACK_COUNT
 };
@@ -39,6 +44,8 @@ struct charted {
     size_t room_for_all;
     int64_t count;
     int64_t reached_ns;
+    double totals[TOTAL_COUNT];
+    struct timed_bytes unpromoted; /* For promotion_interval(). */
     struct track tracks[TRACK_COUNT];
     struct log_gap gaps[MAX_GAPS];
     size_t gap_count;
@@ -59,11 +66,14 @@ static bool start(void *state, const struct analysis_setup *setup)
     struct charted *charted = state;
     charted->has_clock = gclog_known(setup->from_ns);
     charted->reached_ns = setup->from_ns;
+    charted->unpromoted = NOTHING_ALLOCATED;
     charted->room_for_all = ROOM_FOR_ALL * setup->series_points;
     charted->first_points = malloc(charted->room_for_all * sizeof *charted->first_points);
     bool complete = charted->first_points;
-    for (size_t i = 0; complete && i < TRACK_COUNT; i++)
-        complete = track_init(&charted->tracks[i], ROOM_PER_TRACK * setup->series_points);
+    for (size_t i = 0; complete && i < TRACK_COUNT; i++) {
+        size_t room = i == TRACK_EVEN ? ROOM_FOR_EVEN_TRACK : ROOM_PER_TRACK;
+        complete = track_init(&charted->tracks[i], room * setup->series_points);
+    }
     return complete;
 }
 
@@ -111,18 +121,46 @@ static void note_gap(struct charted *charted, int64_t to_ns)
     charted->reached_ns = to_ns;
 }
 
+static void add_to_totals(struct charted *charted, const gclog_event *event,
+                          const struct collection *collection)
+{
+    double *totals = charted->totals;
+    if (event->type == GCLOG_EVENT_PAUSE && event->pause.duration_ns >= 0) {
+        totals[TOTAL_PAUSES]++;
+        totals[TOTAL_PAUSED_NS] += (double)event->pause.duration_ns;
+    }
+    struct timed_bytes allocated = collection->allocated;
+    if (gclog_known(allocated.bytes) &&
+        gclog_known(known_difference(allocated.to_ns, allocated.from_ns))) {
+        totals[TOTAL_ALLOCATED_BYTES] += (double)allocated.bytes;
+        totals[TOTAL_ALLOCATION_NS] += (double)interval_ns(allocated);
+    }
+    struct timed_bytes before = promotion_interval(&charted->unpromoted, collection);
+    if (!collection->promotes || !gclog_known(known_difference(before.to_ns, before.from_ns)))
+        return;
+    totals[TOTAL_PROMOTION_NS] += (double)interval_ns(before);
+    if (gclog_known(collection->promoted_bytes))
+        totals[TOTAL_PROMOTED_BYTES] += (double)collection->promoted_bytes;
+    else
+        totals[TOTAL_UNMEASURED_BYTES] += (double)known_or(before.bytes, 0);
+}
+
 static void observe(void *state, const gclog_event *event, const struct collection *collection)
 {
     struct charted *charted = state;
     if (event->type == GCLOG_EVENT_GAP) {
         note_gap(charted, event->clock_ns);
+        charted->unpromoted = NOTHING_ALLOCATED;
         return;
     }
+    if (collection)
+        add_to_totals(charted, event, collection);
     struct point point;
     if ((charted->has_clock && !gclog_known(event->clock_ns)) ||
         !point_read(&point, event, collection))
         return;
     point.number = ++charted->count;
+    memcpy(point.totals, charted->totals, sizeof point.totals);
     if ((size_t)point.number <= charted->room_for_all)
         charted->first_points[point.number - 1] = point;
     /* A log is in the order in which events end. */
@@ -133,6 +171,7 @@ static void observe(void *state, const gclog_event *event, const struct collecti
     }
     offer_duration(charted->tracks, event, &point, position);
     offer_sizes(charted->tracks, &point, position);
+    track_keep_peaks(&charted->tracks[TRACK_EVEN], &point, position, 0);
     track_keep_latest(&charted->tracks[TRACK_ENDING], &point);
 }
 
@@ -170,9 +209,11 @@ static bool summarize(void *state, struct summary *summary)
     };
     if (!timeline->thinned)
         return true;
-    if (!charted->chosen_points)
-        charted->chosen_points =
-            calloc(TRACK_COUNT * charted->tracks->capacity, sizeof(struct point));
+    size_t most = 0;
+    for (size_t i = 0; i < TRACK_COUNT; i++)
+        most += charted->tracks[i].count;
+    free(charted->chosen_points);
+    charted->chosen_points = calloc(most, sizeof *charted->chosen_points);
     if (!charted->chosen_points)
         return false;
     timeline->points = charted->chosen_points;
@@ -181,10 +222,8 @@ static bool summarize(void *state, struct summary *summary)
 }
 
 const struct analyzer timeline_analyzer = {
-    .wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT(GCLOG_EVENT_CYCLE) |
-              GCLOG_WANT(GCLOG_EVENT_CONCURRENT_PHASE) | GCLOG_WANT(GCLOG_EVENT_STALL) |
-              GCLOG_WANT(GCLOG_EVENT_SAFEPOINT) | GCLOG_WANT(GCLOG_EVENT_SAMPLE) |
-              GCLOG_WANT(GCLOG_EVENT_GAP),
+    .wanted = GCLOG_WANT(GCLOG_EVENT_STALL) | GCLOG_WANT(GCLOG_EVENT_SAFEPOINT) |
+              INTERPRETED_EVENTS | GCLOG_WANT_PAUSE_PHASES,
     .state_size = sizeof(struct charted),
     .start = start,
     .observe = observe,
