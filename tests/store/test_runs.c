@@ -311,6 +311,39 @@ static void a_log_with_its_newest_lines_first_is_refused(void **state)
     assert_tells("tac gc.log | gclog -", 1, "(standard input):10: the newest lines come first");
 }
 
+static void a_pipe_is_no_evidence(void **state)
+{
+    write_log("a", "w", first, 0, 19);
+    write_log("b", "w", second, 20, 39);
+    assert_tells("cat a | gclog ingest -o gc.db - && gclog ingest -o gc.db - <b", 0, "");
+    assert_answer("gc.db", COUNTS, "20|0|19\n20|20|39\n");
+    write_log("c", "w", second, 30, 49);
+    assert_tells("cat c | gclog ingest -o gc.db -", 0, "");
+    assert_answer("gc.db", COUNTS, "20|0|19\n30|20|49\n");
+}
+
+static void a_rotated_set_in_a_piped_archive_is_one_run(void **state)
+{
+    write_log("logs/gc.log.0", "w", first, 0, 19);
+    write_log("logs/gc.log", "w", first, 20, 39);
+    assert_tells("tar c logs | gclog ingest -o gc.db -", 0, "1 run,");
+}
+
+static void two_pauses_with_one_id_are_two_jvms(void **state)
+{
+    write_log("logs/a", "w", first, 10, 20);
+    write_log("logs/b", "w", second, 20, 30);
+    assert_answer("logs", COUNTS, "11|10|20\n11|20|30\n");
+}
+
+static void a_gap_is_not_crossed_once_its_sides_cover_the_same_time(void **state)
+{
+    write_log("logs/gc.log.1", "w", first, 0, 19);
+    write_log("logs/gc.log.2", "w", second, 40, 59);
+    write_log("logs/snapshot", "w", first, 10, 49);
+    assert_answer("logs", COUNTS, "50|0|49\n20|40|59\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -338,6 +371,10 @@ int main(void)
         logs_test(snapshots_that_overlap_in_turn_are_one_run),
         logs_test(the_jvm_before_is_no_sequel_even_if_its_ids_fit),
         logs_test(a_log_with_its_newest_lines_first_is_refused),
+        logs_test(a_pipe_is_no_evidence),
+        logs_test(a_rotated_set_in_a_piped_archive_is_one_run),
+        logs_test(two_pauses_with_one_id_are_two_jvms),
+        logs_test(a_gap_is_not_crossed_once_its_sides_cover_the_same_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,7 +51,8 @@ CREATE TABLE parts (
     exited INTEGER, jdk INTEGER, pid INTEGER, cpus INTEGER, memory_bytes INTEGER,
     heap_initial_bytes INTEGER, heap_max_bytes INTEGER, metaspace_max_bytes INTEGER,
     region_bytes INTEGER, inferred_region_bytes INTEGER, utc_offset_s INTEGER, version TEXT, host TEXT,
-    source TEXT
+    source TEXT,
+    beside INTEGER NOT NULL DEFAULT 0 -- it has no collections, and is merged with the others by time
 );
 CREATE INDEX parts_in_order ON parts (run_id, position);
 

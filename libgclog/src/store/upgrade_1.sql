@@ -20,6 +20,7 @@ DROP VIEW IF EXISTS promotion;
 
 ALTER TABLE parts ADD COLUMN format TEXT;
 ALTER TABLE parts ADD COLUMN source TEXT;
+ALTER TABLE parts ADD COLUMN beside INTEGER NOT NULL DEFAULT 0;
 UPDATE parts SET format = iif(unified, 'unified', 'legacy');
 ALTER TABLE run_rows ADD COLUMN format TEXT;
 ALTER TABLE run_rows ADD COLUMN source TEXT;

@@ -24,7 +24,7 @@ enum query {
 };
 
 static const char *const query_texts[QUERIES] = {
-    [PARTS_OF_RUN] = "SELECT p.id, after_gap, first_line, last_line FROM run_rows r"
+    [PARTS_OF_RUN] = "SELECT p.id, after_gap AND NOT beside, first_line, last_line FROM run_rows r"
                      " CROSS JOIN parts p ON run_id = r.id"
                      " WHERE r.id = ?1 AND interpreted_by IS NOT %Q ORDER BY position",
     [NEXT_CHANGE] =

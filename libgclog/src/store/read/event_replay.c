@@ -4,6 +4,7 @@
 #include "base/string_set.h"
 #include "parse/scan.h"
 #include "store/read/scanner.h"
+#include "store/read/side_rows.h"
 #include "store/rows/titles.h"
 
 #include <stdlib.h>
@@ -37,10 +38,12 @@ static gclog_status open_cache(gclog_db *db, gclog_error *error)
     if (status == GCLOG_OK)
         status = scanner_new(&cache->scanner, db, error);
     if (status == GCLOG_OK)
-        status = db_prepare(&cache->parts, db, error,
-                            "SELECT p.id, f.name, p.after_gap, p.first_line, p.first_ns, r.zero_ns"
-                            " FROM parts p JOIN files f ON f.id = p.file_id JOIN run_rows r"
-                            " ON r.id = p.run_id WHERE p.run_id = ? ORDER BY p.position");
+        status =
+            db_prepare(&cache->parts, db, error,
+                       "SELECT p.id, f.name, p.after_gap, p.first_line, p.first_ns, r.zero_ns,"
+                       " p.beside, p.last_ns"
+                       " FROM parts p JOIN files f ON f.id = p.file_id JOIN run_rows r"
+                       " ON r.id = p.run_id WHERE p.run_id = ? ORDER BY p.beside DESC, p.position");
     if (status == GCLOG_OK)
         db->replay_cache = cache;
     else
@@ -72,6 +75,7 @@ struct replay {
     int64_t zero_ns;
     const gclog_jvm *jvm; /* NULL leaves region counts as they are. */
     stored_event_fn take; /* In place of `receive`. */
+    struct side_rows side;
 };
 
 static void read_pause_detail(gclog_pause *pause, struct pause_detail *detail,
@@ -143,15 +147,67 @@ static bool shows_gap(const gclog_event *event)
             event->notice.kind == GCLOG_NOTICE_MESSAGES_DROPPED);
 }
 
+static gclog_status name_file(struct replay *replay, const char *name, gclog_error *error)
+{
+    struct string_set *names = &replay->db->replay_cache->file_names;
+    const struct interned_string *file = name ? string_set_intern(names, name, strlen(name)) : NULL;
+    replay->file = file ? file->text : NULL;
+    return file ? GCLOG_OK : FAIL_NO_MEMORY(error);
+}
+
+static gclog_status lost_title(const struct replay *replay, gclog_error *error)
+{
+    return FAIL(error, GCLOG_EFORMAT, "%s: a row has lost its title", replay->db->name);
+}
+
+/*
+ * Passes on the events beside the run's collections that end before that reading of its clock.
+ * Where the GC log is missing, its pauses would seem to be unexplained safepoints: those are left
+ * out.
+ */
+static gclog_status catch_up(struct replay *replay, int64_t until_ns, bool with_safepoints,
+                             gclog_error *error)
+{
+    const char *file = replay->file;
+    struct side_rows *side = &replay->side;
+    while (side->has_row && side->end_ns <= until_ns) {
+        gclog_event event;
+        struct pause_detail detail;
+        gclog_event_init(&event, side->type);
+        TRY(name_file(replay, side->file, error));
+        if (!read_event(&event, &detail, replay, &side->row, side->row.cells))
+            return lost_title(replay, error);
+        if (with_safepoints || event.type != GCLOG_EVENT_SAFEPOINT)
+            TRY(pass_on(replay, side->row.cells[ID_COLUMN], &event, error));
+        TRY(side_rows_next(side, error));
+    }
+    replay->file = file;
+    return GCLOG_OK;
+}
+
+/* A log has its events in the order in which they end. Stamps are rounded to a millisecond. */
+static int64_t just_before_end(const struct replay *replay, const gclog_event *event)
+{
+    int64_t duration_ns = event->type == GCLOG_EVENT_PAUSE   ? event->pause.duration_ns
+                          : event->type == GCLOG_EVENT_CYCLE ? event->cycle.duration_ns
+                          : event->type == GCLOG_EVENT_CONCURRENT_PHASE
+                              ? event->concurrent_phase.duration_ns
+                              : 0;
+    return known_sum(known_sum(event->clock_ns, replay->zero_ns),
+                     known_or(duration_ns, 0) - NS_PER_MS - 1);
+}
+
 static gclog_status replay_batch(void *context, const struct batch *batch, gclog_error *error)
 {
-    const struct replay *replay = context;
+    struct replay *replay = context;
     for (size_t cell = 0; cell < batch->cell_count;) {
         gclog_event event;
         struct pause_detail detail;
         gclog_event_init(&event, (gclog_event_type)batch->cells[cell++]);
         if (!read_event(&event, &detail, replay, batch, batch->cells + cell))
-            return FAIL(error, GCLOG_EFORMAT, "%s: a row has lost its title", replay->db->name);
+            return lost_title(replay, error);
+        if (replay->side.has_row)
+            TRY(catch_up(replay, just_before_end(replay, &event), true, error));
         if (shows_gap(&event))
             TRY(raise_gap(replay, event.line, event.clock_ns, error));
         TRY(pass_on(replay, batch->cells[cell + ID_COLUMN], &event, error));
@@ -162,7 +218,7 @@ static gclog_status replay_batch(void *context, const struct batch *batch, gclog
 
 static gclog_status replay_lines(struct replay *replay, struct line_range lines, gclog_error *error)
 {
-    unsigned tables = replay->wanted;
+    unsigned tables = replay->wanted | (replay->side.has_row ? WANT_ONE_THREAD : 0);
     if (tables & GCLOG_WANT(GCLOG_EVENT_GAP))
         tables |= GCLOG_WANT(GCLOG_EVENT_NOTICE);
     return scan_lines(replay->db->replay_cache->scanner, lines, tables, replay_batch, replay,
@@ -197,21 +253,53 @@ gclog_status replay_heap_sizes(gclog_db *db, struct line_range lines, const gclo
     return replay_lines(&replay, lines, error);
 }
 
+/* The columns of the statement that lists a run's parts. */
+enum {
+    PART_ID,
+    PART_FILE,
+    PART_AFTER_GAP,
+    PART_FIRST_LINE,
+    PART_FIRST_NS,
+    PART_ZERO_NS,
+    PART_BESIDE,
+    PART_LAST_NS
+};
+
+/* `covered_ns` is how far the parts before this one reach. */
 static gclog_status replay_part_of_run(struct replay *replay, sqlite3_stmt *part,
-                                       gclog_error *error)
+                                       int64_t covered_ns, gclog_error *error)
 {
-    struct replay_cache *cache = replay->db->replay_cache;
-    const char *name = column_text(part, 1);
-    const struct interned_string *file =
-        name ? string_set_intern(&cache->file_names, name, strlen(name)) : NULL;
-    if (!file)
-        return FAIL_NO_MEMORY(error);
-    replay->file = file->text;
-    replay->zero_ns = column_integer(part, 5);
-    if (sqlite3_column_int(part, 2))
-        TRY(raise_gap(replay, column_integer(part, 3),
-                      known_difference(column_integer(part, 4), replay->zero_ns), error));
-    return replay_lines(replay, whole_part(column_integer(part, 0)), error);
+    TRY(name_file(replay, column_text(part, PART_FILE), error));
+    int64_t first_ns = column_integer(part, PART_FIRST_NS);
+    if (sqlite3_column_int(part, PART_AFTER_GAP)) {
+        TRY(catch_up(replay, known_sum(covered_ns, NS_PER_MS), true, error));
+        TRY(raise_gap(replay, column_integer(part, PART_FIRST_LINE),
+                      known_difference(first_ns, replay->zero_ns), error));
+        TRY(catch_up(replay, known_difference(first_ns, NS_PER_MS), false, error));
+    }
+    return replay_lines(replay, whole_part(column_integer(part, PART_ID)), error);
+}
+
+static gclog_status replay_parts(struct replay *replay, const gclog_run *run, sqlite3_stmt *parts,
+                                 gclog_error *error)
+{
+    int64_t covered_ns = GCLOG_UNKNOWN;
+    while (sqlite3_step(parts) == SQLITE_ROW) {
+        replay->zero_ns = column_integer(parts, PART_ZERO_NS);
+        if (!sqlite3_column_int(parts, PART_BESIDE)) {
+            TRY(replay_part_of_run(replay, parts, covered_ns, error));
+            covered_ns = column_integer(parts, PART_LAST_NS);
+        } else if (!replay->side.db) {
+            TRY(side_rows_open(&replay->side, replay->db, run->id, replay->wanted, error));
+            TRY(catch_up(replay,
+                         known_sum(run->first_ns, known_difference(replay->zero_ns, NS_PER_MS)),
+                         false, error));
+        }
+    }
+    TRY(catch_up(
+        replay, known_or(known_sum(run->last_ns, known_sum(replay->zero_ns, NS_PER_MS)), INT64_MAX),
+        true, error));
+    return catch_up(replay, INT64_MAX, false, error);
 }
 
 gclog_status gclog_db_replay(gclog_db *db, const gclog_run *run, unsigned wanted,
@@ -221,9 +309,8 @@ gclog_status gclog_db_replay(gclog_db *db, const gclog_run *run, unsigned wanted
     struct replay replay = {db, NULL, wanted & PUBLIC_WANTS, receive, context, .jvm = &run->jvm};
     sqlite3_stmt *parts = db->replay_cache->parts;
     sqlite3_bind_int64(parts, 1, run->id);
-    gclog_status status = GCLOG_OK;
-    while (status == GCLOG_OK && sqlite3_step(parts) == SQLITE_ROW)
-        status = replay_part_of_run(&replay, parts, error);
+    gclog_status status = replay_parts(&replay, run, parts, error);
+    side_rows_close(&replay.side);
     if (sqlite3_reset(parts) != SQLITE_OK && status == GCLOG_OK)
         return db_failure(db, error);
     return status;

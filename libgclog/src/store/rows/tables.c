@@ -95,8 +95,8 @@ const struct row_table row_tables[ROW_TABLES] = {
 };
 
 /* From a line earlier, where the parser puts its notice of a jump in the GC ids. */
-static gclog_status note_change(gclog_db *db, long long part_id, long long first_line,
-                                long long last_line, gclog_error *error)
+gclog_status note_change(gclog_db *db, long long part_id, long long first_line, long long last_line,
+                         gclog_error *error)
 {
     return db_exec(db, error, "INSERT OR IGNORE INTO changed_lines VALUES (%lld, %lld, %lld)",
                    part_id, first_line - 1, last_line);

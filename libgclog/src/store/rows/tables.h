@@ -87,6 +87,9 @@ struct line_range {
  */
 gclog_status delete_rows(gclog_db *db, int64_t part_id, int64_t first_line, int64_t last_line,
                          gclog_error *error);
+/* For one who has changed rows in another way: those lines need interpreting again. */
+gclog_status note_change(gclog_db *db, long long part_id, long long first_line, long long last_line,
+                         gclog_error *error);
 /* Gives a part's rows, from its head up to and including a line, to another part. */
 gclog_status move_rows(gclog_db *db, int64_t part_id, int64_t new_part_id, int64_t last_line,
                        gclog_error *error);

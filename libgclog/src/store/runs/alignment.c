@@ -1,8 +1,10 @@
 #include "store/runs/alignment.h"
 
+#include "base/hash.h"
 #include "store/rows/titles.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* How far apart two logs of one JVM may put the end of a collection. */
 static const int64_t ROUNDING_NS = 2 * NS_PER_MS;
@@ -13,11 +15,13 @@ gclog_status cursor_open(struct collection_cursor *cursor, gclog_db *db,
 {
     *cursor = (struct collection_cursor){.catalog = catalog};
     if (by == BY_PAUSES)
-        return db_prepare(&cursor->statement, db, error,
-                          "SELECT id, gc_id, duration_ns, clock_ns, duration_ns, heap_before,"
-                          " heap_after, title, (young_after NOTNULL) + (real_ns NOTNULL)"
-                          " + (phase_us NOTNULL) + (age_bytes NOTNULL) + (epoch_ms NOTNULL)"
-                          " FROM pause_rows WHERE id BETWEEN ? AND ?");
+        return db_prepare(
+            &cursor->statement, db, error,
+            "SELECT id, gc_id, duration_ns, clock_ns, duration_ns, heap_before,"
+            " heap_after, iif(heap_after ISNULL, (SELECT name FROM titles WHERE id = title), NULL),"
+            " (young_after NOTNULL) + (real_ns NOTNULL)"
+            " + (phase_us NOTNULL) + (age_bytes NOTNULL) + (epoch_ms NOTNULL)"
+            " FROM pause_rows WHERE id BETWEEN ? AND ?");
     /* Only the detailed log of generational ZGC tells of the generations within a collection. */
     return db_prepare(&cursor->statement, db, error,
                       "SELECT id, gc_id, heap_after, clock_ns, duration_ns, heap_before, NULL,"
@@ -53,6 +57,7 @@ static bool step(struct collection_cursor *cursor)
         cursor->failure = result == SQLITE_DONE ? cursor->failure : result;
         return false;
     }
+    const char *name = column_text(row, 7);
     int64_t start_ns = column_integer(row, 3);
     cursor->row = (struct collection_row){
         .id = column_integer(row, 0),
@@ -62,7 +67,7 @@ static bool step(struct collection_cursor *cursor)
         .end_ns = known_sum(start_ns, known_or(column_integer(row, 4), 0)),
         .heap_before = column_integer(row, 5),
         .heap_after = column_integer(row, 6),
-        .title = column_integer(row, 7),
+        .name_hash = name ? hash_bytes(EMPTY_HASH, name, strlen(name)) : GCLOG_UNKNOWN,
         .detail = column_integer(row, 8),
     };
     return true;
@@ -110,6 +115,8 @@ static bool end_within(const struct collection_row *a, const struct collection_r
 static bool same_collection(const struct collection_row *a, const struct collection_row *b)
 {
     return a->id && b->id && a->id != b->id && a->gc_id == b->gc_id && a->figure == b->figure &&
+           (a->name_hash == b->name_hash || gclog_known(a->heap_before) ||
+            gclog_known(b->heap_before)) &&
            !known_to_differ(a->heap_before, b->heap_before) &&
            !known_to_differ(a->heap_after, b->heap_after);
 }
@@ -118,18 +125,18 @@ static bool same_collection(const struct collection_row *a, const struct collect
  * Two JVMs can have one pause alike by chance, and their first pauses come at like uptimes. Cycles
  * and ZGC's pauses have fewer digits to differ in, and so need more.
  */
-static bool is_convincing(const struct alignment *alignment)
+static bool is_convincing(const struct alignment *alignment, bool one_process)
 {
     enum {
         ENOUGH_WITH_STAMPS = 3,
         ENOUGH_ALONE = 6
     };
     const struct collection_row *a = &alignment->of[0].last, *b = &alignment->of[1].last;
-    bool past_first = a->gc_id != 0;
+    bool past_first = a->gc_id != 0 || one_process;
     if (gclog_known(a->heap_after) || gclog_known(b->heap_after))
         return alignment->count > 1 || (past_first && end_within(a, b, UNSEEN_START_NS));
-    bool same_stamp = gclog_known(a->end_ns) && gclog_known(b->end_ns) &&
-                      end_within(a, b, ROUNDING_NS) && a->title == b->title;
+    bool same_stamp =
+        gclog_known(a->end_ns) && gclog_known(b->end_ns) && end_within(a, b, ROUNDING_NS);
     return alignment->count >= ENOUGH_ALONE ||
            (same_stamp && (past_first || alignment->count >= ENOUGH_WITH_STAMPS));
 }
@@ -190,7 +197,7 @@ static bool compare_lines(struct alignment *alignment, bool *lines_differ,
     return shorter->next.id;
 }
 
-struct alignment align_collections(struct collection_cursor cursors[2])
+struct alignment align_collections(struct collection_cursor cursors[2], bool one_process)
 {
     struct alignment alignment = {0};
     bool lines_differ = false;
@@ -208,7 +215,7 @@ struct alignment align_collections(struct collection_cursor cursors[2])
             of[i].end_part_id = cursors[i].part->id;
         }
     }
-    bool agree = alignment.count > 0 && is_convincing(&alignment) &&
+    bool agree = alignment.count > 0 && is_convincing(&alignment, one_process) &&
                  (!of[0].next.id || !of[1].next.id || one_ends(&alignment, cursors));
     return agree ? alignment : (struct alignment){0};
 }

@@ -23,8 +23,8 @@ struct collection_row {
     int64_t end_ns;
     int64_t heap_before;
     int64_t heap_after;
-    int64_t title;
-    int64_t detail; /* How many optional figures it has. */
+    int64_t name_hash; /* Of a pause without sizes. */
+    int64_t detail;    /* How many optional figures it has. */
 };
 
 struct collection_cursor {
@@ -62,7 +62,10 @@ struct alignment {
     struct shared_range of[2];
 };
 
-/* From where the cursors stand, the two must agree until one of them ends. */
-struct alignment align_collections(struct collection_cursor cursors[2]);
+/*
+ * From where the cursors stand, the two must agree until one of them ends. It takes less if they
+ * are known to be one process.
+ */
+struct alignment align_collections(struct collection_cursor cursors[2], bool one_process);
 
 #endif

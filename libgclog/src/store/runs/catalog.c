@@ -22,6 +22,7 @@ static const struct record_member part_members[] = {
     PART_MEMBER(INTEGER, position),
     PART_MEMBER(INTEGER, previous_id),
     PART_MEMBER(BOOL, after_gap),
+    PART_MEMBER(BOOL, beside),
     PART_MEMBER(BOOL, has_head),
     PART_MEMBER(BOOL, has_tail),
     PART_MEMBER(BOOL, resumable),
@@ -90,7 +91,7 @@ gclog_status catalog_load(struct catalog *catalog, gclog_db *db, gclog_error *er
             return FAIL(error, GCLOG_EFORMAT, "%s: its list of log files is damaged", db->name);
         if (previous)
             previous->next_id = part->id;
-        part->held_by_link = previous;
+        part->held_by_link = previous && !part->beside;
         part->gap_was_told = part->after_gap;
     }
     return GCLOG_OK;

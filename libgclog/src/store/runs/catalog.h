@@ -16,6 +16,14 @@ struct stored_file {
     bool changed;
 };
 
+struct process_facts {
+    int64_t source_hash; /* Of its label, or 0. */
+    bool collects;       /* Some part has pauses or cycles. */
+    int64_t first_ns;    /* Of the chains that have. */
+    int64_t last_ns;
+    int chain_count;
+};
+
 /* A stretch in the database, and its place in a run. */
 struct part {
     int64_t id;
@@ -24,6 +32,7 @@ struct part {
     int64_t position;
     int64_t previous_id;
     bool after_gap;
+    bool beside;   /* It has no collections, and covers the same time as parts that have. */
     bool has_head; /* Its edges are stored. */
     bool has_tail;
     bool resumable;                /* It is the end of its file, and still has all its rows. */
@@ -38,8 +47,10 @@ struct part {
     bool dropped;
     bool mended; /* The seam before it has been, since it was read or linked. */
     bool gap_was_told;
-    bool held_by_link;       /* It was in its run through the link before it, which may be cut. */
-    int64_t same_process_as; /* See same_process.h. 0 if it stands for its process. */
+    bool held_by_link;   /* It was in its run through the link before it, which may be cut. */
+    bool chain_collects; /* It has pauses or cycles, or a part that it is linked with has. */
+    struct process_facts process; /* Whole only in the part that stands for its process. */
+    int64_t same_process_as;      /* See same_process.h. 0 if it stands for its process. */
 };
 
 /* Both arrays are in the order of their ids. */
@@ -92,6 +103,13 @@ bool leads_to(const struct catalog *catalog, const struct part *from, const stru
 
 /* From one row of a chain up to a later one. */
 int64_t lines_between(const struct catalog *catalog, int64_t from_row, int64_t to_row);
+
+/* Sets two parameters in a row to the ids that all the part's rows lie between. */
+static inline void bind_rows_of(sqlite3_stmt *statement, int parameter, const struct part *part)
+{
+    sqlite3_bind_int64(statement, parameter, row_id(part->id, HEAD_LINE));
+    sqlite3_bind_int64(statement, parameter + 1, row_id(part->id, TAIL_LINE));
+}
 
 static inline int64_t part_of_row(int64_t row)
 {

@@ -1,5 +1,6 @@
 /* Puts the parts of each process in order, and makes a run of them. */
 #include "base/hash.h"
+#include "store/runs/link_evidence.h"
 #include "store/runs/part_index.h"
 #include "store/runs/run_rows.h"
 #include "store/runs/same_process.h"
@@ -33,21 +34,56 @@ static struct part *part_at(struct run_parts parts, size_t place)
     return catalog_part(parts.catalog, parts.entries[place].part_id);
 }
 
+/* The first part with collections, if any has. */
+static const struct part *first_in_sequence(struct run_parts parts)
+{
+    for (size_t i = 0; i < parts.count; i++)
+        if (!part_at(parts, i)->beside)
+            return part_at(parts, i);
+    return part_at(parts, 0);
+}
+
+/* A log beside the collections makes the run longer only by a time in which there may have been
+ * none. */
+static void add_side_logs(gclog_run *run, struct run_parts parts, int64_t silence_ns)
+{
+    int64_t latest_ns = known_sum(run->last_ns, silence_ns);
+    for (size_t i = 0; i < parts.count; i++) {
+        const struct stretch *stretch = &part_at(parts, i)->stretch;
+        if (!part_at(parts, i)->beside)
+            continue;
+        jvm_merge(&run->jvm, &stretch->jvm);
+        if (stretch->jvm.starts_at_launch &&
+            known_difference(run->first_ns, stretch->last_ns) <= NS_PER_S) {
+            run->first_ns = min_i64(run->first_ns, known_or(stretch->first_ns, INT64_MAX));
+            run->jvm.starts_at_launch = true;
+        }
+        if (stretch->last_ns <= latest_ns)
+            run->last_ns = max_i64(run->last_ns, stretch->last_ns);
+    }
+}
+
 static struct stored_run describe(struct run_parts parts)
 {
-    const struct part *first = part_at(parts, 0);
+    const struct part *first = first_in_sequence(parts);
     gclog_run run = {.id = first->run_id, .jvm = first->stretch.jvm};
     run.first_ns = run.last_ns = run.origin_epoch_ms = GCLOG_UNKNOWN;
+    int64_t silence_ns = 0;
+    bool exited = false;
     for (size_t i = 0; i < parts.count; i++) {
         const struct part *part = part_at(parts, i);
-        bool exited = run.jvm.exited && !gclog_known(part->previous_id);
+        exited |= part->stretch.jvm.exited && !part->next_id;
+        run.origin_epoch_ms = known_or(part->stretch.last_origin_ms, run.origin_epoch_ms);
+        if (part->beside && part != first)
+            continue;
         jvm_merge(&run.jvm, &part->stretch.jvm);
-        run.jvm.exited |= exited;
         run.name = catalog_file(parts.catalog, part->file_id)->name;
         run.first_ns = known_or(run.first_ns, part->stretch.first_ns);
         run.last_ns = max_i64(run.last_ns, part->stretch.last_ns);
-        run.origin_epoch_ms = known_or(part->stretch.last_origin_ms, run.origin_epoch_ms);
+        silence_ns = max_i64(silence_ns, longest_likely_silence_ns(&part->stretch));
     }
+    add_side_logs(&run, parts, silence_ns);
+    run.jvm.exited = exited;
     int64_t zero_ns = run.jvm.clock == GCLOG_CLOCK_UPTIME ? 0 : run.first_ns;
     run.first_ns = known_difference(run.first_ns, zero_ns);
     run.last_ns = known_difference(run.last_ns, zero_ns);
@@ -89,7 +125,9 @@ static void mark_gap(const struct ingest *ingest, const struct part *before, str
     if (part->after_gap && before && part->previous_id != before->id)
         unlink_part(catalog, part);
     if (!gclog_known(part->previous_id)) {
-        bool gap = before && is_gap_between(catalog, before, part);
+        bool touches = before && gclog_known(part->stretch.first_ns) &&
+                       part->stretch.first_ns <= before->stretch.last_ns;
+        bool gap = before && !touches && is_gap_between(catalog, before, part);
         part->changed |= part->after_gap != gap;
         part->after_gap = gap;
     }
@@ -106,10 +144,14 @@ static gclog_status update_run(struct renumbering *renumbering, struct run_parts
 {
     int64_t id = choose_id(renumbering, parts);
     bool changed = false;
+    const struct part *before = NULL;
     for (size_t i = 0; i < parts.count; i++) {
         struct part *part = part_at(parts, i);
         int64_t position = (int64_t)i + 1;
-        mark_gap(renumbering->ingest, i > 0 ? part_at(parts, i - 1) : NULL, part);
+        if (!part->beside) {
+            mark_gap(renumbering->ingest, before, part);
+            before = part;
+        }
         part->moved |= part->run_id != id || part->position != position;
         part->run_id = id;
         part->position = position;
@@ -118,7 +160,8 @@ static gclog_status update_run(struct renumbering *renumbering, struct run_parts
     if (!changed)
         return GCLOG_OK;
     char key[sizeof "0123456789abcdef"];
-    snprintf(key, sizeof key, "%016" PRIx64, (uint64_t)key_of(parts.catalog, part_at(parts, 0)));
+    snprintf(key, sizeof key, "%016" PRIx64,
+             (uint64_t)key_of(parts.catalog, first_in_sequence(parts)));
     struct stored_run stored = describe(parts);
     stored.run.key = key;
     return save_run(&renumbering->save, renumbering->ingest->db, &stored, error);
@@ -128,7 +171,6 @@ static gclog_status update_run(struct renumbering *renumbering, struct run_parts
 static gclog_status order_parts(struct part_index *order, struct catalog *catalog,
                                 gclog_error *error)
 {
-    join_chains(catalog);
     EACH_PART (first, catalog) {
         if (gclog_known(first->previous_id))
             continue;

@@ -18,6 +18,7 @@ struct overlapping_log {
     struct shared_range shared;
     int64_t first_part_id;
     int64_t lead; /* What it has before the shared collections: lines, or one of the above. */
+    double collector_lines; /* About how many lie among them. */
 };
 
 static struct cut_point before_row(const struct collection_row *row)
@@ -41,6 +42,10 @@ static struct overlapping_log describe_log(struct collection_cursor *cursor,
                                            const struct shared_range *shared)
 {
     struct overlapping_log log = {*shared, part->id, EARLIER_COLLECTIONS};
+    const struct stretch *stretch = &part->stretch;
+    log.collector_lines =
+        (double)lines_between(cursor->catalog, shared->first.id, shared->last.id) *
+        (double)stretch->collector_lines / (double)(stretch->last_line - stretch->first_line + 1);
     cursor_seek(cursor, part, HEAD_LINE);
     if (cursor->row.id == shared->first.id &&
         (!gclog_known(part->previous_id) || part->after_gap || part->has_head))
@@ -94,8 +99,8 @@ static gclog_status splice(struct ingest *ingest, const struct overlapping_log *
     start.line += further;
     int64_t before_id = end.line > ending->stretch.first_line ? ending->id : ending->previous_id;
     end.clock_ns = start.clock_ns;
-    TRY(remove_lines(ingest, end, end_of(earlier), error));
-    TRY(remove_lines(ingest, start_of(later), start, error));
+    TRY(remove_lines(ingest, OF_COPIES, end, end_of(earlier), error));
+    TRY(remove_lines(ingest, OF_COPIES, start_of(later), start, error));
     struct part *before = catalog_part(catalog, before_id),
                 *after = catalog_part(catalog, start.part_id);
     if (before && !before->dropped && !before->next_id && !after->dropped)
@@ -107,9 +112,9 @@ static gclog_status merge_copies(struct ingest *ingest, const struct overlapping
                                  const struct overlapping_log *later, gclog_error *error)
 {
     if (!goes_further(&ingest->catalog, later, earlier))
-        return remove_lines(ingest, start_of(later), end_of(later), error);
+        return remove_lines(ingest, OF_COPIES, start_of(later), end_of(later), error);
     if (earlier->lead == later->lead && earlier->lead != EARLIER_COLLECTIONS)
-        return remove_lines(ingest, start_of(earlier), end_of(earlier), error);
+        return remove_lines(ingest, OF_COPIES, start_of(earlier), end_of(earlier), error);
     return splice(ingest, earlier, later, error);
 }
 
@@ -120,11 +125,20 @@ static gclog_status give_way(struct ingest *ingest, const struct overlapping_log
     const struct shared_range *shared = &brief->shared;
     bool starts_sooner = brief->lead == EARLIER_COLLECTIONS ||
                          (brief->lead == THE_LAUNCH && detailed->lead < THE_LAUNCH);
-    struct cut_point to = before_row(shared->next.id ? &shared->next : &shared->last);
-    to.part_id = part_of_row(shared->last.id);
-    to.line = line_of_row(shared->last.id) + 1;
-    return remove_lines(ingest, starts_sooner ? before_row(&shared->first) : start_of(brief), to,
-                        error);
+    struct cut_point from = before_row(&shared->first), to = before_row(&shared->last);
+    from.clock_ns = shared->first.end_ns;
+    to.clock_ns = shared->last.end_ns;
+    to.gc_id = shared->next.id ? shared->next.gc_id : to.gc_id;
+    to.line++;
+    return remove_lines(ingest, OF_OUTPUTS, starts_sooner ? from : start_of(brief), to, error);
+}
+
+/* By the figures of the shared collections, or else by the collector's lines among them. */
+static bool is_more_detailed(const struct overlapping_log *a, const struct overlapping_log *b)
+{
+    if (a->shared.detail != b->shared.detail)
+        return a->shared.detail > b->shared.detail;
+    return a->collector_lines > b->collector_lines * 1.5;
 }
 
 struct overlap_pass {
@@ -154,7 +168,8 @@ static gclog_status resolve(struct overlap_pass *pass, enum aligned_by by,
         cursor_advance(&cursors[0]);
     if (cursors[0].row.id != row || !cursor_seek(&cursors[1], parts[1], HEAD_LINE))
         return GCLOG_OK;
-    struct alignment alignment = align_collections(cursors);
+    struct alignment alignment =
+        align_collections(cursors, process_of(catalog, parts[0]) == process_of(catalog, parts[1]));
     if (alignment.count == 0 || leads_to(catalog, parts[0], parts[1]) ||
         leads_to(catalog, parts[1], parts[0]))
         return GCLOG_OK;
@@ -177,9 +192,8 @@ static gclog_status resolve(struct overlap_pass *pass, enum aligned_by by,
     const struct overlapping_log *earlier = &logs[first], *later = &logs[!first];
     if (kind == OF_COPIES)
         return merge_copies(pass->ingest, earlier, later, error);
-    return later->shared.detail > earlier->shared.detail
-               ? give_way(pass->ingest, earlier, later, error)
-               : give_way(pass->ingest, later, earlier, error);
+    return is_more_detailed(later, earlier) ? give_way(pass->ingest, earlier, later, error)
+                                            : give_way(pass->ingest, later, earlier, error);
 }
 
 static gclog_status resolve_all(struct overlap_pass *pass, enum aligned_by by, gclog_error *error)
@@ -199,7 +213,7 @@ gclog_status remove_overlaps(unsigned *found, struct ingest *ingest, enum overla
                              gclog_error *error)
 {
     struct overlap_pass pass = {ingest, kind};
-    gclog_status status = titles_save(ingest->recorder.titles, ingest->db, error);
+    gclog_status status = GCLOG_OK;
     for (enum aligned_by by = 0; status == GCLOG_OK && by < ALIGNMENTS; by++)
         status = resolve_all(&pass, by, error);
     for (size_t i = 0; i < 2 * (size_t)ALIGNMENTS; i++)

@@ -1,5 +1,6 @@
 #include "store/runs/same_process.h"
 
+#include "base/hash.h"
 #include "store/runs/part_index.h"
 
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 
 static const int64_t CLOCK_STEP_MS = 2000; /* What NTP may do to the date between two files. */
 static const int64_t DRIFT_DIVISOR = 5000; /* And 200 parts in a million over a gap. */
+static const int64_t HIGHEST_CONTAINER_PID = 1000; /* Pods of one image have the same small one. */
 
 struct part *process_of(const struct catalog *catalog, const struct part *part)
 {
@@ -20,12 +22,23 @@ struct part *process_of(const struct catalog *catalog, const struct part *part)
     return at;
 }
 
+void add_facts(struct process_facts *facts, const struct process_facts *more)
+{
+    facts->source_hash = facts->source_hash ? facts->source_hash : more->source_hash;
+    if (!more->collects)
+        return;
+    facts->first_ns = facts->collects ? min_i64(facts->first_ns, more->first_ns) : more->first_ns;
+    facts->last_ns = facts->collects ? max_i64(facts->last_ns, more->last_ns) : more->last_ns;
+    facts->collects = true;
+}
+
 void join_processes(const struct catalog *catalog, const struct part *a, const struct part *b)
 {
     struct part *first = process_of(catalog, a), *second = process_of(catalog, b);
     if (first == second)
         return;
     second->same_process_as = first->id;
+    add_facts(&first->process, &second->process);
     /* So that the run keeps its id even if the part that had it is dropped. */
     if (second->run_id > 0 && (first->run_id <= 0 || second->run_id < first->run_id)) {
         first->run_id = second->run_id;
@@ -40,11 +53,43 @@ void cut_link(const struct catalog *catalog, struct part *part)
     unlink_part(catalog, part);
 }
 
-void join_chains(const struct catalog *catalog)
+void join_sequels(const struct catalog *catalog)
 {
     EACH_PART (part, catalog) {
-        if (part->next_id)
-            join_processes(catalog, part, catalog_part(catalog, part->next_id));
+        if (sequel_of(catalog, part))
+            join_processes(catalog, part, sequel_of(catalog, part));
+    }
+}
+
+void confirm_link(const struct catalog *catalog, struct part *part)
+{
+    const struct part *previous = catalog_part(catalog, part->previous_id);
+    if (!previous || process_of(catalog, previous) == process_of(catalog, part))
+        return;
+    const struct process_facts *a = &process_of(catalog, previous)->process;
+    const struct process_facts *b = &process_of(catalog, part)->process;
+    bool at_once =
+        a->collects && b->collects && known_difference(a->last_ns, b->first_ns) > NS_PER_S;
+    if (at_once || !may_be_one_jvm(catalog, previous, part))
+        unlink_part(catalog, part);
+    else
+        join_processes(catalog, previous, part);
+}
+
+/* Parts that only a link holds in the run are left out, since the link may be cut. */
+static void recall_run(const struct catalog *catalog, const struct part_index *by_run,
+                       struct index_range run)
+{
+    int64_t source_hash = 0;
+    for (size_t i = run.first; i < run.end && !source_hash; i++)
+        source_hash = catalog_part(catalog, by_run->entries[i].part_id)->process.source_hash;
+    const struct part *first = NULL;
+    for (size_t i = run.first; i < run.end; i++) {
+        struct part *part = catalog_part(catalog, by_run->entries[i].part_id);
+        part->process.source_hash =
+            part->process.source_hash ? part->process.source_hash : source_hash;
+        if (!part->held_by_link)
+            join_processes(catalog, first = first ? first : part, part);
     }
 }
 
@@ -53,14 +98,16 @@ gclog_status recall_processes(struct catalog *catalog, gclog_error *error)
     struct part_index by_run = {0};
     gclog_status status = GCLOG_OK;
     EACH_PART (part, catalog) {
-        if (status == GCLOG_OK && part->run_id && !part->held_by_link)
+        const char *source = part->stretch.jvm.source;
+        part->process.source_hash = source[0] ? hash_bytes(EMPTY_HASH, source, strlen(source)) : 0;
+        if (status == GCLOG_OK && part->run_id)
             status = index_add(&by_run, (struct index_entry){{part->run_id}, part->id}, error);
     }
     index_sort(&by_run);
-    for (size_t i = 1; i < by_run.count; i++)
-        if (by_run.entries[i].keys[0] == by_run.entries[i - 1].keys[0])
-            join_processes(catalog, catalog_part(catalog, by_run.entries[i - 1].part_id),
-                           catalog_part(catalog, by_run.entries[i].part_id));
+    for (struct index_range run = {0}; run.end < by_run.count;) {
+        run = index_find(&by_run, by_run.entries[run.end].keys, 1);
+        recall_run(catalog, &by_run, run);
+    }
     free(by_run.entries);
     return status;
 }
@@ -89,19 +136,38 @@ static bool origins_agree(const struct stretch *earlier, const struct stretch *l
     return later->first_origin_ms >= low_ms && later->first_origin_ms <= high_ms;
 }
 
-static bool names_agree(const char *a, const char *b)
+static bool sources_agree(const struct catalog *catalog, const struct part *a, const struct part *b)
 {
-    return !a[0] || !b[0] || strcmp(a, b) == 0;
+    int64_t first = process_of(catalog, a)->process.source_hash,
+            second = process_of(catalog, b)->process.source_hash;
+    return !first || !second || first == second;
 }
 
 bool may_be_one_jvm(const struct catalog *catalog, const struct part *earlier,
                     const struct part *later)
 {
-    (void)catalog;
     const gclog_jvm *a = &earlier->stretch.jvm, *b = &later->stretch.jvm;
     return a->format == b->format && collectors_agree(a->collector, b->collector) &&
            clocks_agree(a->clock, b->clock) && !known_to_differ(a->pid, b->pid) &&
            !known_to_differ(a->heap_max_bytes, b->heap_max_bytes) &&
            !known_to_differ(a->jdk, b->jdk) && origins_agree(&earlier->stretch, &later->stretch) &&
-           names_agree(a->host, b->host);
+           (!a->host[0] || !b->host[0] || strcmp(a->host, b->host) == 0) &&
+           sources_agree(catalog, earlier, later);
+}
+
+bool have_same_launch(const struct stretch *earlier, const struct stretch *later)
+{
+    int64_t apart_ms = known_difference(earlier->last_origin_ms, later->first_origin_ms);
+    return earlier->jvm.clock != GCLOG_CLOCK_WALL && gclog_known(apart_ms) &&
+           llabs(apart_ms) <= SAME_LAUNCH_MS;
+}
+
+bool have_same_pid(const struct stretch *a, const struct stretch *b)
+{
+    return a->jvm.pid > HIGHEST_CONTAINER_PID && a->jvm.pid == b->jvm.pid;
+}
+
+bool are_one_family(const struct catalog *catalog, const struct part *a, const struct part *b)
+{
+    return catalog_file(catalog, a->file_id)->family == catalog_file(catalog, b->file_id)->family;
 }

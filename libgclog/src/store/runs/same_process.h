@@ -12,11 +12,25 @@ struct part *process_of(const struct catalog *catalog, const struct part *part);
 void join_processes(const struct catalog *catalog, const struct part *a, const struct part *b);
 /* Cuts the link before a part, which may be NULL, and keeps the two in one process. */
 void cut_link(const struct catalog *catalog, struct part *part);
-/* Joins each part with the one that it follows, once the links are no longer in doubt. */
-void join_chains(const struct catalog *catalog);
+/* Joins each part with the one that follows it without a gap, once such links are no longer in
+ * doubt. */
+void join_sequels(const struct catalog *catalog);
+/*
+ * The same for the link before a part, which is weaker if it crosses a gap. It is cut instead if
+ * the two sides have come to cover the same time without sharing their collections.
+ */
+void confirm_link(const struct catalog *catalog, struct part *part);
 
-/* Whether nothing that the two parts say rules out that one JVM wrote both. */
+void add_facts(struct process_facts *facts, const struct process_facts *more);
+
+/* Whether nothing that the two parts or their processes say rules out that one JVM wrote both. */
 bool may_be_one_jvm(const struct catalog *catalog, const struct part *earlier,
                     const struct part *later);
+
+/* What speaks for it. The launch is the date less the uptime. */
+#define SAME_LAUNCH_MS INT64_C(20)
+bool have_same_launch(const struct stretch *earlier, const struct stretch *later);
+bool have_same_pid(const struct stretch *a, const struct stretch *b);
+bool are_one_family(const struct catalog *catalog, const struct part *a, const struct part *b);
 
 #endif

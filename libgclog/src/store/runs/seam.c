@@ -182,7 +182,8 @@ static gclog_status parse_text(struct seam *seam, const struct part *first, gclo
     if (status == GCLOG_OK)
         status = gclog_parser_finish(seam->parser, error);
     TRY(ingest_outcome(ingest, status, error));
-    return recorder_drain(&ingest->recorder, error);
+    TRY(recorder_drain(&ingest->recorder, error));
+    return titles_save(ingest->recorder.titles, ingest->db, error);
 }
 
 /* The part after `part` in a seam that has come as far as it, or NULL. */

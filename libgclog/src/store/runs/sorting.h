@@ -18,10 +18,7 @@ gclog_status remove_overlaps(unsigned *found, struct ingest *ingest, enum overla
                              gclog_error *error);
 
 /* chain.c: links parts that follow each other. */
-gclog_status chain_parts(struct catalog *catalog, gclog_error *error);
-/* Whether some of the log is missing between two parts of one run. */
-bool is_gap_between(const struct catalog *catalog, const struct part *earlier,
-                    const struct part *later);
+gclog_status chain_parts(struct ingest *ingest, gclog_error *error);
 
 /* seam.c: parses the text around each new link again. */
 gclog_status mend_seams(struct ingest *ingest, gclog_error *error);
@@ -35,6 +32,12 @@ struct text_overlap {
 /* `text` holds the tail, and from `head_start` on the head. */
 struct text_overlap overlap_of_edges(const struct edge *text, size_t head_start,
                                      const struct part *earlier, const struct part *later);
+
+/* side_logs.c: finds the process of each log without collections, and sets it beside that one's. */
+gclog_status place_side_logs(struct ingest *ingest, gclog_error *error);
+
+/* repeated_events.c: of the other events that two chains of one process have, keeps one. */
+gclog_status remove_repeated_events(struct ingest *ingest, gclog_error *error);
 
 /* numbering.c: gives every part its run and position, and rewrites the runs that have changed. */
 gclog_status number_runs(struct ingest *ingest, gclog_error *error);

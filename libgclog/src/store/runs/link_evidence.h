@@ -1,0 +1,36 @@
+/* Whether one part follows another, and how closely. */
+#ifndef STORE_RUNS_LINK_EVIDENCE_H
+#define STORE_RUNS_LINK_EVIDENCE_H
+
+#include "store/runs/catalog.h"
+
+/* Orders files so short that they share a stamp: by when they were written, and then as given. */
+struct file_place {
+    int64_t keys[4];
+};
+
+struct link_candidate {
+    struct part *earlier;
+    struct part *later;
+    bool gap;
+    bool loose; /* The ids jump or step back, or a long silence lies between. */
+    bool same_family;
+    bool rests_on_gc_id; /* Only a collection with lines on both sides speaks for it. */
+    int64_t distance;    /* In time, or in ids without a clock. */
+    struct file_place earlier_place;
+    struct file_place later_place;
+};
+
+/* Fills in the rest of a link. False if its parts are in another order, or not shown to be one
+ * JVM's. */
+bool weigh_link(const struct catalog *catalog, struct link_candidate *link);
+/* For qsort(): the likeliest first. */
+int compare_links(const void *first, const void *second);
+
+/* Whether some of the log is missing between two parts of one run. */
+bool is_gap_between(const struct catalog *catalog, const struct part *earlier,
+                    const struct part *later);
+/* A silence that is longer than this, in a log without GC ids, is a gap. */
+int64_t longest_likely_silence_ns(const struct stretch *stretch);
+
+#endif
