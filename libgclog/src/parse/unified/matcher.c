@@ -46,8 +46,9 @@ struct rule_candidate {
     unsigned char group_of[FIELDS];
 };
 
-/* What the first matching rule made of a shape, so that its pattern need not run again. */
+/* What the next matching rule made of a shape, so that its pattern need not run again. */
 struct memo {
+    const struct rule_candidate *after; /* The rule that had passed the message on, if any. */
     struct rule_candidate *candidate;
     unsigned required;
     unsigned excluded;
@@ -192,12 +193,15 @@ bool matcher_search(struct matcher *matcher, struct rule_search *search, struct 
 
 bool matcher_next(struct matcher *matcher, struct rule_search *search, struct match *match)
 {
-    if (search->after || !has_shape(search->message))
+    if (!has_shape(search->message))
         return matcher_search(matcher, search, match);
     struct shape shape;
-    struct memo *memo = &matcher->memos[shape_read(&shape, search->message) >> (64 - MEMO_BITS)];
-    if (memo->required == search->required && memo->excluded == search->excluded &&
-        same_shape(&shape, &memo->shape)) {
+    const struct rule_candidate *after = search->after;
+    size_t slot = shape_read(&shape, search->message) >> (64 - MEMO_BITS);
+    slot += after ? 1 + (size_t)(after - matcher->candidates) : 0;
+    struct memo *memo = &matcher->memos[slot % COUNT_OF(matcher->memos)];
+    if (memo->after == after && memo->required == search->required &&
+        memo->excluded == search->excluded && same_shape(&shape, &memo->shape)) {
         struct rule_candidate *candidate = search->after = memo->candidate;
         *match = (struct match){candidate->rule, search->message, memo->offsets,
                                 candidate->group_of, memo->groups};
@@ -206,6 +210,7 @@ bool matcher_next(struct matcher *matcher, struct rule_search *search, struct ma
     if (!matcher_search(matcher, search, match))
         return false;
     if (match->rule->pattern) {
+        memo->after = after;
         memo->candidate = search->after;
         memo->required = search->required;
         memo->excluded = search->excluded;

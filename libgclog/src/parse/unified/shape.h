@@ -11,11 +11,12 @@ typedef unsigned char chunk __attribute__((vector_size(16)));
 typedef uint64_t chunk_halves __attribute__((vector_size(16)));
 
 enum {
-    SHORTEST_SHAPE = sizeof(chunk),
+    SHORTEST_SHAPE = sizeof(uint64_t),
     LONGEST_SHAPE = 13 * sizeof(chunk)
 };
 
-/* The last chunk ends with the message, and so may overlap the one before it. */
+/* The last chunk ends with the message, and so may overlap the one before it. So may the halves of
+ * a short message's only chunk. */
 struct shape {
     size_t length;
     chunk chunks[LONGEST_SHAPE / sizeof(chunk)];
@@ -31,7 +32,7 @@ static inline size_t chunk_count(const struct shape *shape)
     return (shape->length + sizeof(chunk) - 1) / sizeof(chunk);
 }
 
-static inline chunk without_digits(const char *text)
+static inline chunk without_digits(const void *text)
 {
     chunk bytes;
     memcpy(&bytes, text, sizeof bytes);
@@ -49,7 +50,14 @@ static inline uint64_t shape_read(struct shape *shape, struct decorator_span mes
         shape->chunks[i] = without_digits(message.text + i * sizeof(chunk));
         sum = sum + sum + (chunk_halves)shape->chunks[i];
     }
-    shape->chunks[last] = without_digits(message.text + message.length - sizeof(chunk));
+    if (message.length >= sizeof(chunk)) {
+        shape->chunks[last] = without_digits(message.text + message.length - sizeof(chunk));
+    } else {
+        uint64_t first, second;
+        memcpy(&first, message.text, sizeof first);
+        memcpy(&second, message.text + message.length - sizeof second, sizeof second);
+        shape->chunks[last] = without_digits(&(chunk_halves){first, second});
+    }
     sum = sum + sum + (chunk_halves)shape->chunks[last];
     return (sum[0] ^ (sum[1] >> 29 | sum[1] << 35)) * UINT64_C(0x9e3779b97f4a7c15);
 }
