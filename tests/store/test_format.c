@@ -36,16 +36,18 @@ static void assert_same_answer(const char *input, const char *other, const char 
     free(expected);
 }
 
-/* Format 1 did not keep the workers. */
+/* Format 1 did not keep the workers, and counted their lines as ignored. */
 static void assert_is_the_log(void)
 {
     assert_same_answer("gc.db", "gc.log",
                        "SELECT key, collector, format FROM runs; SELECT * FROM phases;"
                        "SELECT id, name, duration_ms, old_after_bytes, real_s FROM pauses;"
                        "SELECT * FROM settings; SELECT * FROM promotion");
-    assert_tells("gclog promotion --format json gc.db >a && gclog promotion --format json gc.log >b"
-                 " && cmp a b && gclog pauses gc.db | grep 'Evacuate Collection Set'",
-                 0, "Evacuate");
+    assert_tells(
+        "report() { gclog $1 --format json $2 | grep -v ignored_lines; };"
+        "for topic in promotion pauses; do report $topic gc.db >a; report $topic gc.log >b;"
+        " cmp a b || exit 1; done; cat a",
+        0, "Evacuate Collection Set");
 }
 
 static void a_reader_sees_format_1_whole_and_leaves_the_file_alone(void **state)

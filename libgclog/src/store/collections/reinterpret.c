@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* It is stored as it lies in memory. Another version's, or another machine's, has another hash. */
+/* It is stored as it lies in memory. That of another version, or byte order, has another hash. */
 struct checkpoint {
     int64_t jvm_hash;
     struct interpreter_memory memory;
@@ -24,13 +24,12 @@ enum query {
 };
 
 static const char *const query_texts[QUERIES] = {
-    [PARTS_OF_RUN] = "SELECT p.id, after_gap AND NOT beside, first_line, last_line FROM run_rows r"
+    [PARTS_OF_RUN] = "SELECT p.id, after_gap, first_line, last_line, beside FROM run_rows r"
                      " CROSS JOIN parts p ON run_id = r.id"
                      " WHERE r.id = ?1 AND interpreted_by IS NOT %Q ORDER BY position",
     [NEXT_CHANGE] =
         "SELECT min(first_line) FROM changed_lines WHERE part_id = ?1 AND last_line >= ?2",
-    [LAST_CHECKPOINT] = "SELECT id, bytes FROM checkpoint_rows WHERE id BETWEEN ?1 AND ?2"
-                        " ORDER BY id DESC LIMIT 1",
+    [LAST_CHECKPOINT] = "SELECT max(id), bytes FROM checkpoint_rows WHERE id BETWEEN ?1 AND ?2",
     [DROP_COLLECTIONS] = "DELETE FROM collection_rows WHERE id >= ?1 AND id < ?2",
     [DROP_CHECKPOINTS] = "DELETE FROM checkpoint_rows WHERE id > ?1 AND id < ?2",
     [SAVE_CHECKPOINT] = "INSERT OR REPLACE INTO checkpoint_rows VALUES (?1, ?2)",
@@ -43,6 +42,7 @@ struct reinterpretation {
     struct interpreter interpreter;
     int64_t jvm_hash;
     int64_t part_id;
+    unsigned wanted; /* Of that part's events. */
 };
 
 /* Whether the query gave a row. done() ends it, and tells if it failed. */
@@ -85,7 +85,7 @@ static gclog_status load_checkpoint(struct checkpoint *checkpoint, int64_t *line
     if (ask(work, LAST_CHECKPOINT, row_id(work->part_id, *line),
             row_id(work->part_id, last_line)) &&
         sqlite3_column_bytes(row, 1) == sizeof *checkpoint) {
-        *line = line_of_row(column_integer(row, 0));
+        *line = line_of_row(sqlite3_column_int64(row, 0));
         memcpy(checkpoint, sqlite3_column_blob(row, 1), sizeof *checkpoint);
     }
     return done(work, LAST_CHECKPOINT, error);
@@ -127,23 +127,26 @@ static gclog_status interpret_block(struct reinterpretation *work, int64_t line,
     }
     TRY(save_checkpoint(work, line, error));
     struct line_range lines = {work->part_id, line, end_line};
-    unsigned wanted = work->interpreter.traits.read_other
-                          ? INTERPRETED_EVENTS
-                          : GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT(GCLOG_EVENT_GAP);
-    return replay_heap_sizes(work->db, lines, work->interpreter.jvm, wanted, take_event, work,
+    return replay_heap_sizes(work->db, lines, work->interpreter.jvm, work->wanted, take_event, work,
                              error);
 }
 
 static gclog_status interpret_part(struct reinterpretation *work, sqlite3_stmt *part,
                                    gclog_error *error)
 {
-    work->part_id = column_integer(part, 0);
-    if (sqlite3_column_int(part, 1)) {
+    work->part_id = sqlite3_column_int64(part, 0);
+    work->wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT(GCLOG_EVENT_GAP);
+    if (work->interpreter.traits.read_other)
+        work->wanted = INTERPRETED_EVENTS;
+    /* A part that lies beside the GC log has no collections, and its gaps are not theirs. */
+    if (sqlite3_column_int(part, 4)) {
+        work->wanted = 0;
+    } else if (sqlite3_column_int(part, 1)) {
         gclog_event gap;
         gclog_event_init(&gap, GCLOG_EVENT_GAP);
         TRY(take_event(work, 0, &gap, error));
     }
-    int64_t first_line = column_integer(part, 2), last_line = column_integer(part, 3);
+    int64_t first_line = sqlite3_column_int64(part, 2), last_line = sqlite3_column_int64(part, 3);
     for (int64_t line = HEAD_LINE, end_line; line < TAIL_LINE; line = end_line) {
         TRY(skip_unchanged(&line, work, error));
         if (line == TAIL_LINE)
@@ -162,8 +165,10 @@ static int64_t hash_of_jvm(const gclog_jvm *jvm)
     const int64_t facts[] = {
         jvm->collector,        jvm->format,         jvm->generational, jvm->jdk,
         jvm->starts_at_launch, jvm->heap_max_bytes, jvm->region_bytes, jvm->inferred_region_bytes};
-    return hash_bytes(hash_bytes(EMPTY_HASH, gclog_version(), strlen(gclog_version())), facts,
-                      sizeof facts);
+    int64_t hash = hash_bytes(EMPTY_HASH, gclog_version(), strlen(gclog_version()));
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        hash = hash_integer(hash, facts[i]);
+    return hash;
 }
 
 static gclog_status interpret_run(struct reinterpretation *work, const gclog_run *run,

@@ -2,10 +2,12 @@
 
 /* clang-format off */
 #define AT(field) offsetof(gclog_event, field)
-#define FIELD(type, name) {#name, AT(type.name)}
+#define IN(type, member) (AT(type) + offsetof(gclog_##type, member))
+#define IN_POOL(type, pool, member) (IN(type, pool) + offsetof(gclog_pool, member))
+#define FIELD(type, name) {#name, IN(type, name)}
 #define WHEN {"id"}, {"title"}, {"gc_id", AT(gc_id)}, {"clock_ns", AT(clock_ns)}, {"epoch_ms", AT(epoch_ms)}
-#define USED(type, pool, whole) {#pool "_before", AT(type.pool.before), whole}, {#pool "_after", AT(type.pool.after), whole}
-#define POOL(type, pool, whole) USED(type, pool, whole), {#pool "_capacity", AT(type.pool.capacity)}
+#define USED(type, pool, whole) {#pool "_before", IN_POOL(type, pool, before), whole}, {#pool "_after", IN_POOL(type, pool, after), whole}
+#define POOL(type, pool, whole) USED(type, pool, whole), {#pool "_capacity", IN_POOL(type, pool, capacity)}
 /* clang-format on */
 
 /* The bits of used_columns are in the order of these lists, which is thus part of the format. */
