@@ -80,7 +80,8 @@ static void an_upgrade_ends_with_the_tables_of_a_new_database(void **state)
     assert_same_answer("gc.db", "new.db",
                        "SELECT type, name FROM sqlite_schema ORDER BY name;"
                        "SELECT t.name, c.name, c.type, c.pk, c.\"notnull\""
-                       " FROM sqlite_schema t, pragma_table_info(t.name) c ORDER BY 1, 2");
+                       " FROM sqlite_schema t, pragma_table_info(t.name) c"
+                       " WHERE c.name <> 'unified' ORDER BY 1, 2");
 }
 
 static void what_the_user_added_survives(void **state)

@@ -10,7 +10,8 @@ enum {
 
 /*
  * An empty file gets `schema`. An older database takes the steps from its own format on, and ends
- * with the same tables. A released step never changes. The views are made after either.
+ * with the same tables, but for columns that are no longer used. A released step never changes. The
+ * views are made after either.
  */
 struct format {
     const char *schema;

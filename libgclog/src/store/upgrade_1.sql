@@ -18,6 +18,7 @@ DROP VIEW IF EXISTS class_histograms;
 DROP VIEW IF EXISTS unrecognized_lines;
 DROP VIEW IF EXISTS promotion;
 
+-- `unified` stays behind, unused: SQLite drops no column while a user's view names one that is gone.
 ALTER TABLE parts ADD COLUMN format TEXT;
 ALTER TABLE parts ADD COLUMN source TEXT;
 ALTER TABLE parts ADD COLUMN beside INTEGER NOT NULL DEFAULT 0;
@@ -25,11 +26,6 @@ UPDATE parts SET format = iif(unified, 'unified', 'legacy');
 ALTER TABLE run_rows ADD COLUMN format TEXT;
 ALTER TABLE run_rows ADD COLUMN source TEXT;
 UPDATE run_rows SET format = iif(unified, 'unified', 'legacy');
--- Otherwise SQLite drops no column while a user's view names one of those that are gone for now.
-PRAGMA writable_schema = ON;
-ALTER TABLE parts DROP COLUMN unified;
-ALTER TABLE run_rows DROP COLUMN unified;
-PRAGMA writable_schema = OFF;
 
 ALTER TABLE titles ADD COLUMN utc_offset_s INTEGER;
 
