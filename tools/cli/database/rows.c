@@ -81,13 +81,13 @@ struct table_column {
     bool numeric;
 };
 
-struct table {
+struct text_rows {
     FILE *out;
     size_t count;
     struct table_column *columns;
 };
 
-static void put_cell(const struct table *table, size_t index, const char *text)
+static void put_cell(const struct text_rows *table, size_t index, const char *text)
 {
     const struct table_column *column = &table->columns[index];
     bool last = index + 1 == table->count;
@@ -103,7 +103,7 @@ static const char *shown(sqlite3_value *value)
     return sqlite3_value_type(value) == SQLITE_NULL ? "NULL" : text_of(value);
 }
 
-static void put_heading(const struct table *table, sqlite3_stmt *query)
+static void put_heading(const struct text_rows *table, sqlite3_stmt *query)
 {
     for (size_t i = 0; i < table->count; i++)
         put_cell(table, i, sqlite3_column_name(query, (int)i));
@@ -120,7 +120,7 @@ static void widen(struct table_column *column, const char *text)
     column->width = width > column->width ? width : column->width;
 }
 
-static bool fill_table(struct table *table, sqlite3_stmt *query, sqlite3_value **held)
+static bool fill_table(struct text_rows *table, sqlite3_stmt *query, sqlite3_value **held)
 {
     size_t count = table->count, cells = 0;
     bool complete = true;
@@ -152,7 +152,7 @@ static bool write_table(FILE *out, sqlite3_stmt *query)
     size_t count = (size_t)sqlite3_column_count(query);
     if (count == 0)
         return true;
-    struct table table = {out, count, calloc(count, sizeof *table.columns)};
+    struct text_rows table = {out, count, calloc(count, sizeof *table.columns)};
     sqlite3_value **held = calloc(MEASURED_ROWS * count, sizeof(sqlite3_value *));
     bool written = table.columns && held && fill_table(&table, query, held);
     free(held);
