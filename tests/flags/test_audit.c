@@ -55,6 +55,8 @@ static void judges_each_flag(void **state)
         {"-Djava.security.manager=allow -Djava.security.manager=disallow", "refused ok"},
         {"--jdk 11 -XX:+UseShenandoahGC -XX:UseSVE=0 --add-modules java.xml.bind",
          "null null null"},
+        {"-XX:OnStackReplacePercentage=140 -XX:ZCollectionIntervalMinor=-1.0 -XX:-PrintGC",
+         "ok ok ok"},
         {"java -Xms1g -jar app.jar -Xmx1g", "ok ignored"},
         {"\u2013Xmx1g", "refused"},
     };
@@ -104,6 +106,7 @@ static void finds_conflicts(void **state)
         {"-Xmx1g -XX:MaxHeapSize=1024m", ""},
         {"-Xmx1g -XX:MaxRAMPercentage=75", "overridden"},
         {"-XX:+UseParallelGC -XX:G1ReservePercent=20", "other-collector"},
+        {"-XX:GCPauseIntervalMillis=300", "no-pause-goal"},
         {"-Xmn1g", "fixed-young"},
         {"-Xmx32g", "wide-references"},
         {"-Xmx32g -XX:+UseZGC", ""},
@@ -231,6 +234,17 @@ static void survives_any_text(void **state)
     assert_true(reports > 100);
 }
 
+static void the_manual_shows_what_is_printed(void **state)
+{
+    char *manual = read_file(SOURCE_DIR "/docs/flags.md", NULL);
+    char *shown = strstr(manual, "$ gclog") + strlen("$ ");
+    *strstr(shown, "```") = '\0';
+    struct outcome outcome = shell("%s", strsep(&shown, "\n"));
+    assert_string_equal(outcome.out, shown);
+    outcome_free(&outcome);
+    free(manual);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -245,6 +259,7 @@ int main(void)
         scratch_test(blames_a_flag_only_with_its_symptom),
         scratch_test(refuses_what_it_cannot_audit),
         scratch_test(survives_any_text),
+        scratch_test(the_manual_shows_what_is_printed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,6 +79,11 @@ static void check_sizes(struct flag_review *review, gclog_collector collector)
     check_order(review, "MetaspaceSize", "MaxMetaspaceSize", INFO);
     if (collector != GCLOG_G1)
         return;
+    const struct given_flag *interval = in_effect(review, "GCPauseIntervalMillis");
+    if (interval && !in_effect(review, "MaxGCPauseMillis"))
+        conflict(review, (struct flag_problem){"no-pause-goal", CRITICAL, interval, NULL,
+                                               phrase("G1 takes it only with a pause goal."),
+                                               "Add -XX:MaxGCPauseMillis, or remove it."});
     check_order(review, "G1NewSizePercent", "G1MaxNewSizePercent", CRITICAL);
     check_order(review, "ConcGCThreads", "ParallelGCThreads",
                 review->jdk <= LAST_JDK_WITH_BOUNDED_MARKERS ? CRITICAL : INFO);

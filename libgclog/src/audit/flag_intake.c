@@ -89,7 +89,7 @@ static bool is_surely_flag(const char *word)
 {
     const char *name = word + dash_length(word);
     return ((*name == 'X' || *name == 'D') && name[1]) ||
-           (strlen(word) >= SHORTEST_SURE_OPTION && some_jdk_takes(word));
+           (strlen(word) >= SHORTEST_SURE_OPTION && is_launcher_option(word));
 }
 
 static gclog_status take_flag(struct flag_intake *intake, const char *word)
@@ -103,7 +103,8 @@ static gclog_status take_flag(struct flag_intake *intake, const char *word)
     bool expected = intake->among_flags && (option || !intake->after_text);
     if (!*name || (!expected && !is_surely_flag(word)) || strcmp(word, "-version") == 0)
         return GCLOG_OK;
-    intake->after_text = *name == 'D' || has_prefix(name, "XX:On");
+    intake->after_text = *name == 'D' || has_prefix(name, "XX:OnError=") ||
+                         has_prefix(name, "XX:OnOutOfMemoryError=");
     intake->waiting = option;
     return option ? GCLOG_OK : audit_add_flag(intake->audit, word, &intake->place, intake->error);
 }

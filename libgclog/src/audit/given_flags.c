@@ -39,22 +39,14 @@ size_t dash_length(const char *word)
     return 0;
 }
 
-bool some_jdk_takes(const char *word)
-{
-    struct jvm_flag flag = flag_read(word);
-    for (int64_t jdk = LAST_TABLED_JDK; jdk >= FIRST_TABLED_JDK; jdk--)
-        if (flag_facts_of(&flag, jdk).status != FLAG_REFUSED)
-            return true;
-    return false;
-}
-
 /* Properties, agents and commands carry passwords, and so may an option that we do not know. */
 static size_t showable_length(const char *word)
 {
-    static const char *const private_values[] = {"-D",    "-javaagent", "-agent",
-                                                 "-Xrun", "-XX:On",     "--class-path"};
+    static const char *const private_values[] = {
+        "-D",          "-javaagent", "-agent", "-Xrun", "-XX:OnError=", "-XX:OnOutOfMemoryError=",
+        "--class-path"};
     struct jvm_flag flag = flag_read(word);
-    bool hide = flag.form == FLAG_OTHER && !some_jdk_takes(word);
+    bool hide = flag.form == FLAG_OTHER && !is_launcher_option(word);
     for (size_t i = 0; i < COUNT_OF(private_values); i++)
         hide |= has_prefix(word, private_values[i]);
     const char *equals = strchr(word, '=');

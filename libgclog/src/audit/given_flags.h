@@ -41,8 +41,6 @@ void audit_truncate(gclog_audit *audit, size_t count);
 
 /* The length of the dash that a word begins with, also one that a word processor made; or 0. */
 size_t dash_length(const char *word);
-/* Whether any JDK takes an option by that name. */
-bool some_jdk_takes(const char *word);
 
 static inline const struct flag_facts *facts_in(const struct given_flag *flag, int64_t jdk)
 {

@@ -39,7 +39,7 @@ static void explain_absence(struct judged_flag *flag, int64_t jdk)
 {
     for (int64_t earlier = jdk - 1; earlier >= FIRST_TABLED_JDK; earlier--) {
         if (facts_in(flag->given, earlier)->status <= FLAG_IGNORED) {
-            flag->reason = phrase("JDK %" PRId64 " is the last known to take it.", earlier);
+            flag->reason = phrase("JDK %" PRId64 " is the last known to start with it.", earlier);
             return;
         }
     }
@@ -261,6 +261,10 @@ static void judge_by_table(struct judged_flag *flag, const struct flag_context *
     } else if (flag->status == FLAG_UNKNOWN) {
         flag->reason = phrase("It changed near this JDK, which gclog has no record of.");
     } else {
+        /* The JVM warns of these two only if they are on. */
+        if (given->read.form == FLAG_TURNED_OFF &&
+            flag_matches(&given->read, "PrintGC PrintGCDetails"))
+            flag->status = FLAG_OK;
         if (flag->status == FLAG_DEPRECATED)
             flag->reason = phrase("It still works, with a warning.");
         if (given->read.form == FLAG_OTHER)

@@ -139,10 +139,13 @@ bool flag_fraction(const struct jvm_flag *flag, double *number)
 {
     gclog_figure value;
     int64_t billionths;
-    if (!copy_value(&value, flag) || value.text[strspn(value.text, "0123456789.")] ||
-        !gclog_parse_time(&billionths, value.text))
+    if (!copy_value(&value, flag))
         return false;
-    *number = (double)billionths / NS_PER_S;
+    bool negative = value.text[0] == '-';
+    const char *digits = value.text + negative;
+    if (digits[strspn(digits, "0123456789.")] || !gclog_parse_time(&billionths, digits))
+        return false;
+    *number = (double)(negative ? -billionths : billionths) / NS_PER_S;
     return true;
 }
 

@@ -180,3 +180,9 @@ struct flag_facts flag_facts_of(const struct jvm_flag *flag, int64_t jdk)
     return flag->form == FLAG_OTHER ? facts_from(row_of_option(flag), jdk)
                                     : flag_facts_named(flag->name, jdk);
 }
+
+bool is_launcher_option(const char *word)
+{
+    struct jvm_flag flag = flag_read(word);
+    return row_of_option(&flag) != NULL;
+}

@@ -45,6 +45,8 @@ struct flag_facts flag_facts_named(const char *name, int64_t jdk);
 /* Of any flag or option of the java command. */
 struct flag_facts flag_facts_of(const struct jvm_flag *flag, int64_t jdk);
 
+/* Whether some JDK has it as an option of the java command other than -XX. */
+bool is_launcher_option(const char *word);
 /* Whether that JDK knows this tag of -Xlog: FLAG_OK, FLAG_REFUSED or FLAG_UNKNOWN. */
 enum flag_status log_tag_status(const char *tag, int64_t jdk);
 /* The -XX flag of that JDK which `typed` is most likely a slip for. False if there is none. */

@@ -71,7 +71,8 @@ static gclog_status set_value(gclog_heap_config *config, const struct modelled_f
         return FAIL(error, GCLOG_EARGUMENT, "%s: the JVM wants %s", flag->text,
                     model->kind == NUMBER ? "a whole number, with k, m, g or t if you like"
                                           : "a percentage");
-    if (number < model->least || number > model->most || percent > (double)model->most)
+    if (number < model->least || number > model->most || percent < 0 ||
+        percent > (double)model->most)
         return FAIL(error, GCLOG_EARGUMENT, "%s is outside the allowed range, %lld to %lld",
                     flag->text, (long long)model->least, (long long)model->most);
     void *field = (char *)config + model->offset;
