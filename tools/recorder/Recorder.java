@@ -79,7 +79,7 @@ final class Recorder {
         Thread console = new Thread(() -> watchConsole(server, start));
         console.start();
         while (!server.waitFor(1, TimeUnit.SECONDS)) {
-            double deadline = error == null ? 1.1 * plan.longestSeconds()
+            double deadline = error == null ? 1.5 * plan.longestSeconds()
                     : errorAt + AFTERMATH_SECONDS;
             if ((System.nanoTime() - start) / 1e9 > deadline) {
                 server.destroyForcibly();

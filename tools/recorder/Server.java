@@ -119,7 +119,8 @@ final class Server {
             int count = (int) (rate * levels[second] + random.nextDouble());
             try {
                 beginSecond(second);
-                for (int served = 0; served < count; served++) {
+                // A server that falls behind sheds load, so that a run keeps to its length.
+                for (int served = 0; served < count && since(start) < second + 2; served++) {
                     sleepUntil(start, second + (double) served / count);
                     request(second);
                 }
@@ -130,8 +131,12 @@ final class Server {
         }
     }
 
+    private static double since(long start) {
+        return (System.nanoTime() - start) / 1e9;
+    }
+
     private static void sleepUntil(long start, double second) throws InterruptedException {
-        Thread.sleep(Math.max(0, (long) (second * 1e3 - (System.nanoTime() - start) / 1e6)));
+        Thread.sleep(Math.max(0, (long) ((second - since(start)) * 1e3)));
     }
 
     public static void main(String[] arguments) throws Exception {
