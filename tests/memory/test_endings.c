@@ -69,7 +69,7 @@ static void a_death_in_the_middle_of_a_log_is_told_stage_by_stage(void **state)
     oom = feed_answer(&feed);
     assert_says(oom, "verdict", "exhausted");
     assert_says(member(oom, "afterwards"), "verdict", "leaking");
-    assert_near(figure(oom, "afterwards.remaining_s"), 36.7, 0.1);
+    assert_near(figure(oom, "afterwards.remaining_s"), 39, 3);
     feed_end(&feed);
 }
 
@@ -210,15 +210,18 @@ static void an_untested_climb_is_rising_and_one_test_settles_nothing(void **stat
     double now = collect(&feed, 0, 51, GCLOG_PAUSE_YOUNG, 100, 10);
     json_t *oom = feed_answer(&feed);
     assert_says(oom, "verdict", "rising");
-    assert_near(number_in(oom, "remaining_s"), 40, 0.01);
+    assert_near(number_in(oom, "remaining_s"), 40, 4);
 
-    now = collect(&feed, now, 1, GCLOG_PAUSE_FULL, 150, 0);
+    now = collect(&feed, now, 1, GCLOG_PAUSE_FULL, 300, 0);
     oom = feed_answer(&feed);
     assert_says(oom, "verdict", "unknown");
     assert_contains(text_in(oom, "advice"), "jcmd");
 
-    now = collect(&feed, now, 45, GCLOG_PAUSE_YOUNG, 160, 10);
-    collect(&feed, now, 1, GCLOG_PAUSE_FULL, 151, 0);
+    now = collect(&feed, now, 1, GCLOG_PAUSE_YOUNG, 300, 0);
+    for (int tooth = 0; tooth < 3; tooth++) {
+        now = collect(&feed, now, 45, GCLOG_PAUSE_YOUNG, 310, 10);
+        now = collect(&feed, now, 1, GCLOG_PAUSE_FULL, 300 + tooth % 2, 0);
+    }
     oom = feed_answer(&feed);
     assert_says(oom, "verdict", "stable");
     assert_says(oom, "pattern", "sawtooth");
@@ -259,14 +262,17 @@ static void metaspace_is_forecast_by_what_it_commits(void **state)
         event.pause.metaspace = (gclog_pool){i * MIB, i * MIB, 2 * i * MIB};
         feed_event(&feed, i, &event);
     }
+    /* Without a limit, 60 MiB of classes in a minute may be a start-up. */
     json_t *oom = feed_answer(&feed);
-    assert_says(oom, "verdict", "leaking");
+    assert_says(oom, "verdict", "rising");
     assert_says(oom, "area", "metaspace");
     assert_says(json_object_get(oom, "heap"), "verdict", "stable");
     assert_contains(text_in(oom, "advice"), "--max-metaspace");
 
     feed.run.jvm.metaspace_max_bytes = 200 * MIB;
-    assert_near(number_in(feed_answer(&feed), "remaining_s"), 40, 0.01);
+    oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "leaking");
+    assert_near(number_in(oom, "remaining_s"), 40, 0.5);
 
     feed_pause(&feed, 100, GCLOG_PAUSE_FULL, "Metadata GC Clear Soft References", mib(100, 100));
     oom = feed_answer(&feed);
@@ -275,11 +281,70 @@ static void metaspace_is_forecast_by_what_it_commits(void **state)
     feed_end(&feed);
 }
 
+static void errors_that_recur_are_no_recovery(void **state)
+{
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    double now = 0;
+    for (int round = 0; round < 4; round++) {
+        now = collect(&feed, now + 1, 9, GCLOG_PAUSE_FULL, 100, 110);
+        notice(&feed, now, GCLOG_NOTICE_HEAP_OOM);
+    }
+    collect(&feed, now + 1, 20, GCLOG_PAUSE_FULL, 100, 0);
+    json_t *afterwards = member(feed_answer(&feed), "afterwards");
+    assert_says(afterwards, "verdict", "exhausted");
+    assert_contains(text_in(afterwards, "summary"), "again 3 times");
+    assert_near(figure(afterwards, "exhausted_at.time_s"), now, 0);
+    feed_end(&feed);
+}
+
+static void an_endless_map_is_a_leak_however_fast_it_fills(void **state)
+{
+    struct feed feed;
+    feed_begin(&feed, GCLOG_G1, HEAP);
+    for (int64_t used = 50; used < 1000; used += 50)
+        feed_pause(&feed, (double)used / 500, GCLOG_PAUSE_YOUNG, NULL, mib(used, used));
+    retry(&feed, 2, "G1 Compaction Pause", 995, 995, 0);
+    assert_says(feed_answer(&feed), "pattern", "leak");
+    feed_end(&feed);
+}
+
+static void a_climb_of_hours_is_a_leak_also_after_weeks_of_calm(void **state)
+{
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    for (int hour = 0; hour < 500; hour++)
+        collect(&feed, hour * 3600.0, 1, GCLOG_PAUSE_YOUNG, 100, 0);
+    for (int hour = 0; hour < 12; hour++)
+        collect(&feed, (500 + hour) * 3600.0, 1, GCLOG_PAUSE_FULL, 170 + 70 * hour, 0);
+    retry(&feed, 512 * 3600.0, "Allocation Failure", 990, 990, GCLOG_UNKNOWN);
+    assert_says(feed_answer(&feed), "pattern", "leak");
+    feed_end(&feed);
+}
+
+static void a_full_old_generation_past_the_time_limit_is_exhausted(void **state)
+{
+    struct feed feed;
+    feed_begin(&feed, GCLOG_PARALLEL, HEAP);
+    for (int i = 0; i < 3; i++) {
+        gclog_event event = pause_event(GCLOG_PAUSE_FULL, NULL, mib(980, 970));
+        event.pause.duration_ns = 5 * NS_PER_S;
+        event.pause.old = (gclog_pool){860 * MIB, 860 * MIB, 860 * MIB};
+        feed_event(&feed, 7000 + 5.05 * i, &event);
+        assert_int_equal(text_is(feed_answer(&feed), "verdict", "exhausted"), i == 2);
+    }
+    feed_end(&feed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_death_in_the_middle_of_a_log_is_told_stage_by_stage),
+        cmocka_unit_test(errors_that_recur_are_no_recovery),
         cmocka_unit_test(a_spike_is_not_a_leak),
+        cmocka_unit_test(an_endless_map_is_a_leak_however_fast_it_fills),
+        cmocka_unit_test(a_climb_of_hours_is_a_leak_also_after_weeks_of_calm),
+        cmocka_unit_test(a_full_old_generation_past_the_time_limit_is_exhausted),
         cmocka_unit_test(a_heap_that_was_always_full_is_too_small),
         cmocka_unit_test(a_log_that_begins_with_a_full_heap_cannot_tell_why),
         cmocka_unit_test(a_failure_with_room_to_spare_is_fragmentation_or_one_request),

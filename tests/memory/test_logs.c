@@ -96,7 +96,7 @@ static void a_leak_over_three_weeks_is_forecast_also_from_the_middle(void **stat
         json_t *run = run_between("gc.log", starts[i], NULL);
         assert_string_equal(word(run, "oom.verdict"), "leaking");
         assert_int_equal(json_is_true(member(run, "oom.began_earlier")), starts[i] != NULL);
-        assert_near(figure(run, "oom.growth_bytes_per_s"), 14 * 1024, 1400);
+        assert_near(figure(run, "oom.growth_bytes_per_s"), 14 * 1024, 2100);
         assert_forecast_holds(run, 22.7 * DAY_S, 3 * DAY_S);
         json_decref(run);
     }
@@ -108,6 +108,83 @@ static void a_daily_load_is_stable(void **state)
     assert_generated("stable", "sawtooth");
 }
 
+/* Days and weeks: up to 11 GiB of sessions and a day's data come and go over 4 GiB that stay. */
+#define CYCLES                                                                                     \
+    "-Xms32g -Xmx32g --live 4g --alloc rate=20m,period=24h,swing=80%"                              \
+    " --alloc rate=512k,life=2h,period=24h,swing=80% --alloc rate=5m,period=7d,swing=80%"          \
+    " --alloc rate=30k,life=1d,period=7d,swing=80%"
+
+static const char *const collectors[] = {"-XX:+UseG1GC", "-XX:+UseSerialGC"};
+
+static void generate_weeks(const char *collector, const char *options)
+{
+    char all[512];
+    snprintf(all, sizeof all, "%s %s %s", collector, CYCLES, options);
+    generate(all);
+}
+
+static json_t *run_after(int hours)
+{
+    char to[16];
+    snprintf(to, sizeof to, "%dh", hours);
+    return run_between("gc.log", NULL, to);
+}
+
+/* The steps of 37 hours fall on every part of the day and of the week. */
+static void days_and_weeks_of_load_are_no_leak_at_any_hour(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(collectors); i++) {
+        generate_weeks(collectors[i], "--duration 28d");
+        for (int hours = 12; hours < 28 * 24; hours += 37) {
+            json_t *run = run_after(hours);
+            assert_string_not_equal(word(run, "oom.verdict"), "leaking");
+            if (hours > 7 * 24)
+                assert_string_equal(word(run, "oom.verdict"), "stable");
+            json_decref(run);
+        }
+    }
+}
+
+/* Left to run, both JVMs have little but full collections from the peak of day 23 or 24. */
+static void a_leak_shows_through_days_and_weeks_of_load(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(collectors); i++) {
+        generate_weeks(collectors[i],
+                       "--alloc rate=10k,life=forever,period=24h,swing=80% --duration 17d");
+        for (int hours = 4 * 24; hours < 17 * 24; hours += 37) {
+            json_t *run = run_after(hours);
+            assert_string_not_equal(word(run, "oom.verdict"), "stable");
+            if (hours > 12 * 24) {
+                assert_string_equal(word(run, "oom.verdict"), "leaking");
+                assert_forecast_holds(run, 23.5 * DAY_S, 4 * DAY_S);
+            }
+            json_decref(run);
+        }
+    }
+}
+
+static void a_window_hides_no_leak(void **state)
+{
+    generate(LARGE_JVM " --alloc rate=512k,life=1h --alloc rate=14k,life=forever --duration 10d");
+    json_t *whole = run_in("gc.log", NULL), *window = run_between("gc.log", "-6h", NULL);
+    assert_string_equal(word(window, "oom.verdict"), "leaking");
+    assert_true(json_is_true(member(window, "oom.began_earlier")));
+    assert_near(figure(window, "oom.remaining_s"), figure(whole, "oom.remaining_s"), 1);
+    json_decref(whole);
+    json_decref(window);
+}
+
+static void a_start_that_is_skipped_is_not_held_against_the_run(void **state)
+{
+    generate("-Xmx512m --live 20m --alloc rate=100m --alloc rate=2m,life=10s"
+             " --alloc rate=900k,life=forever,until=5m --duration 6m");
+    json_t *whole = run_in("gc.log", NULL), *rest = run_between("gc.log", "5m", NULL);
+    assert_string_not_equal(word(whole, "oom.verdict"), "stable");
+    assert_string_equal(word(rest, "oom.verdict"), "stable");
+    json_decref(whole);
+    json_decref(rest);
+}
+
 static void a_late_leak_has_its_beginning(void **state)
 {
     generate(LARGE_JVM " -XX:+UseSerialGC --alloc rate=1m,life=1h"
@@ -115,7 +192,7 @@ static void a_late_leak_has_its_beginning(void **state)
     json_t *run = run_in("gc.log", NULL);
     assert_string_equal(word(run, "oom.verdict"), "leaking");
     assert_near(figure(run, "oom.began.time_s"), 8 * DAY_S, DAY_S / 4);
-    assert_near(figure(run, "oom.growth_bytes_per_s"), 60 * 1024, 3000);
+    assert_near(figure(run, "oom.growth_bytes_per_s"), 60 * 1024, 6000);
     assert_true(figure(run, "oom.old_full_s") < figure(run, "oom.remaining_low_s"));
     json_decref(run);
 }
@@ -156,8 +233,9 @@ static void a_forecast_has_a_date_and_series(void **state)
     outcome = shell("gclog oom --to 8s --format csv '%s'", FIXTURE("jdk17-zgc-leak.log.xz"));
     assert_contains(outcome.out, "run,area,series,time_s,bytes,low_bytes,high_bytes,tested\n"
                                  "1,heap,floor,");
+    assert_contains(outcome.out, "\n1,heap,forecast,");
     /* The cone ends at the limit of 192 MiB. */
-    assert_contains(outcome.out, ",201326592,201326592,201326592,\n");
+    assert_contains(outcome.out, ",201326592,\n");
     outcome_free(&outcome);
 }
 
@@ -168,6 +246,10 @@ int main(void)
         cmocka_unit_test(real_logs_of_every_kind_get_their_verdict),
         scratch_test(a_leak_over_three_weeks_is_forecast_also_from_the_middle),
         scratch_test(a_daily_load_is_stable),
+        scratch_test(days_and_weeks_of_load_are_no_leak_at_any_hour),
+        scratch_test(a_leak_shows_through_days_and_weeks_of_load),
+        scratch_test(a_window_hides_no_leak),
+        scratch_test(a_start_that_is_skipped_is_not_held_against_the_run),
         scratch_test(a_late_leak_has_its_beginning),
         scratch_test(sudden_deaths_are_told_apart),
         scratch_test(the_text_tells_the_story_with_log_lines),

@@ -204,7 +204,7 @@ static void a_daily_peak_brings_the_end_nearer(void **state)
     while (daily_leak(full) < 0.98)
         full += 0.001;
     double truth = (full - 1) * model.scale.seconds;
-    assert_near(number_in(feed_answer(&model.feed), "remaining_s"), truth, 0.1 * truth);
+    assert_near(number_in(feed_answer(&model.feed), "remaining_s"), truth, 0.15 * truth);
     feed_end(&model.feed);
 }
 
@@ -265,17 +265,40 @@ static void a_log_with_no_clock_has_a_verdict_but_no_rate(void **state)
     }
 }
 
-static void no_trend_crosses_a_gap(void **state)
+static void a_gap_hides_no_climb(void **state)
 {
     for (size_t variant = 0; variant < VARIANTS; variant++) {
         struct model model;
         begin(&model, variant);
-        play(&model, warm_up, 0, 0.3);
+        play(&model, leak, 0, 0.6);
         gclog_event gap;
         gclog_event_init(&gap, GCLOG_EVENT_GAP);
-        feed_event(&model.feed, 0.42 * model.scale.seconds, &gap);
-        play(&model, warm_up, 0.42, 0.6);
-        assert_says(feed_answer(&model.feed), "verdict", "stable");
+        feed_event(&model.feed, 0.85 * model.scale.seconds, &gap);
+        play(&model, leak, 0.85, 1);
+        json_t *oom = feed_answer(&model.feed);
+        double rate = 0.5 * (double)model.scale.heap_bytes / model.scale.seconds;
+        assert_says(oom, "verdict", "leaking");
+        assert_near(number_in(oom, "growth_bytes_per_s"), rate, 0.1 * rate);
+        feed_end(&model.feed);
+    }
+}
+
+static double staircase(double x)
+{
+    return 0.1 + 0.08 * floor(7.9 * x);
+}
+
+static void a_step_of_a_staircase_is_no_plateau(void **state)
+{
+    for (size_t variant = 0; variant < VARIANTS; variant++) {
+        struct model model;
+        begin(&model, variant);
+        play(&model, staircase, 0, 0.4);
+        for (int percent = 40; percent < 100; percent += 5) {
+            play(&model, staircase, percent / 100.0, (percent + 5) / 100.0);
+            assert_false(text_is(feed_answer(&model.feed), "verdict", "stable"));
+        }
+        assert_says(feed_answer(&model.feed), "verdict", "leaking");
         feed_end(&model.feed);
     }
 }
@@ -308,7 +331,8 @@ int main(void)
         cmocka_unit_test(a_daily_cycle_is_no_leak_at_any_hour),
         cmocka_unit_test(the_interval_holds_the_true_time_in_a_log_that_starts_mid_run),
         cmocka_unit_test(a_log_with_no_clock_has_a_verdict_but_no_rate),
-        cmocka_unit_test(no_trend_crosses_a_gap),
+        cmocka_unit_test(a_gap_hides_no_climb),
+        cmocka_unit_test(a_step_of_a_staircase_is_no_plateau),
         cmocka_unit_test(the_last_hours_of_three_weeks_are_seen_in_detail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -35,7 +35,7 @@ static void a_leak_is_found_with_the_time_that_is_left(void **state)
         write_model_log(collectors[i], "-v leak=0.1");
         json_t *run = run_in("gc.log", NULL);
         assert_string_equal(word(run, "oom.verdict"), "leaking");
-        assert_near(figure(run, "oom.remaining_s"), 5200, 700);
+        assert_near(figure(run, "oom.remaining_s"), 5640, 600);
         json_decref(run);
     }
 }

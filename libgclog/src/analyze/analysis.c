@@ -1,6 +1,7 @@
 #include "analyze/analysis.h"
 
 #include "analyze/analyzer.h"
+#include "analyze/bound.h"
 #include "jvm/interpreter.h"
 
 #include <stdlib.h>
@@ -89,11 +90,15 @@ struct analysis *analysis_new(const gclog_run *run, struct time_range range,
     struct analysis *analysis = calloc(1, sizeof *analysis);
     if (!analysis)
         return NULL;
+    struct bound from;
+    bool skips_start =
+        bound_parse(&from, options->from, NULL) == GCLOG_OK && from.kind == BOUND_UPTIME;
     interpreter_init(&analysis->interpreter, &run->jvm, start_of_run(run));
     analysis->setup = (struct analysis_setup){
         .run = run,
         .traits = analysis->interpreter.traits,
         .from_ns = max_i64(range.from_ns, start_of_run(run)),
+        .skips_start = skips_start,
         .max_heap_bytes = options->max_heap_bytes ? options->max_heap_bytes : GCLOG_UNKNOWN,
         .max_metaspace_bytes =
             options->max_metaspace_bytes ? options->max_metaspace_bytes : GCLOG_UNKNOWN,
@@ -155,6 +160,16 @@ static void deliver(struct analysis *analysis, const gclog_event *event,
     }
 }
 
+static void recall(const struct analysis *analysis, const gclog_event *event,
+                   const struct collection *collection)
+{
+    for (size_t i = 0; i < analysis->observer_count; i++) {
+        const struct observer *observer = &analysis->observers[i];
+        if (observer->analyzer->recall && observer->wanted & GCLOG_WANT(event->type))
+            observer->analyzer->recall(observer->state, event, collection);
+    }
+}
+
 static void cross_gap(struct analysis *analysis, const gclog_event *gap)
 {
     const struct time_range range = analysis->range;
@@ -190,6 +205,8 @@ void analysis_feed(struct analysis *analysis, const gclog_event *event)
 {
     struct collection collection;
     bool is_step = interpret(&analysis->interpreter, event, &collection);
+    if (gclog_known(event->clock_ns) && event->clock_ns < analysis->range.from_ns)
+        recall(analysis, event, is_step ? &collection : NULL);
     if (event->type == GCLOG_EVENT_GAP)
         cross_gap(analysis, event);
     else if (advance(analysis, event) || event->type == GCLOG_EVENT_SETTING)

@@ -15,7 +15,8 @@ struct summary;
 struct analysis_setup {
     const gclog_run *run;
     struct collector_traits traits;
-    int64_t from_ns; /* Where the part that is looked at begins; unknown without a clock. */
+    int64_t from_ns;  /* Where the part that is looked at begins; unknown without a clock. */
+    bool skips_start; /* That was given as an uptime, as it is to leave out a warm-up. */
     /* Limits that the user gave, or GCLOG_UNKNOWN. */
     int64_t max_heap_bytes;
     int64_t max_metaspace_bytes;
@@ -39,6 +40,8 @@ struct analyzer {
     bool (*start)(void *state, const struct analysis_setup *setup);
     /* `collection` is NULL unless the event is a step of one, which every pause is. */
     void (*observe)(void *state, const gclog_event *event, const struct collection *collection);
+    /* Optional. The same, for the events before the part that is looked at. */
+    void (*recall)(void *state, const gclog_event *event, const struct collection *collection);
     /*
      * Fills in its part, and may read those of the analyzers before it. It can be asked at any
      * time, and that changes no later answer. False without memory.

@@ -23,8 +23,12 @@ const struct advice_row hotspot_advice[] = {
     {ADVICE_FRAGMENTATION, "Split the largest arrays, or raise -Xmx."},
     {ADVICE_DUMP_ON_ERROR,
      "-XX:+HeapDumpOnOutOfMemoryError records what fills the heap next time."},
-    {ADVICE_OTHER_ERROR, "That line names what ran out, such as direct buffers "
-                         "(-XX:MaxDirectMemorySize) or threads. A larger -Xmx will not help."},
+    {ADVICE_OTHER_ERROR,
+     "That line names what ran out, such as threads or direct buffers. The "
+     "limit of those is -XX:MaxDirectMemorySize, which by default equals -Xmx."},
+    {ADVICE_DIRECT_MEMORY, "Look for buffers that are never released. If all are needed, raise "
+                           "-XX:MaxDirectMemorySize, which by default equals -Xmx."},
+    {ADVICE_FIT_MEMORY, "Lower -Xmx to about three quarters of the memory, or give the JVM more."},
 
     {ADVICE_SHORTER_YOUNG, "A young pause grows with what survives it (see `gclog promotion`); a "
                            "smaller -Xmn bounds that."},

@@ -43,13 +43,19 @@ void measure_heap(const gclog_pool *heap, struct collection *collection)
     collection->has_sizes = gclog_known(heap->before) && gclog_known(heap->after);
 }
 
-void measure_live(const gclog_pause *pause, struct collection *collection)
+void measure_live(const struct interpreter *interpreter, const gclog_pause *pause,
+                  struct collection *collection)
 {
-    /* A young pause that failed, or gave way to a full one, leaves more than it found. */
-    bool freed = pause->kind <= GCLOG_PAUSE_DEGENERATED &&
-                 !(collection->failures & (FAILED_EVACUATION | FAILED_PROMOTION)) &&
-                 pause->heap.after < known_or(pause->heap.before, INT64_MAX);
-    if (collection->examined_old || freed)
+    /*
+     * A young pause that failed, or gave way to a full one, leaves garbage that it would have
+     * freed. One that frees nothing because all is alive has emptied eden, as any other does.
+     */
+    bool gave_way = pause->heap.after >= known_or(pause->heap.before, INT64_MAX) &&
+                    interpreter->traits.fixed_generations &&
+                    !(pause->young.after < pause->young.before);
+    bool worked = pause->kind <= GCLOG_PAUSE_DEGENERATED && !gave_way &&
+                  !(collection->failures & (FAILED_EVACUATION | FAILED_PROMOTION));
+    if (collection->examined_old || worked)
         collection->live_bytes = pause->heap.after;
     collection->ends_marking =
         pause->kind == GCLOG_PAUSE_REMARK && collection->scope != SCOPE_YOUNG;
@@ -107,7 +113,7 @@ void measure_pause_without_promotion(struct interpreter *interpreter, const gclo
                                      struct collection *collection)
 {
     measure_generations(pause, collection);
-    measure_live(pause, collection);
+    measure_live(interpreter, pause, collection);
     if (collection->has_sizes)
         measure_allocation(interpreter, heap_growth(interpreter, collection), collection);
 }

@@ -21,7 +21,8 @@ void measure_generations(const gclog_pause *pause, struct collection *collection
 /* The sizes of a step that gives the heap as a whole. */
 void measure_heap(const gclog_pool *heap, struct collection *collection);
 /* The live set by what a pause left, and whether it ends the marking of the old generation. */
-void measure_live(const gclog_pause *pause, struct collection *collection);
+void measure_live(const struct interpreter *interpreter, const gclog_pause *pause,
+                  struct collection *collection);
 
 /* What the heap grew by since the last step that had sizes, or unknown. */
 int64_t heap_growth(const struct interpreter *interpreter, const struct collection *collection);

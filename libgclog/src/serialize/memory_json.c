@@ -15,6 +15,7 @@ static const char *const pattern_names[] = {
     [PATTERN_SAWTOOTH] = "sawtooth",
     [PATTERN_WARM_UP] = "warm-up",
     [PATTERN_UNTESTED] = "untested",
+    [PATTERN_FILLING] = "filling",
     [PATTERN_LEAK] = "leak",
     [PATTERN_SPIKE] = "spike",
     [PATTERN_FRAGMENTATION] = "fragmentation",
@@ -34,10 +35,8 @@ static const char *const stage_names[] = {
 };
 
 static const char *const source_names[] = {
-    [LIMIT_UNKNOWN] = NULL,
-    [LIMIT_OPTION] = "option",
-    [LIMIT_LOG] = "log",
-    [LIMIT_COMMITTED] = "committed",
+    [LIMIT_UNKNOWN] = NULL,          [LIMIT_OPTION] = "option", [LIMIT_LOG] = "log",
+    [LIMIT_COMMITTED] = "committed", [LIMIT_MEMORY] = "memory",
 };
 
 static json_t *json_statement(const void *run, const void *item)
@@ -79,6 +78,8 @@ static json_t *json_area(const struct summary *summary, const struct area_summar
         {"limit_bytes", json_whole(area->limit_bytes)},
         {"limit_source", json_text(source_names[area->limit_source])},
         {"growth_bytes_per_s", json_figure(area->growth_bytes_per_s)},
+        {"hidden_growth_bytes_per_s", json_figure(area->hidden_growth_bytes_per_s)},
+        {"safe_s", json_figure(area->safe_s)},
         {"began", area->climbs ? json_moment(run, area->began) : json_null()},
         {"began_earlier", area->climbs ? json_boolean(area->began_earlier) : json_null()},
         {"exhausted_at", exhausted ? json_moment(run, area->exhausted_at) : json_null()},

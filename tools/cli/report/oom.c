@@ -28,7 +28,9 @@ static void put_level(const struct screen *screen, json_t *area)
     else
         put_field(screen, label, "%s, %s of %s%s", live.text,
                   show_number(percent, UNIT_PERCENT).text, limit.text,
-                  text_at_is(area, "limit_source", "committed") ? " committed" : "");
+                  text_at_is(area, "limit_source", "committed") ? " committed"
+                  : text_at_is(area, "limit_source", "memory")  ? " of memory"
+                                                                : "");
 }
 
 static void put_forecast(const struct screen *screen, json_t *area, const char *label,
@@ -54,7 +56,11 @@ static void put_figures(const struct screen *screen, json_t *area)
         put_field(screen, "Growth", "%s, since %s%s",
                   show(area, "growth_bytes_per_s", UNIT_BYTES_PER_S).text,
                   show(area, "began", UNIT_WHEN).text,
-                  json_is_true(value_at(area, "began_earlier")) ? " or before this log" : "");
+                  json_is_true(value_at(area, "began_earlier")) ? " or earlier" : "");
+    if (value_at(area, "safe_s"))
+        put_field(screen, "Safe for", "at least %s, against a leak of up to %s",
+                  show(area, "safe_s", UNIT_SECONDS).text,
+                  show(area, "hidden_growth_bytes_per_s", UNIT_BYTES_PER_S).text);
     put_forecast(screen, area, "Time left", time_left, UNIT_SECONDS);
     put_forecast(screen, area, "Full at", dates, UNIT_DATE);
     if (number_at(area, "old_full_s") > 0)

@@ -1,5 +1,6 @@
 /* Findings about what fills the heap and metaspace. */
 #include "analyze/findings/finding_rule.h"
+#include "analyze/memory/parameters.h"
 #include "base/jvm.h"
 
 /* The verdict's own sentence is the report's first line, so a finding gives what lies behind it. */
@@ -81,7 +82,8 @@ static enum severity still_untested(struct finding *finding, const struct summar
 {
     if (heap_of(run)->verdict != VERDICT_RISING)
         return NO_FINDING;
-    tell(&finding->title, "The heap fills, which may be garbage or a leak");
+    tell(&finding->title, "The heap fills, which may be %s or a leak",
+         heap_of(run)->pattern == PATTERN_FILLING ? "a warm-up" : "garbage");
     cite_growth(finding, run, heap_of(run));
     finding->advice = heap_of(run)->advice;
     return INFO;
@@ -111,9 +113,39 @@ static enum severity other_oom(struct finding *finding, const struct summary *ru
     return CRITICAL;
 }
 
+static enum severity direct_memory(struct finding *finding, const struct summary *run)
+{
+    const struct tally *tally = &run->memory.direct_refusals;
+    if (tally->count == 0)
+        return NO_FINDING;
+    tell(&finding->title, "Direct buffers seem to have run out");
+    tell(&finding->evidence,
+         "System.gc() was called %s, each half a second after the one before. The JDK does that "
+         "before it throws an OutOfMemoryError for a direct buffer.",
+         counted(tally->count, "time").text);
+    finding->where = tally->first;
+    advise(finding, run, ADVICE_DIRECT_MEMORY);
+    return CRITICAL;
+}
+
+static enum severity heap_exceeds_memory(struct finding *finding, const struct summary *run)
+{
+    double memory = known_or_nan(run->run->jvm.memory_bytes), heap = run->memory.max_heap_bytes;
+    if (!(memory > 0 && heap > HEAP_OF_MEMORY * memory))
+        return NO_FINDING;
+    tell(&finding->title, "The heap may take more memory than there is");
+    tell(&finding->evidence,
+         "It may grow to %s, and the machine or container has %s, of which the JVM needs some "
+         "itself. The process can be killed with no OutOfMemoryError.",
+         SIZE(heap), SIZE(memory));
+    advise(finding, run, ADVICE_FIT_MEMORY);
+    return WARNING;
+}
+
 const struct finding_rule memory_findings[] = {
     {"heap-exhausted", heap_exhausted}, {"metaspace-exhausted", metaspace_exhausted},
     {"other-oom", other_oom},           {"fragmentation", fragmentation},
     {"heap-leak", heap_leak},           {"metaspace-leak", metaspace_leak},
+    {"direct-memory", direct_memory},   {"heap-exceeds-memory", heap_exceeds_memory},
     {"heap-rising", still_untested},    {0},
 };

@@ -27,20 +27,20 @@ static void gather_evidence(struct area_summary *area, const struct account *acc
         if (failure->sign != error->sign)
             area->evidence[area->evidence_count++] = statement_on(account, failure);
     } else if (judgement->has_floor) {
-        add_reading(area, judgement->climbs ? "Latest" : "Latest low", &judgement->live);
+        add_reading(area, judgement->climbs ? "Latest" : "Latest low", &judgement->proof);
     }
     if (judgement->climbs)
         add_reading(area, judgement->began_earlier ? "Already climbing" : "The climb begins",
-                    &judgement->course.first);
+                    &judgement->outlook.onset);
     else if (judgement->verdict == VERDICT_STABLE)
-        add_reading(area, "Level from here on", &judgement->course.first);
+        add_reading(area, "Level from here on", &judgement->outlook.onset);
 }
 
 /* Trouble that had passed before the floor began to rise is no stage of this story. */
 static size_t gather_stages(struct mark *marks, const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
-    const struct reading *first = &judgement->course.first;
+    const struct reading *first = &judgement->outlook.onset;
     size_t count = 0;
     for (size_t i = 0; i < STAGE_COUNT; i++) {
         marks[i] = account->distress->stages[i];
@@ -88,6 +88,8 @@ void summarize_area(struct area_summary *area, const struct account *account)
     const struct distress *distress = account->distress;
     bool has_rate =
         has_clock(account->meter) && (judgement->climbs || judgement->verdict == VERDICT_STABLE);
+    bool has_bound = has_clock(account->meter) && judgement->verdict == VERDICT_STABLE;
+    bool has_limit = judgement->limit.source != LIMIT_UNKNOWN;
     *area = (struct area_summary){
         .area = judgement->area,
         .verdict = judgement->verdict,
@@ -97,16 +99,18 @@ void summarize_area(struct area_summary *area, const struct account *account)
         .live_bytes = judgement->has_floor ? judgement->live.bytes : NAN,
         .limit_bytes = judgement->limit.bytes,
         .limit_source = judgement->limit.source,
-        .growth_bytes_per_s = has_rate ? judgement->course.slope : NAN,
+        .growth_bytes_per_s = has_rate ? judgement->outlook.rate : NAN,
+        .hidden_growth_bytes_per_s = has_bound ? judgement->outlook.fastest_rate : NAN,
+        .safe_s = has_bound && has_limit ? judgement->outlook.safe_time : NAN,
         .climbs = judgement->climbs,
-        .began = judgement->climbs ? judgement->course.first.moment : NO_MOMENT,
+        .began = judgement->climbs ? judgement->outlook.onset.moment : NO_MOMENT,
         .began_earlier = judgement->climbs && judgement->began_earlier,
         .exhausted_at =
             judgement->verdict == VERDICT_EXHAUSTED ? distress->failure.moment : NO_MOMENT,
         .proved = distress->stages[STAGE_ERROR].sign != SIGN_NONE,
-        .end_s = account->end_s,
-        .old_full_s = account->old_left_s,
-        .remaining_s = account->left,
+        .end_s = judgement->now,
+        .old_full_s = judgement->old_left,
+        .remaining_s = judgement->left,
     };
     gather_evidence(area, account);
     order_stages(area, account);
@@ -124,7 +128,7 @@ static size_t thin_floor(struct floor_point *thinned, struct span floor, size_t 
     double width = span_length(floor) / (double)points;
     while (floor.count) {
         struct span step = span_take(&floor, floor.readings[0].at + width);
-        const struct reading *low = lowest_of(step, 0), *last = span_last(step);
+        const struct reading *low = lowest_of(step), *last = span_last(step);
         thinned[count++] = point_of(low);
         if (last != low && (floor.count == 0 || floor.readings[0].at > last->at + width))
             thinned[count++] = point_of(last);
@@ -132,16 +136,22 @@ static size_t thin_floor(struct floor_point *thinned, struct span floor, size_t 
     return count;
 }
 
+/* On the straight line from the end of the trend that reaches `full` in `left` seconds. */
+static double bytes_on_the_way(const struct judgement *judgement, double at, double left)
+{
+    const struct reading *end = &judgement->outlook.trend.end;
+    double full = fmax(judgement->limit.end_bytes.likely, end->bytes);
+    double share = at > end->at ? (at - end->at) / (judgement->now + left - end->at) : 0;
+    return fmin(end->bytes + (full - end->bytes) * share, judgement->limit.bytes);
+}
+
 static struct forecast_point cone_point(const struct judgement *judgement, double at)
 {
-    struct line line = judgement->climb.line;
-    struct estimate slopes = likely_slopes(&judgement->climb);
-    double ahead = fmax(at - line.at, 0), limit = judgement->limit.bytes;
-    double bytes = fmax(line_at(line, at), 0);
+    struct estimate left = judgement->left;
     return (struct forecast_point){at,
-                                   {fmin(bytes - (slopes.likely - slopes.low) * ahead, limit),
-                                    fmin(bytes, limit),
-                                    fmin(bytes + (slopes.high - slopes.likely) * ahead, limit)}};
+                                   {bytes_on_the_way(judgement, at, fmax(left.high, left.likely)),
+                                    bytes_on_the_way(judgement, at, left.likely),
+                                    bytes_on_the_way(judgement, at, left.low)}};
 }
 
 void chart_area(struct area_chart *chart, const struct account *account, struct span floor,
@@ -149,11 +159,15 @@ void chart_area(struct area_chart *chart, const struct account *account, struct 
 {
     const struct judgement *judgement = account->judgement;
     *chart = (struct area_chart){room, thin_floor(room, floor, points)};
-    if (isnan(account->left.likely))
+    if (isnan(judgement->left.likely))
         return;
-    double from = judgement->climb.line.at;
-    double to = account->end_s + fmax(account->left.likely, account->left.high);
-    chart->forecast[chart->forecast_count++] = cone_point(judgement, judgement->course.first.at);
+    const struct outlook *outlook = &judgement->outlook;
+    double from = outlook->trend.end.at;
+    double to = judgement->now + fmax(judgement->left.likely, judgement->left.high);
+    double first = fmax(outlook->onset.at, floor.count ? floor.readings[0].at : from);
+    double bytes = fmax(outlook->trend.end.bytes - outlook->rate * fmax(from - first, 0), 0);
+    chart->forecast[chart->forecast_count++] =
+        (struct forecast_point){fmin(first, from), {bytes, bytes, bytes}};
     for (int step = 0; step <= FORECAST_STEPS; step++)
         chart->forecast[chart->forecast_count++] =
             cone_point(judgement, from + (to - from) * step / FORECAST_STEPS);

@@ -2,24 +2,6 @@
 
 #include "base/common.h"
 
-/* Shares of the capacity. The first is the JVM's own GCHeapFreeLimit. */
-#define NEXT_TO_NOTHING 0.02
-#define NO_ALLOCATION 0.0002
-#define NOTHING_FREED 0.002
-#define BRIMFUL 0.99
-/* A JVM thrashes when the program runs for under this share of each full collection's time. */
-#define THRASHING_SPACING 0.1
-/* After a failure, occupancy under this share of what it was then is a recovery. */
-#define RECOVERED 0.7
-/* A stage that has not shown for this share of the log so far starts a new episode. */
-#define EPISODE_GAP 0.25
-
-enum {
-    STORM_FULLS = 3,
-    STORM_SPACING = 10, /* The application runs at most this many times as long as a pause. */
-    THRASHING_FULLS = 5
-};
-
 void distress_init(struct distress_watch *watch, const gclog_jvm *jvm,
                    const struct collector_traits *traits)
 {
@@ -66,6 +48,12 @@ static void run_out(struct sighting seen, enum sign sign)
 {
     if (!has_failed(seen.area))
         seen.area->failure = new_mark(seen, sign);
+    else if (seen.area->is_relieved) {
+        int64_t earlier = seen.area->relapse.count;
+        seen.area->relapse = new_mark(seen, sign);
+        seen.area->relapse.count += earlier;
+    }
+    seen.area->is_relieved = false;
 }
 
 static void prove(struct sighting seen, enum sign sign)
@@ -93,8 +81,11 @@ static void note_occupancy(struct sighting seen, gclog_pool pool)
     if (!gclog_known(pool.after))
         return;
     area->pool = pool;
-    if (has_failed(area) && area->stages[STAGE_RECOVERED].sign == SIGN_NONE &&
-        (double)pool.after < RECOVERED * known_or_nan(area->failure.pool.after))
+    if (!has_failed(area) || area->is_relieved ||
+        !((double)pool.after < RECOVERED * known_or_nan(area->failure.pool.after)))
+        return;
+    area->is_relieved = true;
+    if (area->stages[STAGE_RECOVERED].sign == SIGN_NONE)
         mark(seen, STAGE_RECOVERED, SIGN_RECOVERED);
 }
 
@@ -130,9 +121,10 @@ static bool is_brimful(const gclog_pause *pause)
 static void fail_last_resort(struct distress_watch *watch, struct sighting seen,
                              const gclog_pause *pause)
 {
-    if (has_failed(seen.area))
-        return;
+    bool first = !has_failed(seen.area);
     run_out(seen, SIGN_LAST_RESORT);
+    if (!first)
+        return;
     double since_first_humongous = seen.now->allocated_bytes - watch->first_humongous_allocated;
     seen.area->had_humongous =
         since_first_humongous > NEXT_TO_NOTHING * (double)pause->heap.capacity;
@@ -194,6 +186,12 @@ static void note_full(struct distress_watch *watch, struct sighting heap, const 
         stuck && at_once && (!(spacing > THRASHING_SPACING) || frees_nothing(pause->heap));
     watch->full.close_together = close ? watch->full.close_together + 1 : 1;
     watch->full.fruitless = thrashes ? watch->full.fruitless + 1 : stuck;
+    bool old_is_full =
+        known_or_nan(pause->old.after) >= BRIMFUL * known_or_nan(pause->old.capacity);
+    bool over_time_limit = stuck && old_is_full && watch->traits->fixed_generations;
+    watch->full.over_time_limit = over_time_limit && spacing <= NEXT_TO_NOTHING
+                                      ? watch->full.over_time_limit + 1
+                                      : over_time_limit;
 
     if (is_nearly_full(pause->heap))
         mark(heap, STAGE_POOR_RECLAIM, SIGN_POOR_RECLAIM);
@@ -203,7 +201,7 @@ static void note_full(struct distress_watch *watch, struct sighting heap, const 
         note_only_full(watch, heap, pause);
     else if (is_retry(watch, heap, pause, at_once) || (pause->flags & GCLOG_LAST_RESORT))
         note_retry(watch, heap, pause);
-    if (watch->full.fruitless >= THRASHING_FULLS)
+    if (watch->full.fruitless >= THRASHING_FULLS || watch->full.over_time_limit >= OVERHEAD_FULLS)
         run_out(heap, SIGN_THRASHING);
     if (watch->traits->gives_up_when_brimful && is_brimful(pause))
         run_out(heap, SIGN_NO_ROOM);
@@ -240,6 +238,11 @@ static void note_pause(struct distress_watch *watch, struct sighting heap,
     note_occupancy(metaspace, pause->metaspace);
     if (cause == CAUSE_HUMONGOUS && isnan(watch->first_humongous_allocated))
         watch->first_humongous_allocated = heap.now->allocated_bytes;
+    /* After a request that was refused with room to spare, it is enough that the program runs on.
+     */
+    if (pause->kind == GCLOG_PAUSE_YOUNG && has_failed(heap.area) &&
+        !is_nearly_full(heap.area->failure.pool) && !is_nearly_full(pause->heap))
+        heap.area->is_relieved = true;
     if (full)
         note_metadata_cause(metaspace);
     if (cause == CAUSE_METADATA || is_requested(cause))

@@ -3,6 +3,7 @@
 #define ANALYZE_MEMORY_DISTRESS_H
 
 #include "analyze/memory/memory_summary.h"
+#include "analyze/memory/parameters.h"
 #include "analyze/memory/series.h"
 
 /* How the log shows a stage. */
@@ -38,6 +39,8 @@ struct mark {
 struct distress {
     struct mark stages[STAGE_COUNT];
     struct mark failure; /* When memory first ran out. */
+    struct mark relapse; /* The latest time that it ran out again, and how often it has. */
+    bool is_relieved;    /* Memory was released since it last ran out. */
     gclog_pool pool;     /* At the latest collection. */
     /* What was known at the failure. */
     int64_t humongous_bytes;
@@ -60,13 +63,11 @@ struct distress_watch {
         double allocated_bytes;
         int close_together;
         int fruitless;
+        int over_time_limit;
     } full;
     double first_humongous_allocated; /* The run's allocation at its first humongous pause. */
     bool failure_in_doubt;            /* The next pause may show that the request was met. */
 };
-
-/* Below this share of its capacity an area is not full, whatever failed in it. */
-#define NEARLY_FULL 0.85
 
 static inline bool is_nearly_full(gclog_pool pool)
 {

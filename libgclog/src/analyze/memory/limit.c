@@ -1,19 +1,7 @@
 #include "analyze/memory/limit.h"
 
+#include "analyze/memory/parameters.h"
 #include "jvm/measure.h"
-
-/* Even a straight climb wanders: the least doubt about its slope, as a share of it. */
-#define LEAST_SLOPE_DOUBT 0.12
-#define MOST_SLOPE_DOUBT 0.75
-#define STANDARD_ERRORS 2.0
-/* An area that has committed this many times its first size is one that grows. */
-#define GROWN 1.25
-/* A JVM that could would have expanded a heap this full (MinHeapFreeRatio is 40). */
-#define WOULD_EXPAND 0.7
-
-/* The share of its limit that metaspace uses when full, if the log does not show its waste. */
-static const struct estimate usual_metaspace_share = {0.75, 0.9, 1.0};
-static const struct estimate metaspace_doubt = {0.95, 1.0, 1.05};
 
 static struct estimate scaled(struct estimate estimate, double factor)
 {
@@ -33,13 +21,28 @@ static struct limit stated_limit(int64_t option_bytes, int64_t logged_bytes)
 static struct limit committed_limit(const struct meter *meter)
 {
     double committed = (double)meter->largest_capacity_bytes;
-    struct span tests = span_of(&meter->heap.tested);
-    bool pressed = tests.count && span_last(tests)->bytes > WOULD_EXPAND * committed;
+    struct span settled = span_of(&meter->floors[AREA_HEAP].settled);
+    bool pressed = settled.count && span_last(settled)->bytes > WOULD_EXPAND * committed;
     return (struct limit){
         .source = LIMIT_COMMITTED,
         .bytes = committed,
         .may_grow = !pressed && committed > GROWN * (double)meter->first_capacity_bytes,
     };
+}
+
+static struct estimate end_of_heap(const struct meter *meter, struct estimate full, double heap)
+{
+    struct estimate end = {full.low - SUDDEN_END * heap, full.likely, full.high};
+    if (!meter->traits->never_collects_fully && !meter->traits->frees_nothing) {
+        end.likely += LINGERING * heap;
+        end.high = fmax(full.high, full.likely + LONGEST_LINGERING * heap);
+    }
+    /* An array grows by being copied to a larger one, which must fit beside it. */
+    if (has_growing_array(meter)) {
+        end.low -= 2 * (double)meter->humongous.step_bytes;
+        end.likely -= (double)meter->humongous.step_bytes;
+    }
+    return end;
 }
 
 struct limit heap_limit(const struct meter *meter, const struct analysis_setup *setup)
@@ -49,6 +52,8 @@ struct limit heap_limit(const struct meter *meter, const struct analysis_setup *
     if (!gclog_known(logged_bytes) && meter->fullest_percent > 0)
         logged_bytes = meter->fullest_bytes / meter->fullest_percent * 100;
     struct limit limit = stated_limit(setup->max_heap_bytes, logged_bytes);
+    if (meter->lowered_limit_bytes > 0 && !(limit.bytes <= (double)meter->lowered_limit_bytes))
+        limit = stated_limit(GCLOG_UNKNOWN, meter->lowered_limit_bytes);
     if (limit.source == LIMIT_UNKNOWN && meter->largest_capacity_bytes > 0)
         limit = committed_limit(meter);
 
@@ -65,15 +70,25 @@ struct limit heap_limit(const struct meter *meter, const struct analysis_setup *
         double without_survivors = bytes - 2 * (double)meter->survivor_capacity_bytes;
         full->likely = fmin(fmax(without_survivors, full->low), full->high);
     }
+    /* A heap that has outgrown the memory lives on swap, and only its own limit will end it. */
+    double memory = known_or_nan(jvm->memory_bytes);
+    if (memory > 0 && memory < limit.bytes && (double)meter->largest_capacity_bytes < memory)
+        return (struct limit){LIMIT_MEMORY,
+                              memory,
+                              scaled((struct estimate)MEMORY_FULL, memory),
+                              scaled((struct estimate)MEMORY_FULL, memory),
+                              limit.old_bytes,
+                              false};
+    limit.end_bytes = end_of_heap(meter, *full, bytes);
     return limit;
 }
 
 struct limit metaspace_limit(const struct meter *meter, const struct analysis_setup *setup)
 {
     struct limit limit = stated_limit(setup->max_metaspace_bytes, meter->jvm->metaspace_max_bytes);
-    struct metaspace_use first = meter->first_metaspace, now = meter->metaspace_now;
+    struct metaspace_use first = meter->first_metaspace, now = meter->fullest_metaspace;
     if (now.committed_bytes == 0) {
-        limit.full_bytes = scaled(usual_metaspace_share, limit.bytes);
+        limit.end_bytes = limit.full_bytes = scaled((struct estimate)METASPACE_FULL, limit.bytes);
         return limit;
     }
     /* What is yet to be committed will be used as well as what was committed of late. */
@@ -82,42 +97,6 @@ struct limit metaspace_limit(const struct meter *meter, const struct analysis_se
     double used_share =
         (now.used_bytes - first.used_bytes) / (now.committed_bytes - first.committed_bytes);
     double full = now.used_bytes + fmin(used_share, 1) * (limit.bytes - now.committed_bytes);
-    limit.full_bytes = scaled(metaspace_doubt, full);
+    limit.end_bytes = limit.full_bytes = scaled((struct estimate)METASPACE_DOUBT, full);
     return limit;
-}
-
-struct estimate likely_slopes(const struct climb *climb)
-{
-    double slope = climb->line.slope;
-    double doubt = hypot(LEAST_SLOPE_DOUBT, STANDARD_ERRORS * climb->slope_error / slope);
-    doubt = fmin(doubt, MOST_SLOPE_DOUBT);
-    return (struct estimate){slope / (1 + doubt), slope, slope * (1 + doubt)};
-}
-
-static double time_to_reach(const struct line *line, double bytes, double slope, double now)
-{
-    double left = line->at + (bytes - line->bytes) / slope - now;
-    return left < 0 ? 0 : left;
-}
-
-struct estimate time_left(const struct climb *climb, const struct limit *limit, double now)
-{
-    struct estimate slopes = likely_slopes(climb), full = limit->full_bytes;
-    const struct line *line = &climb->line;
-    /* Under a cycle of load it is a peak that first meets the limit. */
-    full.low -= climb->crest_bytes;
-    full.likely -= climb->crest_bytes;
-    return (struct estimate){
-        time_to_reach(line, full.low, slopes.high, now),
-        time_to_reach(line, full.likely, slopes.likely, now),
-        limit->may_grow ? NAN : time_to_reach(line, full.high, slopes.low, now),
-    };
-}
-
-double time_until_old_is_full(const struct climb *climb, const struct limit *limit, double now)
-{
-    if (!(limit->old_bytes > 0))
-        return NAN;
-    return time_to_reach(&climb->line, limit->old_bytes - climb->crest_bytes, climb->line.slope,
-                         now);
 }

@@ -4,6 +4,7 @@
 
 #include "analyze/moment.h"
 #include "analyze/prose.h"
+#include "analyze/stats/tally.h"
 #include "jvm/traits.h"
 
 enum area {
@@ -27,6 +28,7 @@ enum pattern {
     PATTERN_SAWTOOTH,
     PATTERN_WARM_UP,
     PATTERN_UNTESTED,
+    PATTERN_FILLING,
     PATTERN_LEAK,
     PATTERN_SPIKE,
     PATTERN_FRAGMENTATION,
@@ -39,7 +41,8 @@ enum limit_source {
     LIMIT_UNKNOWN,
     LIMIT_OPTION,
     LIMIT_LOG,
-    LIMIT_COMMITTED /* The most that the heap was seen to commit. */
+    LIMIT_COMMITTED, /* The most that the heap was seen to commit. */
+    LIMIT_MEMORY     /* Of the machine or container, which is less than the heap may take. */
 };
 
 enum stage {
@@ -80,6 +83,9 @@ struct area_summary {
     double limit_bytes;
     enum limit_source limit_source;
     double growth_bytes_per_s;
+    /* If it is stable: the fastest leak that could be hiding, and how long that would take. */
+    double hidden_growth_bytes_per_s;
+    double safe_s;
     bool climbs;
     struct moment began; /* If it climbs. */
     bool began_earlier;
@@ -119,6 +125,8 @@ struct memory_summary {
     /* How an area has fared since it ran out, or NULL. */
     const struct area_summary *afterwards[AREA_COUNT];
     struct area_chart charts[AREA_COUNT];
+    double max_heap_bytes; /* As the user or the log gives it. */
+    struct tally direct_refusals;
 };
 
 static inline const char *area_name(enum area area)

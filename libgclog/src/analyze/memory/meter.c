@@ -1,35 +1,14 @@
 #include "analyze/memory/meter.h"
 
+#include "analyze/memory/parameters.h"
 #include "base/common.h"
 #include "base/jvm.h"
-
-/* A stretch shorter than this share of the longest is passed over. */
-#define SHORT_STRETCH 0.25
-/* A few dropped lines hide less than thinning does: a gap under this share of the stretch. */
-#define SLIGHT_GAP 0.005
-
-struct stretch meter_stretch(const struct meter *meter)
-{
-    double length = meter->stretch.to - meter->stretch.from;
-    return length >= SHORT_STRETCH * meter->longest_stretch ? meter->stretch
-                                                            : meter->earlier_stretch;
-}
-
-static void note_gap(struct meter *meter, const gclog_event *gap)
-{
-    double missing = known_or_nan(gap->clock_ns) / NS_PER_S - meter->stretch.to;
-    if (missing <= SLIGHT_GAP * (meter->stretch.to - meter->stretch.from))
-        return;
-    meter->earlier_stretch = meter_stretch(meter);
-    meter->longest_stretch = fmax(meter->longest_stretch, meter->stretch.to - meter->stretch.from);
-    meter->in_stretch = false;
-}
 
 /* A concurrent step's figures are those at its end. An unstamped event has the previous time. */
 static void advance(struct meter *meter, const gclog_event *event, int64_t duration_ns)
 {
     struct reading *now = &meter->now;
-    int64_t previous_ns = meter->in_stretch ? now->moment.clock_ns : GCLOG_UNKNOWN;
+    int64_t previous_ns = meter->has_begun ? now->moment.clock_ns : GCLOG_UNKNOWN;
     now->moment = moment_of(event);
     now->moment.clock_ns =
         known_or(known_sum(event->clock_ns, known_or(duration_ns, 0)), previous_ns);
@@ -37,10 +16,20 @@ static void advance(struct meter *meter, const gclog_event *event, int64_t durat
         now->at = fmax(now->at, known_or_nan(now->moment.clock_ns) / NS_PER_S);
     else
         now->at = fmax(now->at + 1, now->allocated_bytes);
-    if (!meter->in_stretch)
-        meter->stretch.from = now->at;
-    meter->in_stretch = true;
-    meter->stretch.to = now->at;
+    if (!meter->has_begun)
+        meter->first_at = now->at;
+    meter->has_begun = true;
+}
+
+/* A leak goes on while log is missing, and so does the work, at the mean load so far. */
+static void cross_gap(struct meter *meter, const gclog_event *gap)
+{
+    double missing = seconds_of(gap->clock_ns) - meter->now.at;
+    double rate = ratio(meter->now.allocated_bytes, meter->now.at - meter->first_at);
+    if (missing > 0 && rate > 0) {
+        meter->now.allocated_bytes += rate * missing;
+        meter->now.at += missing;
+    }
 }
 
 static void note_capacity(struct meter *meter, const gclog_event *event, int64_t capacity)
@@ -63,52 +52,80 @@ static void note_capacity(struct meter *meter, const gclog_event *event, int64_t
     }
 }
 
-static void take(struct meter *meter, struct gauge *gauge, int64_t bytes, bool tested)
+static void note_humongous(struct meter *meter, int64_t bytes)
+{
+    if (!gclog_known(bytes))
+        return;
+    int64_t step = bytes - meter->humongous.latest_bytes;
+    meter->humongous.latest_bytes = bytes;
+    if ((double)step > GROWN * (double)meter->humongous.step_bytes) {
+        meter->humongous.step_bytes = step;
+        meter->humongous.growing_steps += meter->now.at > GROWN * meter->humongous.step_at;
+        meter->humongous.step_at = meter->now.at;
+    }
+}
+
+bool has_growing_array(const struct meter *meter)
+{
+    return meter->humongous.growing_steps >= GROWING_STEPS &&
+           meter->humongous.step_at > meter->now.at / 2;
+}
+
+static void take(struct meter *meter, enum area area, int64_t bytes, bool tested)
 {
     if (!gclog_known(bytes))
         return;
     struct reading reading = meter->now;
     reading.bytes = (double)bytes;
     reading.tested = tested;
-    gauge_add(gauge, &reading);
+    floor_add(&meter->floors[area], &reading);
+    if (area == AREA_HEAP)
+        series_add(&meter->history, &reading);
+    else
+        meter->latest_metaspace_bytes = bytes;
 }
 
 static void note_committed(struct meter *meter, int64_t used, int64_t committed)
 {
-    if (!is_committed_metaspace(used, committed))
+    /* What unloading frees stays committed for a while, and is then used again. */
+    if (!is_committed_metaspace(used, committed) ||
+        (double)used < meter->fullest_metaspace.used_bytes)
         return;
-    meter->metaspace_now = (struct metaspace_use){(double)used, (double)committed};
+    meter->fullest_metaspace = (struct metaspace_use){(double)used, (double)committed};
     if (meter->first_metaspace.used_bytes == 0)
-        meter->first_metaspace = meter->metaspace_now;
+        meter->first_metaspace = meter->fullest_metaspace;
 }
 
 static void read_collection(struct meter *meter, const gclog_event *event,
                             const struct collection *collection)
 {
-    meter->metadata_collections += collection->cause == CAUSE_METADATA;
     meter->now.allocated_bytes += (double)known_or(collection->allocated.bytes, 0);
     if (event->type == GCLOG_EVENT_PAUSE)
         advance(meter, event, 0);
     else if (event->type != GCLOG_EVENT_CONCURRENT_PHASE || collection->has_sizes)
         advance(meter, event, known_difference(collection->end_ns, event->clock_ns));
-    note_capacity(meter, event, collection->capacity_bytes);
-    take(meter, &meter->heap, collection->live_bytes, collection->examined_old);
-    take(meter, &meter->metaspace, collection->metaspace_bytes, collection->examined_old);
-    note_committed(meter, collection->metaspace_bytes, collection->metaspace_committed_bytes);
-    if (collection->ends_marking) {
-        gauge_begin_test(&meter->heap);
-        gauge_begin_test(&meter->metaspace);
+    if (collection->cause == CAUSE_METADATA && collection->principal) {
+        meter->metadata_collections++;
+        meter->last_metadata_at = meter->now.at;
     }
+    note_capacity(meter, event, collection->capacity_bytes);
+    if (event->type == GCLOG_EVENT_PAUSE)
+        note_humongous(meter, event->pause.humongous.after);
+    take(meter, AREA_HEAP, collection->live_bytes, collection->examined_old);
+    take(meter, AREA_METASPACE, collection->metaspace_bytes, collection->examined_old);
+    note_committed(meter, collection->metaspace_bytes, collection->metaspace_committed_bytes);
+    for (size_t area = 0; collection->ends_marking && area < AREA_COUNT; area++)
+        floor_begin_test(&meter->floors[area]);
 }
 
 static void read_sample(struct meter *meter, const gclog_sample *sample)
 {
-    if (sample->measure == GCLOG_METASPACE_USED) {
-        take(meter, &meter->metaspace, sample->bytes, false);
-    } else if (sample->measure == GCLOG_METASPACE_COMMITTED && meter->metaspace.untested.count) {
-        double used = span_last(span_of(&meter->metaspace.untested))->bytes;
-        note_committed(meter, (int64_t)used, sample->bytes);
-    }
+    if (sample->measure == GCLOG_METASPACE_USED)
+        take(meter, AREA_METASPACE, sample->bytes, false);
+    else if (sample->measure == GCLOG_HEAP_LIMIT)
+        meter->lowered_limit_bytes = known_or(sample->bytes, 0);
+    else if (sample->measure == GCLOG_METASPACE_COMMITTED && meter->latest_metaspace_bytes > 0)
+        note_committed(meter, meter->latest_metaspace_bytes, sample->bytes);
 }
 
 void meter_observe(struct meter *meter, const gclog_event *event,
@@ -117,7 +134,7 @@ void meter_observe(struct meter *meter, const gclog_event *event,
     if (collection)
         read_collection(meter, event, collection);
     else if (event->type == GCLOG_EVENT_GAP)
-        note_gap(meter, event);
+        cross_gap(meter, event);
     else if (event->type != GCLOG_EVENT_CONCURRENT_PHASE)
         advance(meter, event, 0);
     if (event->type == GCLOG_EVENT_SAMPLE)

@@ -1,285 +1,357 @@
-/*
- * Readings lie on or above the live set, so a window is judged by its lows: the lowest reading in
- * each of a few equal blocks. Blocks are as long as the longest excursion, which makes the lows
- * of a daily cycle its nights. A climb is a window whose lows hug a rising Theil-Sen line.
- */
 #include "analyze/memory/trend.h"
 
-#include "analyze/memory/gauge.h"
-#include "analyze/stats/median.h"
+#include "analyze/memory/load.h"
+#include "analyze/memory/parameters.h"
+#include "analyze/stats/regression.h"
 
 enum {
-    MOST_BLOCKS = 12,
+    BLOCKS = 32,
     FEWEST_LOWS = 3,
-    CREST_BLOCKS = 48,
-    MOST_WINDOWS = 64
+    LIFETIMES = 12, /* Each is three fifths of the one before, from half the floor's length down. */
+    CACHE_SIZES = 5, /* The same, for the part of the floor in which two thirds of it fill. */
+    NOISES = 4
 };
 
-/* Each window that is tried is this share of the one before. */
-#define WINDOW_STEP 0.85
-/* How far a low may lie off the line, as a share of the rise: few lows line up by chance. */
-#define STRAIGHTNESS_PER_LOW 0.05
-#define LOOSEST_STRAIGHTNESS 0.2
-/* A rise must be this many times the log's rounding, and what the floor has given back before. */
-#define ROUNDING_MARGIN 3.0
-#define PRECEDENT_MARGIN 1.5
-/* A window with most of the floor holds the swings itself, and needs only to show through them. */
-#define MOST_OF_FLOOR (2.0 / 3)
-#define CYCLE_MARGIN 0.5
-/* Thinning may have hidden earlier excursions shorter than this share of the floor. */
-#define THINNED_SHARE (1.0 / 16)
-/* The rise that a window needs grows as it gets shorter, down to this share of the floor. */
-#define BRIEF_SHARE (1.0 / 6)
-/* A climb is over if its last part rises at less than a share of its rate. */
-#define LAST_PART 0.25
-#define LEVELLED_RATE 0.4
-/* The part of a climb that is forecast from. Its start may still hold some warm-up. */
-#define FORECAST_PART 0.6
-/* A reading this close to the line, as a share of the rise, is on it. */
-#define ON_THE_LINE 0.05
+/* How alike the noise of neighbouring blocks may be. */
+static const double noise_correlations[NOISES] = {0, 0.5, 0.8, 0.95};
 
-struct fit {
-    struct line line;
+/* The share of a normal distribution that lies more than one standard deviation up. */
+#define ONE_DEVIATION 0.16
+/* A model that is less probable than this changes no figure. */
+#define NEGLIGIBLE 1e-9
+
+/* The lowest reading of each block. Blocks are equal in time and work taken together. */
+struct lows {
     size_t count;
-    const struct reading *lows[MOST_BLOCKS];
-    double worst_miss;
-    double scatter; /* Root mean square. */
+    const struct reading *readings[BLOCKS];
+    double correlations[NOISES][BLOCKS]; /* With the low before. */
+    struct regression_prior prior;
+    const struct observations *observed;
 };
 
-static struct span last_part(struct span span, double share)
-{
-    return span_between(span, span_last(span)->at - share * span_length(span), INFINITY);
-}
+struct bounded_part {
+    enum {
+        PART_NONE,
+        PART_BEND,
+        PART_STEP,
+        PART_CACHE,
+        PART_RECENT_WORK
+    } kind;
+    size_t bend;      /* The low at which it bends, steps or is nearly full; or 0. */
+    double prior;     /* Each kind has 1 to share out. */
+    double precedent; /* For a rise from the bend on. */
+    double values[BLOCKS];
+};
 
-/* The longest stretch of readings that were all given back, or matched, by a later one. */
-static double longest_excursion(struct span span)
+/* One model with the leak's term. Its rises are over the whole extent of the lows. */
+struct sloped_model {
+    double weight; /* A logarithm, until the posterior is normalized. */
+    double rise;
+    double rise_deviation;
+    double earlier_rise;
+    double end_bytes;
+    size_t bend;
+};
+
+struct posterior {
+    enum axis axis;
+    double log_evidence;  /* Of all the models, also those without a leak. */
+    double log_levelling; /* Of those left out for levelling off too late. */
+    size_t count;
+    struct sloped_model models[NOISES * (2 * BLOCKS + CACHE_SIZES + LIFETIMES)];
+};
+
+static int block_of(const struct reading *reading, struct span window, double cycle)
 {
-    const struct reading *low = span_last(span);
-    double longest = 0;
-    for (size_t i = span.count - 1; i-- > 0;) {
-        if (span.readings[i].bytes < low->bytes)
-            low = &span.readings[i];
-        else
-            longest = fmax(longest, low->at - span.readings[i].at);
+    /* With cycles enough, each block is a whole number of them, and so its low is a night. */
+    if (cycle > 0 && span_length(window) >= FEWEST_CYCLES * cycle) {
+        double width = cycle * ceil(span_length(window) / cycle / BLOCKS);
+        double last = fmin(floor(span_length(window) / width), BLOCKS) - 1;
+        return (int)fmax(last - floor((span_last(window)->at - reading->at) / width), 0);
     }
-    return longest;
+    double time = (reading->at - window.readings[0].at) / span_length(window);
+    double work = reading->allocated_bytes - window.readings[0].allocated_bytes;
+    double share = span_work(window) > 0 ? (time + work / span_work(window)) / 2 : time;
+    return (int)fmin(share * BLOCKS, BLOCKS - 1);
 }
 
-static void pick_lows(struct fit *fit, struct span window, size_t blocks, double slope)
+static void pick_lows(struct lows *lows, const struct observations *observed, struct span window,
+                      double cycle)
 {
-    double start = window.readings[0].at, width = span_length(window) / (double)blocks;
-    fit->count = 0;
-    for (size_t i = 1; i <= blocks; i++) {
-        struct span block = span_take(&window, i == blocks ? INFINITY : start + (double)i * width);
-        if (block.count)
-            fit->lows[fit->count++] = lowest_of(block, slope);
-    }
-}
-
-static void draw_line(struct fit *fit)
-{
-    double values[MOST_BLOCKS * MOST_BLOCKS / 2];
-    size_t count = 0;
-    for (size_t i = 0; i < fit->count; i++)
-        for (size_t j = 0; j < i; j++)
-            values[count++] =
-                (fit->lows[i]->bytes - fit->lows[j]->bytes) / (fit->lows[i]->at - fit->lows[j]->at);
-    struct line line = {.at = fit->lows[fit->count - 1]->at, .slope = median_of(values, count)};
-    for (size_t i = 0; i < fit->count; i++)
-        values[i] = fit->lows[i]->bytes - line_at(line, fit->lows[i]->at);
-    line.bytes = median_of(values, fit->count);
-
-    double squares = 0;
-    fit->worst_miss = 0;
-    for (size_t i = 0; i < fit->count; i++) {
-        fit->worst_miss = fmax(fit->worst_miss, fabs(values[i] - line.bytes));
-        squares += pow(values[i] - line.bytes, 2);
-    }
-    fit->scatter = sqrt(squares / (double)fit->count);
-    fit->line = line;
-}
-
-static bool fit_blocks(struct fit *fit, struct span window, size_t blocks)
-{
-    pick_lows(fit, window, blocks, 0);
-    if (fit->count < FEWEST_LOWS)
-        return false;
-    draw_line(fit);
-    /* On a slope each block is lowest at its start, so look again from along the line. */
-    double first_miss = fit->worst_miss;
-    pick_lows(fit, window, blocks, fit->line.slope);
-    draw_line(fit);
-    fit->worst_miss = fmax(fit->worst_miss, first_miss);
-    return true;
-}
-
-static bool fit_window(struct fit *fit, struct span window)
-{
-    double length = span_length(window);
-    return length > 0 &&
-           fit_blocks(fit, window, (size_t)fmin(MOST_BLOCKS, length / longest_excursion(window)));
-}
-
-/* The most that the floor gave back, beside that slope, of what it had held for `width`. */
-static double lasting_swing(struct span floor, double width, double slope)
-{
-    struct swing swing = {.highest = -INFINITY};
-    while (floor.count) {
-        struct span block = span_take(&floor, floor.readings[0].at + width);
-        const struct reading *low = lowest_of(block, slope);
-        swing_add(&swing, low->bytes - slope * low->at);
-    }
-    return swing.bytes;
-}
-
-/* The shorter the window, the more it takes to tell its rise from the floor's ordinary moves. */
-static double least_rise(struct span window, struct span floor, const struct yardstick *yardstick)
-{
-    double share = span_length(window) / span_length(floor);
-    double precedent = lasting_swing(floor, span_length(window) / MOST_BLOCKS, 0);
-    if (share < THINNED_SHARE)
-        precedent = fmax(precedent, yardstick->swing);
-    double margin = share > MOST_OF_FLOOR ? CYCLE_MARGIN : PRECEDENT_MARGIN;
-    return fmax(fmax(ROUNDING_MARGIN * yardstick->resolution, margin * precedent),
-                fmax(yardstick->garbage, yardstick->material / fmax(share, BRIEF_SHARE)));
-}
-
-/* Two clusters of lows always line up: each third of the window must have some. */
-static bool is_spread(const struct fit *fit, struct span window)
-{
-    for (size_t i = 1; i < fit->count; i++)
-        if (fit->lows[i]->at - fit->lows[i - 1]->at > MOST_OF_FLOOR * span_length(window))
-            return false;
-    return true;
-}
-
-static bool has_levelled(struct span window, double slope, double resolution)
-{
-    struct span end = last_part(window, LAST_PART);
-    struct span before = {window.readings, window.count - end.count + 1};
-    double expected_rise = slope * span_length(end);
-    struct fit fit;
-    return expected_rise > ROUNDING_MARGIN * resolution &&
-           span_length(end) > 2 * longest_excursion(before) && fit_blocks(&fit, end, MOST_BLOCKS) &&
-           fit.line.slope < LEVELLED_RATE * slope;
-}
-
-static bool is_climb(struct fit *fit, struct span window, struct span floor,
-                     const struct yardstick *yardstick)
-{
-    if (!fit_window(fit, window) || !is_spread(fit, window))
-        return false;
-    double rise = fmin(fit->line.slope * span_length(window),
-                       span_last(window)->bytes - lowest_of(window, 0)->bytes);
-    double straightness =
-        fmin(LOOSEST_STRAIGHTNESS, STRAIGHTNESS_PER_LOW * (double)(fit->count - 2));
-    bool enough_lows =
-        fit->count > FEWEST_LOWS || span_length(window) > (1 - MOST_OF_FLOOR) * span_length(floor);
-    return enough_lows && fit->worst_miss <= straightness * rise &&
-           rise >= least_rise(window, floor, yardstick) &&
-           !has_levelled(window, fit->line.slope, yardstick->resolution);
-}
-
-/*
- * Windows come in steps, so the climb itself begins where the floor first meets its line: from
- * above after a level stretch, from below after a warm-up.
- */
-static struct span from_onset(struct span window, struct span floor, struct line line)
-{
-    double tolerance = ON_THE_LINE * line.slope * span_length(window);
-    const struct reading *onset = NULL;
-    struct span early =
-        span_between(floor, -INFINITY, window.readings[0].at + span_length(window) / 3);
-    for (size_t i = early.count; i-- > 0;) {
-        double above = early.readings[i].bytes - line_at(line, early.readings[i].at);
-        if (above < -tolerance)
-            break;
-        if (above <= tolerance)
-            onset = &early.readings[i];
-    }
-    return onset ? span_between(floor, onset->at, INFINITY) : window;
-}
-
-/* A cycle of load takes the floor down again; mere noise on a climb only slows it. */
-static double crest_of(struct span span, double slope)
-{
-    double width = span_length(span) / CREST_BLOCKS;
-    double crest = lasting_swing(span, width, slope);
-    return lasting_swing(span, width, 0) > crest / 2 ? crest : 0;
-}
-
-static void describe_climb(struct climb *climb, struct span window, struct span floor,
-                           const struct fit *whole)
-{
-    struct fit later;
-    struct span part = last_part(window, FORECAST_PART);
-    if (!fit_window(&later, part) || later.count < MOST_BLOCKS / 2 ||
-        later.line.slope < LEVELLED_RATE * whole->line.slope) {
-        later = *whole;
-        part = window;
-    }
-    /* The standard error of a slope through evenly spaced points, and how much it has drifted. */
-    double standard_error = later.scatter * sqrt(12.0 / (double)later.count) / span_length(part);
-    *climb = (struct climb){
-        .span = from_onset(window, floor, whole->line),
-        .line = later.line,
-        .slope_error = hypot(standard_error, (later.line.slope - whole->line.slope) / 2),
-        .crest_bytes = crest_of(part, later.line.slope),
-    };
-}
-
-bool find_climb(struct climb *climb, struct span floor, const struct yardstick *yardstick)
-{
-    if (span_length(floor) <= 0)
-        return false;
-    for (int i = 0; i < MOST_WINDOWS; i++) {
-        struct span window = i == 0 ? floor : last_part(floor, pow(WINDOW_STEP, i));
-        struct fit fit;
-        if (is_climb(&fit, window, floor, yardstick)) {
-            describe_climb(climb, window, floor, &fit);
-            return true;
+    int blocks[BLOCKS];
+    for (size_t i = 0; i < window.count && span_length(window) > 0; i++) {
+        const struct reading *reading = &window.readings[i];
+        int block = block_of(reading, window, cycle);
+        if (lows->count == 0 || block > blocks[lows->count - 1]) {
+            blocks[lows->count] = block;
+            lows->readings[lows->count++] = reading;
+        } else if (reading->bytes <= lows->readings[lows->count - 1]->bytes) {
+            lows->readings[lows->count - 1] = reading;
         }
     }
-    return false;
+    double highest = fmax(observed->resolution, 1);
+    for (size_t i = 0; i < lows->count; i++) {
+        highest = fmax(highest, lows->readings[i]->bytes);
+        for (size_t noise = 0; i > 0 && noise < NOISES; noise++)
+            lows->correlations[noise][i] =
+                pow(noise_correlations[noise], blocks[i] - blocks[i - 1]);
+    }
+    lows->prior = (struct regression_prior){
+        .error = hypot(observed->resolution / 2, USUAL_NOISE * highest),
+        .error_weight = USUAL_NOISE_WEIGHT,
+        .width = highest,
+    };
+    lows->observed = observed;
 }
 
-double slope_of(struct span span)
+static double extent_of(const struct lows *lows, enum axis axis)
 {
-    struct fit fit;
-    if (span_length(span) > 0 && fit_blocks(&fit, span, MOST_BLOCKS))
-        return fit.line.slope;
-    return ratio(span_last(span)->bytes - span.readings[0].bytes, span_length(span));
+    return place_on(axis, lows->readings[lows->count - 1]) - place_on(axis, lows->readings[0]);
 }
 
-const struct reading *latest_low(struct span floor)
+/* From 0 at the first low to 1 at the last. */
+static double share_along(const struct lows *lows, enum axis axis, size_t i)
 {
-    return lowest_of(last_part(floor, THINNED_SHARE), 0);
+    return (place_on(axis, lows->readings[i]) - place_on(axis, lows->readings[0])) /
+           extent_of(lows, axis);
 }
 
-static struct span end_above(struct span floor, double bytes)
+/* The most that the floor before `until` gave back of what it had held for a part of `length`. */
+static double precedent_for(const struct observations *observed, double length, double until)
 {
-    size_t start = floor.count - 1;
-    while (start > 0 && floor.readings[start - 1].bytes >= bytes)
-        start--;
-    return (struct span){floor.readings + start, floor.count - start};
+    double held = HELD_SHARE * length;
+    if (held < span_length(observed->floor) / CELLS_IN_LENGTH)
+        return fmax(observed->most_released_bytes,
+                    largest_fall(span_between(observed->floor, -INFINITY, until), 0));
+    return largest_fall(span_between(observed->floor, -INFINITY, until), held);
 }
 
-struct span find_plateau(struct span floor, const struct yardstick *yardstick)
+/* A rise from that low on that few tests have seen may be just another tooth. */
+static bool is_like_a_tooth(const struct lows *lows, size_t from, double rise)
 {
-    double swing = lasting_swing(floor, THINNED_SHARE * span_length(floor), 0);
-    double noise = fmax(ROUNDING_MARGIN * yardstick->resolution, PRECEDENT_MARGIN * swing);
-    double level = latest_low(floor)->bytes;
-    /* A plateau that covers half of the floor may drift further than a short one. */
-    struct span plateau = end_above(floor, level - fmax(noise, 2 * yardstick->material));
-    if (span_length(plateau) >= span_length(floor) / 2)
-        return plateau;
-    return end_above(floor, level - fmax(noise, yardstick->material));
+    int tests = 0;
+    for (size_t i = from + 1; i < lows->count; i++)
+        tests += lows->readings[i]->tested;
+    return tests < FEW_TESTS && rise < lows->observed->most_garbage_bytes;
 }
 
-bool drifts_up(struct span plateau, const struct yardstick *yardstick)
+static double log_sum(double a, double b)
 {
-    double noise = fmax(ROUNDING_MARGIN * yardstick->resolution, CYCLE_MARGIN * yardstick->swing);
-    double kept = latest_low(plateau)->bytes - lowest_of(plateau, 0)->bytes;
-    double rise = fmin(slope_of(plateau) * span_length(plateau), kept);
-    return rise > fmax(noise, 2 * yardstick->material);
+    return fmax(a, b) + log1p(exp(-fabs(a - b)));
+}
+
+/* The terms of a fit are the base, the bounded part if there is one, and the leak if it is
+ * `sloped`. */
+static void add_model(struct posterior *posterior, const struct lows *lows,
+                      const struct bounded_part *part, const struct regression *fit, bool sloped,
+                      double end_bytes)
+{
+    double weight = fit->log_evidence + log(part->prior);
+    double bounded = part->kind == PART_NONE ? 0 : fit->coefficients[1];
+    double rise = fit->coefficients[part->kind == PART_NONE ? 1 : 2], earlier_rise = rise;
+    if (part->kind != PART_BEND && bounded < 0)
+        return;
+    if (part->bend > 0) {
+        double place = share_along(lows, posterior->axis, part->bend);
+        double latest = fmax(share_along(lows, AXIS_WORK, part->bend),
+                             share_along(lows, AXIS_CLOCK, part->bend));
+        if (bounded > 0 && latest > LATEST_LEVELLING) {
+            if (!sloped)
+                posterior->log_levelling = log_sum(posterior->log_levelling, weight);
+            return;
+        }
+        /* A late rise like those that the floor has given back before is part of its noise. */
+        double late_rise = rise * (1 - place);
+        if (bounded < 0 && sloped &&
+            (late_rise < part->precedent || is_like_a_tooth(lows, part->bend, late_rise)))
+            return;
+        earlier_rise += bounded / place;
+    }
+    posterior->log_evidence = log_sum(posterior->log_evidence, weight);
+    if (sloped)
+        posterior->models[posterior->count++] = (struct sloped_model){
+            weight, rise, fit->last_deviation, earlier_rise, end_bytes, part->bend};
+}
+
+static void add_models(struct posterior *posterior, const struct lows *lows,
+                       const struct bounded_part *part)
+{
+    size_t level_terms = part->kind == PART_NONE ? 1 : 2;
+    struct regression_point points[BLOCKS];
+    for (size_t i = 0; i < lows->count; i++) {
+        points[i] = (struct regression_point){{1, part->values[i]}, lows->readings[i]->bytes, 0};
+        points[i].terms[level_terms] = share_along(lows, posterior->axis, i);
+    }
+    for (size_t noise = 0; noise < NOISES; noise++) {
+        for (size_t i = 0; i < lows->count; i++)
+            points[i].correlation = lows->correlations[noise][i];
+        for (size_t terms = level_terms; terms <= level_terms + 1; terms++) {
+            struct regression fit;
+            if (!regress(&fit, points, lows->count, terms, &lows->prior))
+                continue;
+            /* Noise that persists is still there at the end. */
+            double passing = (1 - noise_correlations[noise]) * fit.last_residual;
+            add_model(posterior, lows, part, &fit, terms > level_terms,
+                      lows->readings[lows->count - 1]->bytes - passing);
+        }
+    }
+}
+
+static void add_bends_and_steps(struct posterior *posterior, const struct lows *lows)
+{
+    for (size_t bend = 1; bend + FEWEST_LOWS <= lows->count; bend++) {
+        double place = share_along(lows, posterior->axis, bend);
+        if (!(place > 0 && place <= LATEST_BEND))
+            continue;
+        double length = lows->readings[lows->count - 1]->at - lows->readings[bend]->at;
+        struct bounded_part part = {
+            .kind = PART_BEND,
+            .bend = bend,
+            .prior = 1 / (double)lows->count,
+            .precedent = precedent_for(lows->observed, length, INFINITY),
+        };
+        for (size_t i = 0; i < lows->count; i++)
+            part.values[i] = fmin(share_along(lows, posterior->axis, i) / place, 1);
+        add_models(posterior, lows, &part);
+        part.kind = PART_STEP;
+        for (size_t i = 0; i < lows->count; i++)
+            part.values[i] = i >= bend;
+        add_models(posterior, lows, &part);
+    }
+}
+
+/* A cache fills ever more slowly, as more and more of the requests find what they ask for. */
+static void add_caches(struct posterior *posterior, const struct lows *lows)
+{
+    double span = LARGEST_CACHE;
+    for (int tried = 0; tried < CACHE_SIZES; tried++) {
+        struct bounded_part part = {.kind = PART_CACHE, .prior = 1.0 / CACHE_SIZES};
+        while (share_along(lows, posterior->axis, part.bend) < 2 * span)
+            part.bend++;
+        for (size_t i = 0; i < lows->count; i++)
+            part.values[i] = -expm1(-share_along(lows, posterior->axis, i) / span);
+        if (part.bend + FEWEST_LOWS <= lows->count)
+            add_models(posterior, lows, &part);
+        span *= 0.6;
+    }
+}
+
+/* Little's law: objects of one lifetime take up what was allocated within that lifetime. */
+static void add_recent_work(struct posterior *posterior, const struct lows *lows,
+                            struct span history)
+{
+    double lifetime = extent_of(lows, AXIS_CLOCK) / 2;
+    for (int tried = 0; tried < LIFETIMES && span_work(history) > 0; tried++) {
+        struct bounded_part part = {.kind = PART_RECENT_WORK, .prior = 1.0 / LIFETIMES};
+        double most = 1;
+        for (size_t i = 0; i < lows->count; i++) {
+            const struct reading *low = lows->readings[i];
+            /* Nothing was allocated before the launch, where the clock begins. */
+            part.values[i] = low->allocated_bytes - work_by(history, fmax(low->at - lifetime, 0));
+            most = fmax(most, part.values[i]);
+        }
+        for (size_t i = 0; i < lows->count; i++)
+            part.values[i] /= most;
+        add_models(posterior, lows, &part);
+        lifetime *= 0.6;
+    }
+}
+
+static void weigh_models(struct posterior *posterior, enum axis axis, const struct lows *lows,
+                         struct span history)
+{
+    posterior->axis = axis;
+    posterior->log_evidence = posterior->log_levelling = -INFINITY;
+    posterior->count = 0;
+    if (!(extent_of(lows, axis) > 0))
+        return;
+    add_models(posterior, lows, &(struct bounded_part){.kind = PART_NONE, .prior = 1});
+    add_bends_and_steps(posterior, lows);
+    add_caches(posterior, lows);
+    add_recent_work(posterior, lows, history);
+    for (size_t i = 0; i < posterior->count; i++)
+        posterior->models[i].weight = exp(posterior->models[i].weight - posterior->log_evidence);
+}
+
+static double chance_above(const struct posterior *posterior, double rise)
+{
+    double chance = 0;
+    for (size_t i = 0; i < posterior->count; i++) {
+        const struct sloped_model *model = &posterior->models[i];
+        if (model->weight > NEGLIGIBLE)
+            chance += model->weight * erfc((rise - model->rise) / model->rise_deviation / sqrt(2));
+    }
+    return chance / 2;
+}
+
+/* The slope that is exceeded with that chance. It is above 0, if only just. */
+static double slope_exceeded(const struct posterior *posterior, const struct lows *lows,
+                             double chance)
+{
+    double low = 0x1p-20 * lows->prior.width, high = 0x1p10 * lows->prior.width;
+    for (int halving = 0; halving < 20; halving++) {
+        double middle = sqrt(low * high);
+        *(chance_above(posterior, middle) > chance ? &low : &high) = middle;
+    }
+    return high / extent_of(lows, posterior->axis);
+}
+
+/* The most that a low fell from an earlier test. Other readings may have held garbage. */
+static double fall_from_tests(const struct lows *lows)
+{
+    double highest = 0, fall = 0;
+    for (size_t i = 0; i < lows->count; i++) {
+        if (lows->readings[i]->tested)
+            highest = fmax(highest, lows->readings[i]->bytes);
+        fall = fmax(fall, highest - lows->readings[i]->bytes);
+    }
+    return fall;
+}
+
+bool fit_trend(struct trend *trend, const struct observations *observed, double from, double cycle)
+{
+    struct span window = span_between(observed->floor, from, INFINITY);
+    struct lows lows = {0};
+    pick_lows(&lows, observed, window, cycle);
+    if (lows.count < FEWEST_LOWS)
+        return false;
+    struct posterior work, clock;
+    weigh_models(&work, AXIS_WORK, &lows, observed->history);
+    weigh_models(&clock, AXIS_CLOCK, &lows, observed->history);
+    const struct posterior *posterior =
+        work.log_evidence + log(WORK_ODDS) >= clock.log_evidence ? &work : &clock;
+    if (posterior->count == 0)
+        return false;
+
+    const struct sloped_model *best = posterior->models;
+    double extent = extent_of(&lows, posterior->axis), mean_rise = 0;
+    for (size_t i = 0; i < posterior->count; i++) {
+        const struct sloped_model *model = &posterior->models[i];
+        mean_rise += model->weight * model->rise;
+        best = model->weight > best->weight ? model : best;
+    }
+    double leak = chance_above(posterior, 0);
+    *trend = (struct trend){
+        .axis = posterior->axis,
+        .leak_probability = leak,
+        .mean_slope = mean_rise / extent,
+        .fastest_slope = slope_exceeded(posterior, &lows, leak * HIDDEN_LEAK_CHANCE),
+        .is_levelling = posterior->log_levelling > posterior->log_evidence,
+        .slope = slope_exceeded(posterior, &lows, leak / 2),
+        .slope_deviation = (slope_exceeded(posterior, &lows, leak * ONE_DEVIATION) -
+                            slope_exceeded(posterior, &lows, leak * (1 - ONE_DEVIATION))) /
+                           2,
+        .end = *lows.readings[lows.count - 1],
+    };
+    trend->end.bytes = best->end_bytes;
+
+    double change = best->earlier_rise / extent / trend->slope;
+    size_t onset = change > 1.0 / SHARP_BEND && change < SHARP_BEND ? 0 : best->bend;
+    trend->onset = onset ? *lows.readings[onset] : window.readings[0];
+    trend->has_slowed = best->bend > 0 && change > 1;
+    double rise = trend->end.bytes - trend_at(trend, &trend->onset);
+    double fall = fmax(precedent_for(observed, trend->end.at - trend->onset.at, from),
+                       fall_from_tests(&lows));
+    trend->has_precedent = rise < PRECEDENT_MARGIN * fall || is_like_a_tooth(&lows, onset, rise);
+    return true;
 }

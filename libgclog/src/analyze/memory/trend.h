@@ -1,48 +1,61 @@
-/* The shape of a floor: does it climb steadily up to its end, or has it levelled off? */
+/*
+ * The statistical model of the live set:
+ *
+ *     floor = base + bounded part + leak * axis + noise
+ *
+ * The axis is the work done, or the clock. The bounded part is nothing, a bend (a warm-up that
+ * ended, or a leak that began), a step up, a cache that fills, or what the latest work left behind,
+ * as sessions do. The noise is as large and as persistent as the log shows it to be. Each
+ * combination is fitted with and without the leak, and counts by how well it explains the floor.
+ */
 #ifndef ANALYZE_MEMORY_TREND_H
 #define ANALYZE_MEMORY_TREND_H
 
 #include "analyze/memory/series.h"
 
-/* What a rise is measured against. All in bytes. */
-struct yardstick {
-    double resolution;
-    double material; /* The least rise, over the whole floor, that is worth telling. */
-    double garbage;  /* How far the garbage that concurrent tests leave behind may drift. */
-    double swing;    /* The most that the floor has ever given back. */
+enum axis {
+    AXIS_WORK,
+    AXIS_CLOCK
 };
 
-struct line {
-    double at;
-    double bytes;
-    double slope;
-};
-
-static inline double line_at(struct line line, double at)
+static inline double place_on(enum axis axis, const struct reading *reading)
 {
-    return line.bytes + line.slope * (at - line.at);
+    return axis == AXIS_WORK ? reading->allocated_bytes : reading->at;
 }
 
-struct climb {
-    struct span span; /* From where it began to the end of the floor. */
-    struct line line; /* Its later part, on which a forecast rests. */
-    double slope_error;
-    double crest_bytes; /* How far above the line a cycle of load takes the live set. */
+/* What the log shows of one area. */
+struct observations {
+    struct span floor;
+    struct span history; /* Every reading of the heap, for the load. */
+    double resolution;
+    double most_garbage_bytes; /* These two are as in struct floor. */
+    double most_released_bytes;
 };
 
-/* Finds the longest steady climb that lasts to the end of the floor. */
-bool find_climb(struct climb *climb, struct span floor, const struct yardstick *yardstick);
+/* Slopes are in bytes for each unit of the axis. */
+struct trend {
+    enum axis axis;
+    double leak_probability;
+    double mean_slope;    /* Over all models. It may be negative. */
+    double fastest_slope; /* Of a leak that the floor leaves possible. */
+    bool is_levelling;    /* It looks level of late, but not for long enough to count. */
 
-/* The end of the floor, from where it stopped rising by more than it usually moves. */
-struct span find_plateau(struct span floor, const struct yardstick *yardstick);
+    /* The rest holds if there is a leak. */
+    double slope;
+    double slope_deviation;
+    struct reading end;   /* The latest low, with the bytes that the model makes of it. */
+    struct reading onset; /* The likeliest bend, if it is sharp; or else the first reading. */
+    bool has_slowed;      /* It was steeper before its bend. */
+    bool has_precedent;   /* The floor has given back about as much as it rose since the onset. */
+};
 
-/* A plateau is found with room for the floor's swings, within which it may still be going up. */
-bool drifts_up(struct span plateau, const struct yardstick *yardstick);
+/* Fits the floor from `from` on. `cycle` is that of the load, or 0. False with too few readings. */
+bool fit_trend(struct trend *trend, const struct observations *observed, double from, double cycle);
 
-/* The slope of a span's lows, or of its ends if it has few. NAN if it has no length. */
-double slope_of(struct span span);
-
-/* The lowest of the latest readings: the best figure for what is live now. `floor` has some. */
-const struct reading *latest_low(struct span floor);
+static inline double trend_at(const struct trend *trend, const struct reading *reading)
+{
+    return trend->end.bytes +
+           trend->slope * (place_on(trend->axis, reading) - place_on(trend->axis, &trend->end));
+}
 
 #endif

@@ -4,50 +4,43 @@
 
 #include "analyze/memory/distress.h"
 #include "analyze/memory/limit.h"
-
-/* Why a verdict is unknown. */
-enum doubt {
-    DOUBT_NO_SIZES,
-    DOUBT_FEW_COLLECTIONS,
-    DOUBT_ONE_TEST,
-    DOUBT_UNSETTLED,
-    DOUBT_ALREADY_FULL
-};
-
-/* A stretch of the floor that the verdict rests on: a climb, or a plateau. */
-struct course {
-    struct reading first;
-    struct reading last;
-    size_t tests;
-    double slope; /* NAN if there is none to tell. */
-};
+#include "analyze/memory/outlook.h"
 
 struct judgement {
     enum area area;
     enum verdict verdict;
     enum pattern pattern;
-    enum doubt doubt;
     struct limit limit;
-    struct stretch stretch;
-    bool has_floor; /* Without one, `live` and `course` are empty. */
+    double from; /* The first reading that was judged, and the time of the judgement. */
+    double now;
+    bool begins_late; /* The log has only the end of the run. */
+
+    bool has_floor; /* Without one, the rest is empty. */
     struct reading live;
     struct reading latest; /* The end of the floor, which may be on a crest. */
-    struct course course;
-    bool begins_late; /* The log has only the end of the run. */
+    struct reading proof;  /* The reading to cite: for a leak, its latest test. */
+    struct outlook outlook;
     bool climbs;
-    bool began_earlier; /* The climb is under way where the log, or the part judged, begins. */
-    bool from_launch;   /* The floor has never been level. */
-    struct climb climb; /* Its span is not kept. */
+    struct reading summit; /* Where a climb has got to. */
+    bool began_earlier;    /* The climb is under way where the log, or its window, begins. */
+    bool from_launch;      /* The floor has never been level. */
+
+    /* Seconds from now. NAN without a forecast. */
+    struct estimate left;
+    double old_left;
 };
 
-/* Judges what the meter has seen from `since` on. `floor` is room to work in. */
-void judge(struct judgement *judgement, enum area area, const struct meter *meter,
-           const struct distress *distress, const struct analysis_setup *setup, double since,
-           struct floor *floor);
+/* The part of a run to judge. */
+struct question {
+    enum area area;
+    const struct meter *meter;
+    const struct distress *distress;
+    const struct analysis_setup *setup;
+    double since;
+    double now;
+};
 
-static inline const struct gauge *gauge_of(const struct meter *meter, enum area area)
-{
-    return area == AREA_HEAP ? &meter->heap : &meter->metaspace;
-}
+/* `scratch` is room to work in. */
+struct judgement judge(const struct question *question, struct floor *scratch);
 
 #endif

@@ -17,28 +17,40 @@ static const char *subject_of(const struct account *account)
     return is_heap(account) ? "The heap" : "Metaspace";
 }
 
-/* In the longest unit of time that the climb has lasted. */
-static struct prose rate(const struct account *account)
+static double course_length(const struct judgement *judgement)
+{
+    return judgement->summit.at - judgement->outlook.onset.at;
+}
+
+/* "15 MiB a minute", in the longest unit of time that fits into `length`. */
+static struct prose per_time(double bytes_per_s, double length)
 {
     static const struct {
         double seconds;
         const char *name;
     } units[] = {{86400, "a day"}, {3600, "an hour"}, {60, "a minute"}, {1, "a second"}};
-    const struct course *course = &account->judgement->course;
-    if (!has_clock(account->meter))
-        return phrase("from %s to %s", SIZE(course->first.bytes), SIZE(course->last.bytes));
     size_t unit = 0;
-    while (unit + 1 < COUNT_OF(units) && units[unit].seconds > course->last.at - course->first.at)
+    while (unit + 1 < COUNT_OF(units) && units[unit].seconds > length)
         unit++;
-    return phrase("by %s %s", SIZE(course->slope * units[unit].seconds), units[unit].name);
+    return phrase("%s %s", SIZE(bytes_per_s * units[unit].seconds), units[unit].name);
+}
+
+static struct prose rate(const struct account *account)
+{
+    const struct judgement *judgement = account->judgement;
+    if (!has_clock(account->meter) || isnan(judgement->outlook.rate))
+        return phrase("from %s to %s", SIZE(judgement->outlook.onset.bytes),
+                      SIZE(judgement->summit.bytes));
+    return phrase("by %s", per_time(judgement->outlook.rate, course_length(judgement)).text);
 }
 
 static struct prose lasting(const struct account *account)
 {
-    const struct course *course = &account->judgement->course;
+    const struct judgement *judgement = account->judgement;
+    bool longer =
+        judgement->outlook.from_start && judgement->began_earlier && !judgement->from_launch;
     return has_clock(account->meter)
-               ? phrase(" for %s%s", account->judgement->began_earlier ? "at least " : "",
-                        TIME(course->last.at - course->first.at))
+               ? phrase(" for %s%s", longer ? "at least " : "", TIME(course_length(judgement)))
                : nothing;
 }
 
@@ -48,28 +60,70 @@ static struct prose of_limit(const struct account *account, double bytes)
     if (limit->source == LIMIT_UNKNOWN)
         return phrase("%s", SIZE(bytes));
     return phrase("%s of %s%s", SIZE(bytes), SIZE(limit->bytes),
-                  limit->source == LIMIT_COMMITTED ? " committed" : "");
+                  limit->source == LIMIT_COMMITTED ? " committed"
+                  : limit->source == LIMIT_MEMORY  ? " of memory"
+                                                   : "");
 }
 
 /* "it will be full in about 3h 10m (2h 40m to 4h 5m)" */
-static struct prose outlook(const struct account *account, const char *will)
+static struct prose time_left(const struct account *account, const char *will)
 {
-    struct estimate left = account->left;
+    struct estimate left = account->judgement->left;
     const struct limit *limit = &account->judgement->limit;
-    if (limit->source == LIMIT_UNKNOWN)
-        return phrase("the log shows no limit");
-    if (isnan(left.likely))
-        return phrase("the log has no clock to forecast by");
+    struct prose end = limit->source == LIMIT_MEMORY
+                           ? phrase("use up the machine's %s", SIZE(limit->bytes))
+                           : phrase("be full");
     if (left.likely == 0)
-        return phrase("it %s be full at any moment", will);
+        return phrase("it %s %s at any moment", will, end.text);
     if (limit->may_grow)
         return phrase("it %s fill the %s committed so far in about %s", will, SIZE(limit->bytes),
                       TIME(left.likely));
-    return phrase("it %s be full in about %s (%s to %s)", will, TIME(left.likely), TIME(left.low),
-                  TIME(left.high));
+    return phrase("it %s %s in about %s (%s to %s)", will, end.text, TIME(left.likely),
+                  TIME(left.low), TIME(left.high));
 }
 
-static struct prose stable_summary(const struct account *account)
+static const char *why_no_forecast(const struct account *account)
+{
+    if (account->judgement->limit.source == LIMIT_UNKNOWN)
+        return "the log shows no limit";
+    return has_clock(account->meter) ? "it is too early for a forecast"
+                                     : "the log has no clock to forecast by";
+}
+
+static struct prose leaking_summary(const struct account *account)
+{
+    const struct judgement *judgement = account->judgement;
+    struct prose end = isnan(judgement->left.likely) ? phrase("%s", why_no_forecast(account))
+                                                     : time_left(account, "will");
+    if (judgement->pattern == PATTERN_NO_COLLECTOR)
+        return phrase("%s frees nothing: the heap grows %s, and %s.", account->meter->traits->name,
+                      rate(account).text, end.text);
+    struct prose summary = phrase("%s is leaking: what survives collection grows %s, and %s.",
+                                  subject_of(account), rate(account).text, end.text);
+    if (judgement->old_left > 0 && judgement->old_left < judgement->left.low)
+        tell(&summary,
+             "Its old generation will be full in about %s, and the JVM slow from then on.",
+             TIME(judgement->old_left));
+    return summary;
+}
+
+static struct prose rising_summary(const struct account *account)
+{
+    bool untested = account->judgement->pattern == PATTERN_UNTESTED;
+    struct prose doubt =
+        untested ? phrase("which %s has yet to confirm",
+                          is_heap(account) ? "collection of the old generation" : "class unloading")
+                 : phrase("though not yet further or for longer than a warm-up might");
+    struct prose end =
+        isnan(account->judgement->left.likely)
+            ? phrase("%s", why_no_forecast(account))
+            : phrase("if %s, %s", untested ? "none of it is garbage" : "that goes on",
+                     time_left(account, "would").text);
+    return phrase("%s is rising %s, %s; %s.", subject_of(account), rate(account).text, doubt.text,
+                  end.text);
+}
+
+static struct prose level_text(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
     struct prose level = of_limit(account, judgement->live.bytes);
@@ -96,43 +150,56 @@ static struct prose stable_summary(const struct account *account)
     }
 }
 
+static struct prose stable_summary(const struct account *account)
+{
+    const struct judgement *judgement = account->judgement;
+    struct prose summary = level_text(account);
+    if (has_clock(account->meter) && judgement->limit.source != LIMIT_UNKNOWN)
+        tell(&summary, "A leak too slow to see in this log would need at least %s to fill it.",
+             TIME(judgement->outlook.safe_time));
+    return summary;
+}
+
 static struct prose unknown_summary(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
     const char *area = is_heap(account) ? "the heap" : "metaspace";
     struct prose level = of_limit(account, judgement->live.bytes);
-    switch (judgement->doubt) {
-    case DOUBT_NO_SIZES:
-        if (!is_heap(account) && account->meter->metadata_collections > 0)
-            return phrase(
-                "No telling whether metaspace leaks: it has caused collections, but the log "
-                "does not give its size.");
+    if (!judgement->has_floor && !is_heap(account) && account->meter->metadata_collections > 0)
+        return phrase("No telling whether metaspace leaks: it has caused collections, but the log "
+                      "does not give its size.");
+    if (!judgement->has_floor)
         return phrase("No telling whether %s leaks: the log has no collection with its size.",
                       area);
-    case DOUBT_ONE_TEST:
+    if (judgement->live.tested &&
+        judgement->live.bytes >= NEARLY_FULL * judgement->limit.full_bytes.likely)
         return phrase(
-            "No sign of a leak yet: collecting the old generation left %s, but there is no "
-            "earlier such collection to compare with.",
-            level.text);
-    case DOUBT_ALREADY_FULL:
-        return phrase("The heap is nearly full, at %s, and the log begins too late to tell a leak "
-                      "from a heap that is too small.",
-                      level.text);
-    case DOUBT_UNSETTLED:
-        return phrase(
-            "Too early to tell whether %s leaks: it has grown to %s, not steadily, and has "
-            "not yet levelled off.",
-            area, level.text);
-    default:
-        return phrase("Too few collections to tell whether %s leaks; %s is in use.", area,
-                      level.text);
-    }
+            "%s is nearly full, at %s, and the log %s to tell a leak from a limit that is "
+            "too low.",
+            subject_of(account), level.text,
+            judgement->begins_late ? "begins too late" : "is too short");
+    if (judgement->outlook.course == COURSE_STOPPED)
+        return phrase("No telling whether %s leaks: it grew to %s, and then the JVM went idle.",
+                      area, level.text);
+    if (judgement->outlook.course == COURSE_UNSETTLED)
+        return phrase("Too early to tell whether %s leaks: it is at %s with no steady climb, but a "
+                      "leak that matters could still be hiding.",
+                      area, level.text);
+    return phrase("Too few collections%s to tell whether %s leaks; %s is in use.",
+                  judgement->live.tested && is_heap(account) ? " of the old generation" : "", area,
+                  level.text);
+}
+
+struct prose caveat_on_metaspace(const struct account *metaspace)
+{
+    return metaspace->judgement->has_floor
+               ? phrase("The log shows too little of metaspace to judge it.")
+               : phrase("The log does not show metaspace.");
 }
 
 static struct prose reason_for_failure(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
-    const struct course *course = &judgement->course;
     gclog_pool pool = account->distress->failure.pool;
     switch (judgement->pattern) {
     case PATTERN_LEAK:
@@ -140,8 +207,8 @@ static struct prose reason_for_failure(const struct account *account)
     case PATTERN_SPIKE:
         if (judgement->climbs && has_clock(account->meter))
             return phrase(", in a spike of %s within %s",
-                          SIZE(course->last.bytes - course->first.bytes),
-                          TIME(course->last.at - course->first.at));
+                          SIZE(judgement->summit.bytes - judgement->outlook.onset.bytes),
+                          TIME(course_length(judgement)));
         return phrase(", in a sudden spike");
     case PATTERN_FRAGMENTATION:
         return phrase(", from fragmentation: %s was free, but not in one piece",
@@ -184,6 +251,10 @@ static struct prose exhausted_summary(const struct account *account)
         proof = "full collections no longer made room, though the log names no OutOfMemoryError";
     else if (distress->failure.sign == SIGN_NO_ROOM)
         proof = "no room was left, though the log names no OutOfMemoryError";
+    if (account->is_sequel)
+        return phrase("%s ran out again %s, the latest%s.", subject_of(account),
+                      counted(distress->failure.count, "time").text,
+                      when(account, distress->failure.moment).text);
     return phrase("%s ran out%s%s; %s.", subject_of(account),
                   when(account, distress->failure.moment).text, reason_for_failure(account).text,
                   proof);
@@ -195,17 +266,9 @@ struct prose summary_of(const struct account *account)
     case VERDICT_STABLE:
         return stable_summary(account);
     case VERDICT_RISING:
-        return phrase("%s is rising %s, which %s has yet to confirm; if none of it is garbage, %s.",
-                      subject_of(account), rate(account).text,
-                      is_heap(account) ? "collection of the old generation" : "class unloading",
-                      outlook(account, "would").text);
+        return rising_summary(account);
     case VERDICT_LEAKING:
-        if (account->judgement->pattern == PATTERN_NO_COLLECTOR)
-            return phrase("%s frees nothing: the heap grows %s, and %s.",
-                          account->meter->traits->name, rate(account).text,
-                          outlook(account, "will").text);
-        return phrase("%s is leaking: what survives collection grows %s, and %s.",
-                      subject_of(account), rate(account).text, outlook(account, "will").text);
+        return leaking_summary(account);
     case VERDICT_EXHAUSTED:
         return exhausted_summary(account);
     default:
@@ -217,10 +280,10 @@ static struct prose advice_on_doubt(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
     const gclog_jvm *jvm = &account->run->jvm;
-    if (judgement->doubt == DOUBT_NO_SIZES)
+    if (!judgement->has_floor)
         return phrase(
             "%s", advice_for(jvm, is_heap(account) ? ADVICE_LOG_HEAP_SIZES : ADVICE_LOG_METASPACE));
-    double length = judgement->stretch.to - judgement->stretch.from;
+    double length = judgement->now - judgement->from;
     struct prose longer = has_clock(account->meter) && length > 0
                               ? phrase("about %s, three times this one,", TIME(3 * length))
                               : phrase("three times this length");
@@ -231,14 +294,14 @@ static struct prose advice_on_doubt(const struct account *account)
 static struct prose how_to_confirm(const struct account *account)
 {
     const struct judgement *judgement = account->judgement;
-    if (judgement->verdict == VERDICT_RISING)
+    if (judgement->pattern == PATTERN_UNTESTED)
         return phrase("To test it now, run `%s` three times, well apart.",
                       advice_for(&account->run->jvm, NAME_OF_FULL_COLLECTION));
-    if (judgement->from_launch && judgement->pattern == PATTERN_LEAK &&
-        !(judgement->live.bytes > judgement->limit.bytes / 2))
-        return phrase(
-            "It has grown ever since the launch, as a cache does until it is full; only a "
-            "longer log tells the two apart.");
+    if (judgement->pattern == PATTERN_FILLING ||
+        (judgement->from_launch && judgement->pattern == PATTERN_LEAK &&
+         !(judgement->live.bytes > judgement->limit.bytes / 2)))
+        return phrase("A cache grows in the same way until it is full; only a longer log tells the "
+                      "two apart.");
     return nothing;
 }
 
@@ -251,7 +314,7 @@ struct prose advice_on(const struct account *account)
         return phrase(
             "This covers only the last %s of %s of uptime; the earlier, rotated files would "
             "show a slower trend.",
-            TIME(judgement->stretch.to - judgement->stretch.from), TIME(judgement->stretch.to));
+            TIME(judgement->now - judgement->from), TIME(judgement->now));
     if (judgement->verdict == VERDICT_UNKNOWN)
         return advice_on_doubt(account);
     if (!forecasts)
@@ -292,7 +355,7 @@ struct prose sign_text(const struct account *account, const struct mark *mark)
         [SIGN_STALL] = "Threads stall, waiting for memory",
         [SIGN_FULL_STORM] = "Full collections follow each other closely",
         [SIGN_LAST_RESORT] = "The JVM tries its last resort",
-        [SIGN_THRASHING] = "Five full collections in a row free next to nothing",
+        [SIGN_THRASHING] = "Full collections in a row free next to nothing",
         [SIGN_NO_ROOM] = "No room is left",
         [SIGN_ERROR] = "The JVM refuses an allocation (OutOfMemoryError)",
         [SIGN_OVERHEAD_LIMIT] = "The GC overhead limit is exceeded (OutOfMemoryError)",
@@ -303,6 +366,9 @@ struct prose sign_text(const struct account *account, const struct mark *mark)
 
 struct prose reading_text(const char *opening, const struct reading *reading)
 {
-    return phrase("%s: %s %s.", opening, SIZE(reading->bytes),
-                  reading->tested ? "survives a collection of the old generation" : "is in use");
+    /* The floor leaves out the garbage that such a reading is thought to hold. */
+    if (!reading->tested)
+        return phrase("%s: about %s is in use.", opening, SIZE(reading->bytes));
+    return phrase("%s: %s survives a collection of the old generation.", opening,
+                  SIZE(reading->bytes));
 }

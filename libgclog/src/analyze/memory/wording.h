@@ -10,13 +10,13 @@ struct account {
     const struct meter *meter;
     const struct distress *distress;
     const struct judgement *judgement;
-    double end_s;         /* The log's last timestamp. */
-    struct estimate left; /* Seconds from then until the area is full. */
-    double old_left_s;
+    bool is_sequel; /* It tells of the time after the area first ran out. */
 };
 
 struct prose summary_of(const struct account *account);
 struct prose advice_on(const struct account *account);
+/* What to add to the verdict on the heap if metaspace cannot be judged. */
+struct prose caveat_on_metaspace(const struct account *metaspace);
 /* What a stage, or the failure, showed. */
 struct prose sign_text(const struct account *account, const struct mark *mark);
 /* What the floor read at `reading`, after an opening such as "The climb begins". */

@@ -26,7 +26,7 @@ static void measure_allocation_by_generation(struct interpreter *interpreter,
 static void read_pause(struct interpreter *interpreter, const gclog_pause *pause,
                        struct collection *collection)
 {
-    measure_live(pause, collection);
+    measure_live(interpreter, pause, collection);
     collection->ends_marking &= !MEMO_OF(interpreter, struct cms_memo)->sweeps_logged;
     /* Its marking pauses free nothing, and have no generations to measure allocation by. */
     if (collection->scope == SCOPE_OLD)

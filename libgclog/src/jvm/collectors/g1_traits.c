@@ -46,7 +46,7 @@ static void read_pause(struct interpreter *interpreter, const gclog_pause *pause
 {
     const gclog_pool *heap = &pause->heap, *young = &pause->young, *old = &pause->old;
     measure_heap(heap, collection);
-    measure_live(pause, collection);
+    measure_live(interpreter, pause, collection);
     if (!collection->has_sizes)
         return;
     collection->before = occupancy_in_regions(heap->before, young->before, old->before);

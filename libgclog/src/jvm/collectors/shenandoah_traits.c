@@ -66,7 +66,7 @@ static void read_pause(struct interpreter *interpreter, const gclog_pause *pause
     if (pause->flags & GCLOG_ESCALATED)
         collection->failures |= FAILED_DEGENERATED;
     measure_generations(pause, collection);
-    measure_live(pause, collection);
+    measure_live(interpreter, pause, collection);
     if (!collection->has_sizes)
         return;
     memo->next_garbage = memo->later_garbage = 0;

@@ -114,6 +114,6 @@ const struct collector_traits zgc_traits = {
     .advice = advice,
     .low_latency = true,
     .never_collects_fully = true,
-    .full_share = {0.88, 0.98, 1.05},
+    .full_share = {0.86, 0.95, 1.03},
     .allocation_needs_detail = true,
 };
