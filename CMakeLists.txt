@@ -50,6 +50,8 @@ pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=${oldest_sqlite})
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive zlib)
+# It has no pkg-config file.
+find_library(CSV_LIBRARY csv REQUIRED)
 
 include(GNUInstallDirs)
 include(tools/cmake/embed.cmake)

@@ -5,7 +5,7 @@ target_include_directories(gclog_objects PUBLIC include PRIVATE src)
 target_compile_definitions(gclog_objects PRIVATE GCLOG_VERSION="${PROJECT_VERSION}")
 target_compile_options(gclog_objects PRIVATE ${GCLOG_WARNINGS} -fno-semantic-interposition)
 set(dependencies PkgConfig::PCRE2 PkgConfig::SQLITE PkgConfig::JANSSON PkgConfig::ARCHIVE
-                 PkgConfig::EXPAT Threads::Threads m)
+                 PkgConfig::EXPAT ${CSV_LIBRARY} Threads::Threads m)
 target_link_libraries(gclog_objects PUBLIC ${dependencies})
 
 # src/store/schema.sql becomes the symbol schema_sql, and so on.
@@ -33,7 +33,7 @@ add_custom_command(
 add_library(gclog_static STATIC gclog.o)
 target_include_directories(gclog_static INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(gclog_static INTERFACE ${PCRE2_LDFLAGS} ${SQLITE_LDFLAGS} ${JANSSON_LDFLAGS}
-                                             ${ARCHIVE_LDFLAGS} ${EXPAT_LDFLAGS} -pthread m)
+                                             ${ARCHIVE_LDFLAGS} ${EXPAT_LDFLAGS} csv -pthread m)
 set_target_properties(gclog_static PROPERTIES EXPORT_NAME static LINKER_LANGUAGE C)
 
 set_target_properties(gclog_shared gclog_static PROPERTIES OUTPUT_NAME gclog)

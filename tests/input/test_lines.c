@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include "base/common.h"
+#include "input/lines/lines.h"
 #include "parse/reader.h"
 
 #include <stdio.h>
@@ -40,44 +41,55 @@ struct feeding {
     size_t length, block_length;
     int64_t offset;
     bool with_places; /* Each line is then preceded by its number and offset. */
+    bool with_labels; /* Or by its label. */
     bool left_open;   /* As a pipe that has gone quiet. */
 };
 
-static void describe(FILE *out, const struct line *line, bool with_place)
+struct description {
+    FILE *out;
+    const struct feeding *feeding;
+    struct lines *lines;
+};
+
+static void describe(void *context, const struct line *lines, size_t count)
 {
-    if (with_place)
-        fprintf(out, "%lld@%lld ", (long long)line->number, (long long)line->offset);
-    fprintf(out, "%s%s%s", line->after_nuls ? "<nuls>" : "", line->too_long ? "<long>" : "",
-            line->mixed_writers ? "<mixed>" : "");
-    fwrite(line->text, 1, line->length, out);
-    char after = line->text[line->length];
-    assert_true(after == '\0' || after == '\r' || after == '\n');
-    fputs(after ? "\n" : "<cut>", out);
+    const struct description *description = context;
+    FILE *out = description->out;
+    for (const struct line *line = lines; line < lines + count; line++) {
+        if (description->feeding->with_places)
+            fprintf(out, "%lld@%lld ", (long long)line->number, (long long)line->offset);
+        if (description->feeding->with_labels)
+            fprintf(out, "<%s>", stage_label(lines_stage(description->lines), line->source));
+        fprintf(out, "%s%s", line->after_nuls ? "<nuls>" : "", line->too_long ? "<long>" : "");
+        fwrite(line->text, 1, line->length, out);
+        char after = line->text[line->length];
+        assert_true(after == '\0' || after == '\r' || after == '\n');
+        fputs(after ? "\n" : "<cut>", out);
+    }
 }
 
 static char *lines_of(struct feeding feeding)
 {
     char *text;
-    size_t size, length, at = (size_t)feeding.offset;
-    FILE *out = open_memstream(&text, &size);
-    struct lines *lines = lines_new(is_jvm_text);
-    lines_start(lines, feeding.offset, 1);
-    do {
+    size_t size;
+    struct description description = {open_memstream(&text, &size), &feeding};
+    struct lines *lines = description.lines = lines_new(is_jvm_text, describe, &description);
+    if (feeding.offset > 0) {
+        lines_start_run_up(lines, feeding.offset);
+        lines_arrive(lines, 1);
+    }
+    for (size_t at = (size_t)feeding.offset, length; at < feeding.length; at += length) {
         length = (size_t)min_i64((int64_t)feeding.block_length, (int64_t)(feeding.length - at));
-        if (length == 0 && feeding.left_open)
-            break;
         /* A block of its own lets the sanitizer see any use past its end or its life. */
-        char *block = memcpy(malloc(length ? length : 1), feeding.bytes + at, length);
+        char *block = memcpy(malloc(length), feeding.bytes + at, length);
         lines_feed(lines, block, length);
-        struct line batch[5];
-        for (size_t count; (count = lines_next(lines, batch, COUNT_OF(batch))) > 0;)
-            for (size_t i = 0; i < count; i++)
-                describe(out, &batch[i], feeding.with_places);
         free(block);
-        at += length;
-    } while (length > 0);
+    }
+    if (!feeding.left_open)
+        lines_finish(lines, false);
+    assert_int_equal(lines_stage(lines)->status, GCLOG_OK);
     lines_free(lines);
-    fclose(out);
+    fclose(description.out);
     return text;
 }
 
@@ -170,6 +182,8 @@ static void a_line_past_the_limit_is_flagged(void **state)
     char *longest = joined(repeated("x", MAX_LINE_BYTES), "\nnext\n");
     expect(longest, longest);
     char *input = joined(strdup("x"), longest), *expected = joined(strdup("<long>"), longest);
+    expected[strlen("<long>") + MAX_LINE_BYTES] = '\0';
+    expected = joined(expected, "<cut>next\n");
     expect(input, expected);
     free(longest);
     free(input);
@@ -243,7 +257,7 @@ static void parts_of_a_line_are_joined(void **state)
                                 "4Z stdout F\n"
                                 "5Z stdout P 0.2: [GC (\n";
     expect_feeding((struct feeding){input, sizeof input - 1, .with_places = true},
-                   "1@0 0.1: [GC (Allocation Failure) 8K->1K(9K), 0.1 secs]\n"
+                   "3@60 0.1: [GC (Allocation Failure) 8K->1K(9K), 0.1 secs]\n"
                    "4@90 \n"
                    "5@102 0.2: [GC (<cut>");
 }
@@ -279,8 +293,7 @@ static void a_first_line_that_lost_its_prefix_does_not_decide(void **state)
 static void a_stream_resumes_at_a_lines_offset(void **state)
 {
     static const char input[] = "app | skipped\napp | " PAUSE "\ndb-1 | one\ndb-1 | two\n";
-    expect_feeding((struct feeding){input, sizeof input - 1, .offset = 14},
-                   PAUSE "\ndb-1 | one\ndb-1 | two\n");
+    expect_feeding((struct feeding){input, sizeof input - 1, .offset = 14}, PAUSE "\none\ntwo\n");
 }
 
 static void a_quiet_pipe_holds_nothing_back(void **state)
@@ -291,23 +304,45 @@ static void a_quiet_pipe_holds_nothing_back(void **state)
     free(input);
 }
 
-static void jvms_that_alternate_are_flagged(void **state)
+static void each_channel_has_parts_of_its_own(void **state)
 {
-    char *log = repeated(PAUSE "\n", 7);
-    char *input = wrapped(log, "orders-1 | %s\n", "orders-2 | %s\n");
-    char *expected = joined(repeated(PAUSE "\n", 5), "<mixed>" PAUSE "\n<mixed>" PAUSE "\n");
-    expect(input, expected);
+    expect("1Z stdout P 0.1: [GC (Allocation Failure) \n"
+           "2Z stderr P at \n"
+           "3Z stdout F 8K->1K(9K), 0.1 secs]\n"
+           "4Z stderr F a.B\n",
+           "0.1: [GC (Allocation Failure) 8K->1K(9K), 0.1 secs]\nat a.B\n");
+    expect("{\"log\":\"[0.1s][gc] one\\n\",\"stream\":\"stdout\"}\n"
+           "{\"log\":\"at \",\"stream\":\"stderr\"}\n"
+           "{\"log\":\"[0.2s][gc] two\\n\",\"stream\":\"stdout\"}\n"
+           "{\"log\":\"a.B\\n\",\"stream\":\"stderr\"}\n",
+           "[0.1s][gc] one\n[0.2s][gc] two\nat a.B\n");
+}
+
+static void a_label_has_the_names_of_a_prefix(void **state)
+{
+    static const char *const prefixes[][2] = {
+        {STAMP " stderr F ", ""},
+        {"Tue 01-Mar-2026 10:00:00 CET WARN orders-1 | ", "orders-1"},
+        {"sept. 01 08:15:02 PROD-7 daemon.info java[4411]: ", "PROD-7 java[4411]"},
+        {"INFO   | jvm 2    | 2026/03/01 08:15:02 | ", "jvm 2"},
+        {"3f4a9c 08:15:02 ", "3f4a9c"},
+        {"10.0.0.13: ", "10.0.0.13"},
+        {"logs/gc.log.3.gz:17:", "logs/gc.log"},
+    };
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        char input[256], expected[256];
+        snprintf(input, sizeof input, "%s0.1: [GC (\n", prefixes[i][0]);
+        snprintf(expected, sizeof expected, "<%s>0.1: [GC (\n", prefixes[i][1]);
+        expect_feeding((struct feeding){input, strlen(input), .with_labels = true}, expected);
+    }
+}
+
+static void a_prefix_may_be_padded_to_a_column(void **state)
+{
+    char *log = repeated(legacy, 4);
+    char *input = wrapped(log, "1Z {pod=\"orders\"} %s\n", "1Z {pod=\"db\"}     %s\n");
+    expect(input, log);
     free(input);
-    input = wrapped(log, "Mon 10:00 INFO orders-1 | %s\n", "Tue 11:00 WARN orders-1 | %s\n");
-    char *same_words = joined(
-        wrapped(undecorated, "Mon 10:00 INFO orders-1 | %s\n", "Mon 10:00 INFO orders-1 | %s\n"),
-        input);
-    char *unflagged = joined(strdup(undecorated), log);
-    expect(same_words, unflagged);
-    free(same_words);
-    free(unflagged);
-    free(input);
-    free(expected);
     free(log);
 }
 
@@ -327,7 +362,9 @@ int main(void)
         cmocka_unit_test(a_first_line_that_lost_its_prefix_does_not_decide),
         cmocka_unit_test(a_stream_resumes_at_a_lines_offset),
         cmocka_unit_test(a_quiet_pipe_holds_nothing_back),
-        cmocka_unit_test(jvms_that_alternate_are_flagged),
+        cmocka_unit_test(each_channel_has_parts_of_its_own),
+        cmocka_unit_test(a_label_has_the_names_of_a_prefix),
+        cmocka_unit_test(a_prefix_may_be_padded_to_a_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

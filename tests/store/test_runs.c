@@ -281,7 +281,9 @@ static void pids_keep_jvms_in_one_file_apart(void **state)
                 "SELECT pid, count(*) FROM runs r JOIN pauses ON run_id = r.id GROUP BY 1",
                 "700|2\n800|1\n");
     write_text("gc.log", PAUSE_OF(700, 5, 4) PAUSE_OF(800, 6, 4) PAUSE_OF(700, 7, 5));
-    assert_tells("gclog gc.log", 1, "gc.log:3: the lines of several JVMs alternate here");
+    assert_answer("gc.log",
+                  "SELECT r.source, count(*) FROM runs r JOIN pauses ON run_id = r.id GROUP BY 1",
+                  "pid 700|2\npid 800|1\n");
 }
 
 static void snapshots_that_overlap_in_turn_are_one_run(void **state)
@@ -305,10 +307,11 @@ static void the_jvm_before_is_no_sequel_even_if_its_ids_fit(void **state)
     assert_answer("logs", COUNTS, "20|0|19\n20|20|39\n");
 }
 
-static void a_log_with_its_newest_lines_first_is_refused(void **state)
+static void a_log_with_its_newest_lines_first_is_turned_round(void **state)
 {
     write_log("gc.log", "w", first, 0, 19);
-    assert_tells("tac gc.log | gclog -", 1, "(standard input):10: the newest lines come first");
+    assert_tells("tac gc.log | gclog ingest -o gc.db -", 0, "1 run,");
+    assert_answer("gc.db", COUNTS, "20|0|19\n");
 }
 
 static void a_pipe_is_no_evidence(void **state)
@@ -370,7 +373,7 @@ int main(void)
         logs_test(pids_keep_jvms_in_one_file_apart),
         logs_test(snapshots_that_overlap_in_turn_are_one_run),
         logs_test(the_jvm_before_is_no_sequel_even_if_its_ids_fit),
-        logs_test(a_log_with_its_newest_lines_first_is_refused),
+        logs_test(a_log_with_its_newest_lines_first_is_turned_round),
         logs_test(a_pipe_is_no_evidence),
         logs_test(a_rotated_set_in_a_piped_archive_is_one_run),
         logs_test(two_pauses_with_one_id_are_two_jvms),

@@ -4,7 +4,7 @@
 # Installs the packages that every build needs, and those given, where they are missing.
 need_packages() {
     local wanted=(gcc libc6-dev cmake ninja-build pkg-config libpcre2-dev libsqlite3-dev
-        libjansson-dev libexpat1-dev libarchive-dev zlib1g-dev "$@")
+        libjansson-dev libexpat1-dev libarchive-dev libcsv-dev zlib1g-dev "$@")
     if ! command -v apt-get >/dev/null; then
         echo "This needs your system's equivalents of: ${wanted[*]}" >&2
         return

@@ -4,7 +4,6 @@
 #include "base/bounds.h"
 #include "base/common.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -25,14 +24,20 @@ void context_refuse(struct parse_context *context, gclog_status status, const ch
 {
     struct stream_parser *parser = context->parser;
     int64_t line = context->line ? context->line->number : parser->stretch.last_line;
-    if (parser->status == GCLOG_OK)
-        parser->status =
-            FAIL(&parser->error, status, "%s:%" PRId64 ": %s", parser->name, line, message);
+    stream_parser_refuse(parser, line, status, message);
 }
 
 void context_not_a_log(struct parse_context *context, const char *message)
 {
     context->parser->not_a_log = message;
+}
+
+static void refuse_mixture(struct parse_context *context)
+{
+    context_refuse(context, GCLOG_EFORMAT,
+                   "the lines of several JVMs alternate here, or one JVM's are out of order, and "
+                   "nothing on them says whose they are. Export them oldest first with the name of "
+                   "their pod or host, or save each JVM's in a file of its own");
 }
 
 void context_emit(struct parse_context *context, gclog_event *event)
@@ -51,6 +56,9 @@ void context_emit(struct parse_context *context, gclog_event *event)
         event->type = GCLOG_EVENT_UNRECOGNIZED;
         event->unrecognized = "(a record with a figure that no JVM could print)";
     }
+    if (event->type == GCLOG_EVENT_PAUSE &&
+        mixture_note_pause(&parser->mixture, &context->jvm, event))
+        refuse_mixture(context);
     parser->collections += event->type == GCLOG_EVENT_PAUSE || event->type == GCLOG_EVENT_CYCLE;
     parser->has_events |=
         event->type != GCLOG_EVENT_SETTING && event->type != GCLOG_EVENT_UNRECOGNIZED;
@@ -106,19 +114,12 @@ void context_launch(struct parse_context *context)
     context->jvm.starts_at_launch = true;
 }
 
-void context_refuse_mixture(struct parse_context *context)
-{
-    context_refuse(context, GCLOG_EFORMAT,
-                   "the lines of several JVMs alternate here; keep one JVM's lines with grep, "
-                   "or save each in a file of its own");
-}
-
 bool context_change_pid(struct parse_context *context, int64_t pid)
 {
     struct stream_parser *parser = context->parser;
     bool restarts = has_begun(parser);
     if (restarts && pid == parser->previous_pid)
-        context_refuse_mixture(context);
+        refuse_mixture(context);
     if (restarts)
         context_restart(context);
     context->jvm.pid = pid;
@@ -173,14 +174,17 @@ int64_t context_stamp(struct parse_context *context, const struct stamp *stamp)
     struct stretch *stretch = &context->parser->stretch;
     int64_t reading = reading_of(context, stamp);
     if (gclog_known(reading) && reading < stretch->last_ns && is_restart(context, stamp, reading)) {
+        if (mixture_note_fall(&context->parser->mixture, reading))
+            refuse_mixture(context);
         context_restart(context);
         reading = reading_of(context, stamp);
     }
     if (!gclog_known(reading))
         return reading;
-    if (gclog_known(stretch->last_ns))
-        stretch->longest_silence_ns =
-            max_i64(stretch->longest_silence_ns, reading - stretch->last_ns);
+    if (gclog_known(stretch->last_ns) && reading - stretch->last_ns > stretch->longest_silence_ns) {
+        stretch->longest_silence_ns = reading - stretch->last_ns;
+        mixture_note_silence(&context->parser->mixture, stretch->last_ns, reading);
+    }
     stretch->first_ns = known_or(stretch->first_ns, reading);
     stretch->last_ns = max_i64(stretch->last_ns, reading);
     if (gclog_known(stamp->epoch_ms)) {
@@ -231,8 +235,8 @@ void context_lowest_gc_id(struct parse_context *context, int64_t gc_id)
     /* Files that were joined in the wrong order step down too, but by many ids at once. */
     if (context->lowest_gc_id - gc_id <= 2 &&
         ++context->parser->ids_counted_down > MOST_IDS_COUNTED_DOWN)
-        context_refuse(
-            context, GCLOG_EFORMAT,
-            "the newest lines come first, as a log store exports them; turn them round with tac");
+        context_refuse(context, GCLOG_EFORMAT,
+                       "from here on the newest lines come first, but not before; save the two "
+                       "parts as two files");
     context->lowest_gc_id = gc_id;
 }

@@ -2,7 +2,7 @@
 #ifndef PARSE_CONTEXT_H
 #define PARSE_CONTEXT_H
 
-#include "input/lines/lines.h"
+#include "input/lines/line.h"
 
 #include <gclog/events.h>
 
@@ -54,7 +54,6 @@ void context_launch(struct parse_context *context);
 void context_restart(struct parse_context *context);
 /* The line has another pid than those before. True if that ended their stretch. */
 bool context_change_pid(struct parse_context *context, int64_t pid);
-void context_refuse_mixture(struct parse_context *context);
 
 /*
  * Declares that the earlier lines have all raised their events, and that a fresh parser that

@@ -14,14 +14,14 @@ static void start_edge(struct edge *edge, int64_t line, bool lost)
 
 void edges_start(struct edges *edges, bool with_head)
 {
-    start_edge(&edges->head, 1, !with_head);
+    start_edge(&edges->head, INT64_MAX, !with_head);
     start_edge(&edges->tail, 1, false);
     edges->head_end_line = edges->tail_line = GCLOG_UNKNOWN;
 }
 
 static bool append(struct edge *edge, const struct line *line)
 {
-    size_t others = (size_t)max_i64(line->number - edge->next_line, 0);
+    size_t others = (size_t)(line->number - min_i64(edge->next_line, line->number));
     size_t needed = edge->length + others + line->after_nuls + line->length + 1;
     if ((edge->lost |= needed > MAX_EDGE_BYTES))
         return true;
@@ -45,7 +45,9 @@ static bool append_all(struct edge *edge, const struct line *lines, size_t count
     for (size_t i = 0; i < count && !edge->lost && lines[i].number < end_line; i++)
         if (!append(edge, &lines[i]))
             return false;
-    return true;
+    /* A head reaches up to its end line, so that the number of its first can be worked out. */
+    return end_line == INT64_MAX || edge->next_line >= end_line ||
+           append(edge, &(struct line){"\n", .number = end_line - 1});
 }
 
 bool edges_keep(struct edges *edges, const struct line *lines, size_t count, int64_t tail_line)

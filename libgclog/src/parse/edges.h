@@ -5,7 +5,7 @@
 #ifndef PARSE_EDGES_H
 #define PARSE_EDGES_H
 
-#include "input/lines/lines.h"
+#include "input/lines/line.h"
 
 enum {
     MAX_EDGE_BYTES = 1 << 20

@@ -2,7 +2,7 @@
 #ifndef PARSE_LINE_TEXT_H
 #define PARSE_LINE_TEXT_H
 
-#include "input/lines/lines.h"
+#include "input/lines/line.h"
 #include "parse/scan.h"
 
 #include <string.h>

@@ -28,7 +28,7 @@ void parser_resume(gclog_parser *parser, const char *name, const struct stretch 
 
 /* Where an earlier reading of a file left off. It must last while the parser uses it. */
 struct bookmark {
-    const struct stretch *stretches; /* The last of each stream, in the order of resume lines. */
+    const struct stretch *stretches; /* Those that are open, by their resume lines. */
     size_t count;
     int64_t last_line;
 };

@@ -1,22 +1,33 @@
-/* A file's bytes to lines, and those to the stream parser. */
+/* A file's bytes to lines, and those by way of their streams to the stream parser. */
 #include "parse/log_parser.h"
 
 #include "base/common.h"
+#include "input/lines/lines.h"
 #include "parse/other_files.h"
 #include "parse/streams/stream_set.h"
 
 #include <stdlib.h>
 
-enum {
-    LINES_AT_ONCE = 256
-};
+/* A source that has been silent while others wrote this much goes on in a part of its own. */
+#define LONGEST_STEP_BACK_BYTES (4 * MIB)
 
 struct gclog_parser {
     struct lines *lines;
     struct stream_set streams;
     struct stream_parser stream_parser;
-    int64_t position; /* The offset of the next block. */
+    int64_t position;              /* The offset of the next block. */
+    bool reads_edges;              /* They are one stream, as it has been parsed before. */
+    const struct stretch *arrival; /* During a run-up, the stretch at whose resume line it ends. */
 };
+
+static void take_lines(void *context, const struct line *lines, size_t count)
+{
+    gclog_parser *parser = context;
+    if (parser->reads_edges)
+        stream_parser_feed(&parser->stream_parser, lines, count);
+    else
+        stream_set_feed(&parser->streams, lines, count);
+}
 
 gclog_status gclog_parser_new(gclog_parser **out, const char *name, const gclog_sink *sink,
                               gclog_error *error)
@@ -25,9 +36,9 @@ gclog_status gclog_parser_new(gclog_parser **out, const char *name, const gclog_
     gclog_parser *parser = calloc(1, sizeof *parser);
     if (!parser)
         return FAIL_NO_MEMORY(error);
-    parser->streams.parser = &parser->stream_parser;
     if (!stream_parser_open(&parser->stream_parser, sink) ||
-        !(parser->lines = lines_new(is_jvm_text))) {
+        !(parser->lines = lines_new(is_jvm_text, take_lines, parser)) ||
+        !stream_set_open(&parser->streams, &parser->stream_parser, lines_stage(parser->lines))) {
         gclog_parser_free(parser);
         return FAIL_NO_MEMORY(error);
     }
@@ -40,7 +51,7 @@ void gclog_parser_free(gclog_parser *parser)
 {
     if (!parser)
         return;
-    stream_set_clear(&parser->streams);
+    stream_set_close(&parser->streams);
     stream_parser_close(&parser->stream_parser);
     lines_free(parser->lines);
     free(parser);
@@ -51,62 +62,73 @@ void parser_listen(gclog_parser *parser, const struct stream_listener *listener)
     parser->stream_parser.listener = *listener;
 }
 
-static void start_file(gclog_parser *parser, const char *name, int64_t offset, int64_t line)
-{
-    parser->position = offset;
-    stream_parser_start_file(&parser->stream_parser, name);
-    lines_start(parser->lines, offset, line);
-}
-
 void parser_restart(gclog_parser *parser, const char *name)
 {
-    start_file(parser, name, 0, 1);
-    stream_set_start(&parser->streams, NULL);
+    parser->position = 0;
+    parser->reads_edges = false;
+    parser->arrival = NULL;
+    lines_start(parser->lines);
+    stream_set_start(&parser->streams);
+    stream_parser_start_file(&parser->stream_parser, name);
 }
 
 void parser_resume(gclog_parser *parser, const char *name, const struct stretch *earlier)
 {
-    start_file(parser, name, earlier->resume_offset, earlier->resume_line);
-    stream_set_start(&parser->streams, earlier);
+    parser_restart(parser, name);
+    parser->reads_edges = true;
+    lines_start_edges(parser->lines, earlier->resume_line);
+    stream_parser_start(&parser->stream_parser, earlier);
 }
 
 int64_t parser_continue(gclog_parser *parser, const char *name, const struct bookmark *bookmark)
 {
-    parser_resume(parser, name, bookmark->stretches);
+    parser_restart(parser, name);
+    const struct stretch *first = bookmark->stretches, *last = first + bookmark->count - 1;
+    /* The file's last line may have been cut, so its stream must go on. */
+    while (first->resume_offset < last->resume_offset - LONGEST_STEP_BACK_BYTES &&
+           first->last_line < bookmark->last_line)
+        first++;
+    stream_set_continue(&parser->streams, first, (size_t)(last - first) + 1, bookmark->last_line);
+    if (first->resume_offset > (int64_t)RUN_UP_BYTES) {
+        parser->arrival = first;
+        parser->position = first->resume_offset - (int64_t)RUN_UP_BYTES;
+        lines_start_run_up(parser->lines, parser->position);
+    }
     return parser->position;
 }
 
 void parser_start_rounds(gclog_parser *parser, const char *name)
 {
-    start_file(parser, name, 0, 1);
-    stream_set_start_rounds(&parser->streams);
+    parser_restart(parser, name);
+    parser->streams.in_rounds = true;
 }
 
-static gclog_status outcome(const gclog_parser *parser, gclog_error *error)
+static gclog_status outcome(gclog_parser *parser, gclog_error *error)
 {
+    const struct line_stage *stage = lines_stage(parser->lines);
+    if (stage->status != GCLOG_OK)
+        stream_parser_refuse(&parser->stream_parser, stage->failed_line, stage->status,
+                             stage->cause);
     if (parser->stream_parser.status != GCLOG_OK && error)
         *error = parser->stream_parser.error;
     return parser->stream_parser.status;
 }
 
-/* A length of 0 is the end. */
-static void parse_block(gclog_parser *parser, const char *bytes, size_t length)
-{
-    struct line lines[LINES_AT_ONCE];
-    size_t count;
-    if (parser->stream_parser.status == GCLOG_OK)
-        lines_feed(parser->lines, bytes, length);
-    while (parser->stream_parser.status == GCLOG_OK &&
-           (count = lines_next(parser->lines, lines, LINES_AT_ONCE)))
-        stream_set_feed(&parser->streams, lines, count);
-    parser->position += (int64_t)length;
-}
-
 gclog_status gclog_parser_feed(gclog_parser *parser, const void *bytes, size_t length,
                                gclog_error *error)
 {
+    TRY(outcome(parser, error));
+    const struct stretch *arrival = parser->arrival;
+    size_t run_up = 0;
+    if (arrival && parser->position + (int64_t)length > arrival->resume_offset) {
+        run_up = (size_t)(arrival->resume_offset - parser->position);
+        lines_feed(parser->lines, bytes, run_up);
+        lines_arrive(parser->lines, arrival->resume_line);
+        parser->arrival = NULL;
+    }
     if (length > 0)
-        parse_block(parser, bytes, length);
+        lines_feed(parser->lines, (const char *)bytes + run_up, length - run_up);
+    parser->position += (int64_t)length;
     return outcome(parser, error);
 }
 
@@ -115,7 +137,7 @@ bool parser_found_no_log(const gclog_parser *parser)
     return parser->stream_parser.status == GCLOG_OK && !parser->stream_parser.found_log;
 }
 
-static gclog_status final_outcome(const gclog_parser *parser, gclog_error *error)
+static gclog_status final_outcome(gclog_parser *parser, gclog_error *error)
 {
     const char *name = parser->stream_parser.name;
     if (!parser_found_no_log(parser))
@@ -130,8 +152,13 @@ static gclog_status final_outcome(const gclog_parser *parser, gclog_error *error
 
 gclog_status gclog_parser_finish(gclog_parser *parser, gclog_error *error)
 {
-    parse_block(parser, "", 0);
-    stream_set_finish(&parser->streams);
+    TRY(outcome(parser, error));
+    lines_finish(parser->lines, false);
+    TRY(outcome(parser, error));
+    if (parser->reads_edges)
+        stream_parser_finish(&parser->stream_parser, false);
+    else
+        stream_set_finish(&parser->streams, lines_have_offsets(parser->lines));
     return final_outcome(parser, error);
 }
 
@@ -139,9 +166,12 @@ gclog_status parser_end_round(gclog_parser *parser, const struct bookmark *bookm
                               gclog_error *error)
 {
     if (is_last)
-        parse_block(parser, "", 0);
+        lines_finish(parser->lines, true);
+    else
+        lines_hurry(parser->lines);
+    TRY(outcome(parser, error));
     parser->stream_parser.stretch_count = 0;
-    stream_set_end_round(&parser->streams, bookmark);
+    stream_set_end_round(&parser->streams, bookmark, is_last);
     return is_last ? final_outcome(parser, error) : outcome(parser, error);
 }
 

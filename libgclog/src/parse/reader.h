@@ -8,6 +8,7 @@
 #define PARSE_READER_H
 
 #include "parse/context.h"
+#include "parse/glance.h"
 
 struct log_reader {
     /* That of a run in which it takes a line. Zero changes nothing: histograms are in any log. */
@@ -21,6 +22,12 @@ struct log_reader {
      * shows where a container's prefix ends. It is asked at every word of a log's first lines.
      */
     bool (*recognize)(const char *at, const char *end);
+    /*
+     * Optional. Fills in what it can of a blank glance, for a line of any stream and in any order,
+     * so it changes nothing that `feed` depends on. False if the line is not this format's. Without
+     * it, the format is not read newest first, nor told by pid, nor rid of batches sent twice.
+     */
+    bool (*glance)(void *state, const struct line *line, struct glance *glance);
     /* Takes `context->line`, or returns LINE_FOREIGN so that another reader may. */
     enum line_fate (*feed)(void *state);
     /* Optional. The stretch ends: raises the events that are complete. */

@@ -4,11 +4,12 @@
 #include "base/common.h"
 #include "input/lines/characters.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    MAX_COLOURED_BYTES = 4096,
+    MAX_TIDIED_BYTES = 4096,
     MAX_UNRECOGNIZED_BYTES = 1024
 };
 
@@ -39,6 +40,30 @@ void stream_parser_start_file(struct stream_parser *parser, const char *name)
     parser->status = GCLOG_OK;
 }
 
+void stream_parser_refuse(struct stream_parser *parser, int64_t line, gclog_status status,
+                          const char *message)
+{
+    if (parser->status == GCLOG_OK)
+        parser->status = FAIL(&parser->error, status, "%s:%" PRId64 ": %s", parser->name,
+                              max_i64(line, 1), message);
+}
+
+bool stream_parser_glance(const struct stream_parser *parser, const struct line *line,
+                          struct glance *glance)
+{
+    /* The rest of a cut line could change what it says. */
+    if (line->length == 0 || is_blank(*line->text) || !line_is_whole(line))
+        return false;
+    *glance = (struct glance){GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN, .writer = GCLOG_UNKNOWN};
+    for (size_t i = 0; i < log_reader_count; i++) {
+        const struct log_reader *reader = log_readers[i];
+        if (reader->glance ? reader->glance(parser->reader_states[i], line, glance)
+                           : reader->recognize && line_passes(reader->recognize, line))
+            return true;
+    }
+    return false;
+}
+
 /* For the answer of a callback. */
 static void stop_unless(struct stream_parser *parser, bool go_on)
 {
@@ -51,6 +76,7 @@ static void enter_stretch(struct stream_parser *parser)
 {
     parser->context.jvm = parser->stretch.jvm;
     parser->collections = 0;
+    mixture_start_stretch(&parser->mixture);
     parser->has_events = stretch_is_settled(&parser->stretch);
     parser->last_epoch_ms = GCLOG_UNKNOWN;
     for (size_t i = 0; i < log_reader_count; i++)
@@ -66,13 +92,17 @@ void stream_parser_start(struct stream_parser *parser, const struct stretch *ear
         /* The first stamp to come is older than the last one seen, and is no restart. */
         stretch->last_ns = GCLOG_UNKNOWN;
         stretch->ignored_lines = earlier->resume_ignored_lines;
+        stretch->last_line = earlier->resume_line - 1;
     } else {
         stretch_start(stretch, earlier ? earlier->first_line : 1,
                       earlier ? earlier->resume_offset : 0);
     }
     enter_stretch(parser);
     edges_start(&parser->edges, !settled);
+    snprintf(parser->source, sizeof parser->source, "%s", earlier ? earlier->jvm.source : "");
+    parser->has_lines = earlier;
     parser->last_taker = 0;
+    parser->mixture.signs = 0;
     parser->context.lowest_gc_id = INT64_MAX;
     parser->ids_counted_down = 0;
     parser->previous_pid = GCLOG_UNKNOWN;
@@ -87,6 +117,7 @@ static void end_stretch(struct stream_parser *parser)
             log_readers[i]->finish(parser->reader_states[i]);
     parser->stretch.jvm = parser->context.jvm;
     bound_jvm(&parser->stretch.jvm);
+    memcpy(parser->stretch.jvm.source, parser->source, sizeof parser->source);
     if (parser->stretch.collector_lines == 0 || parser->status != GCLOG_OK)
         return;
     parser->found_log = true;
@@ -126,13 +157,31 @@ static enum line_fate offer(struct stream_parser *parser)
     return fate == LINE_FOREIGN ? offer_to_others(parser) : fate;
 }
 
-/* An application's colours spill onto the JVM's next line, and grep puts its own there. */
-static enum line_fate offer_without_colours(struct stream_parser *parser, const struct line *line)
+/* A spreadsheet that saves one column puts quotation marks around a line with a comma. */
+static bool is_quoted(const struct line *line)
 {
-    char text[MAX_COLOURED_BYTES + 1];
+    const char *end = line->text + line->length;
+    return line->length > 2 && *line->text == '"' && end[-1] == '"' &&
+           is_jvm_text(line->text + 1, end);
+}
+
+static size_t copy_unquoted(char *out, const struct line *line)
+{
+    size_t length = 0;
+    for (size_t i = 1; i + 1 < line->length; i += line->text[i] == '"' ? 2 : 1)
+        out[length++] = line->text[i];
+    return length;
+}
+
+/* An application's colours spill onto the JVM's next line, and grep puts its own there. */
+static enum line_fate offer_tidied(struct stream_parser *parser, const struct line *line)
+{
+    char text[MAX_TIDIED_BYTES + 1];
     struct line plain = *line;
     plain.text = text;
-    plain.length = copy_without_colours(text, line->text, line->text + line->length);
+    plain.length = is_quoted(line)
+                       ? copy_unquoted(text, line)
+                       : copy_without_colours(text, line->text, line->text + line->length);
     text[plain.length] = line->text[line->length];
     parser->context.line = &plain;
     enum line_fate fate = offer(parser);
@@ -173,6 +222,11 @@ static void note_taker(struct stream_parser *parser)
 static void parse_line(struct stream_parser *parser, const struct line *line)
 {
     parser->context.line = line;
+    /* The lines in between were other streams', copies, or what an export puts around its text. */
+    if (line->number > parser->stretch.last_line + 1) {
+        parser->stretch.ignored_lines += line->number - parser->stretch.last_line - 1;
+        parser->stretch.last_line = line->number - 1;
+    }
     if (line->after_nuls && parser->collections > 0)
         note_nuls(parser);
     /* An application may print a line of any length; a collector's has lost its line ends. */
@@ -180,12 +234,10 @@ static void parse_line(struct stream_parser *parser, const struct line *line)
         (memmem(line->text, line->length, "GC(", 3) || memmem(line->text, line->length, "[GC", 3)))
         context_refuse(&parser->context, GCLOG_ELIMIT,
                        "the line is longer than 1 MiB; has the file lost its line ends?");
-    if (line->mixed_writers)
-        context_refuse_mixture(&parser->context);
     enum line_fate fate = line->length > 0 && !line->too_long ? offer(parser) : LINE_FOREIGN;
-    if ((fate == LINE_FOREIGN || fate == LINE_UNRECOGNIZED) && line->length <= MAX_COLOURED_BYTES &&
-        memchr(line->text, ESCAPE, line->length))
-        fate = offer_without_colours(parser, line);
+    if ((fate == LINE_FOREIGN || fate == LINE_UNRECOGNIZED) && line->length <= MAX_TIDIED_BYTES &&
+        (is_quoted(line) || memchr(line->text, ESCAPE, line->length)))
+        fate = offer_tidied(parser, line);
     if (fate == LINE_FOREIGN)
         fate = read_console_line(&parser->context);
     else
@@ -201,6 +253,9 @@ void stream_parser_feed(struct stream_parser *parser, const struct line *lines, 
 {
     if (count == 0 || parser->status != GCLOG_OK)
         return;
+    if (!parser->has_lines)
+        stretch_start(&parser->stretch, lines->number, lines->offset);
+    parser->has_lines = true;
     for (size_t i = 0; i < count; i++)
         parse_line(parser, &lines[i]);
     parser->context.line = NULL;

@@ -3,6 +3,7 @@
 #define PARSE_STREAM_PARSER_H
 
 #include "parse/log_parser.h"
+#include "parse/mixture.h"
 #include "parse/reader.h"
 
 struct stream_parser {
@@ -20,7 +21,10 @@ struct stream_parser {
     gclog_error error;
 
     /* Of the stream. */
+    char source[sizeof((gclog_jvm){0}).source]; /* Its label. The caller may change it. */
+    bool has_lines;
     size_t last_taker;
+    struct mixture mixture;
     struct edges edges;
     int ids_counted_down;
     int64_t previous_pid; /* Of the stretch before this one. */
@@ -42,6 +46,13 @@ void stream_parser_start(struct stream_parser *parser, const struct stretch *ear
 void stream_parser_feed(struct stream_parser *parser, const struct line *lines, size_t count);
 /* Ends the stream. `resumable` is whether it could be read on from its last resume offset. */
 void stream_parser_finish(struct stream_parser *parser, bool resumable);
+
+/* False if the line is no JVM's. It need not be of the stream that is being parsed. */
+bool stream_parser_glance(const struct stream_parser *parser, const struct line *line,
+                          struct glance *glance);
+/* Ends the parse with this error, unless it has one; the file and line are put before it. */
+void stream_parser_refuse(struct stream_parser *parser, int64_t line, gclog_status status,
+                          const char *message);
 
 /* For context.c: ends the stretch, and starts the next at the current line. */
 void stream_parser_cut(struct stream_parser *parser);

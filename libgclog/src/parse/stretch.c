@@ -45,6 +45,8 @@ void jvm_merge(gclog_jvm *jvm, const gclog_jvm *later)
         memcpy(jvm->version, later->version, sizeof jvm->version);
     if (!jvm->host[0])
         memcpy(jvm->host, later->host, sizeof jvm->host);
+    if (!jvm->source[0])
+        memcpy(jvm->source, later->source, sizeof jvm->source);
 }
 
 void stretch_start(struct stretch *stretch, int64_t line, int64_t offset)

@@ -4,6 +4,8 @@
 
 #include "base/ascii.h"
 
+#include <string.h>
+
 #define ESCAPE '\x1b'
 
 /* Bytes past ASCII count, for the sake of "Mär" and its like. */
@@ -15,6 +17,18 @@ static inline bool is_letter(char c)
 static inline bool is_word_character(char c)
 {
     return is_digit(c) || is_letter(c);
+}
+
+static inline bool is_channel_name(const char *text, size_t length)
+{
+    return length == strlen("stdout") &&
+           (memcmp(text, "stdout", length) == 0 || memcmp(text, "stderr", length) == 0);
+}
+
+static inline const char *find_or_end(const char *at, const char *end, char wanted)
+{
+    const char *found = memchr(at, wanted, (size_t)(end - at));
+    return found ? found : end;
 }
 
 /* Steps over one terminal control sequence, such as a colour, that starts at `at`. */

@@ -1,6 +1,6 @@
 #include "input/lines/split.h"
 
-#include <string.h>
+#include "input/lines/characters.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BYTE_ORDER_MARK_LENGTH 3
@@ -96,19 +96,19 @@ static void skip_rest_of_line_end(struct splitter *splitter)
     splitter->after_cr = false;
 }
 
-static size_t length_to_stop(const struct splitter *splitter)
+/* Looks no further than `most` bytes. */
+static size_t length_to_stop(const struct splitter *splitter, size_t most)
 {
     const char *at = splitter->at;
-    if (splitter->ends != ENDS_IN_LF) {
-        while (at < splitter->end && *at && *at != '\n' && *at != '\r')
-            at++;
-        return (size_t)(at - splitter->at);
-    }
-    return at < splitter->whole_end ? (size_t)(strchrnul(at, '\n') - at)
-                                    : strnlen(at, (size_t)(splitter->end - at));
+    const char *end = (size_t)(splitter->end - at) < most ? splitter->end : at + most;
+    if (splitter->ends == ENDS_IN_LF)
+        return strnlen(at, (size_t)(find_or_end(at, end, '\n') - at));
+    while (at < end && *at && *at != '\n' && *at != '\r')
+        at++;
+    return (size_t)(at - splitter->at);
 }
 
-/* Takes bytes up to a line end, a NUL or the end of the block. */
+/* Takes bytes up to a line end, a NUL, the limit or the end of the block. */
 static void gather(struct splitter *splitter)
 {
     if (splitter->after_cr)
@@ -117,13 +117,13 @@ static void gather(struct splitter *splitter)
         skip_nuls(splitter);
         splitter->gathered_offset = splitter->offset;
     }
-    size_t length = length_to_stop(splitter);
     size_t room = MAX_LINE_BYTES - splitter->gathered_length;
+    size_t length = length_to_stop(splitter, room + 1);
     size_t kept = length < room ? length : room;
     memcpy(splitter->gathered + splitter->gathered_length, splitter->at, kept);
     splitter->gathered_length += kept;
-    splitter->gathered_too_much |= kept < length;
-    advance(splitter, length);
+    splitter->gathered_too_much = kept < length;
+    advance(splitter, kept);
 }
 
 static void emit_gathered(struct splitter *splitter, struct line *out, bool whole)
@@ -135,11 +135,13 @@ static void emit_gathered(struct splitter *splitter, struct line *out, bool whol
         .number = splitter->number,
         .after_nuls = splitter->after_nuls,
         .too_long = splitter->gathered_too_much,
+        .is_rest = splitter->in_long_line,
     };
     splitter->gathered[splitter->gathered_length] = '\0';
     trim(out);
     splitter->gathered[out->text + out->length - splitter->gathered] = whole ? '\n' : '\0';
     splitter->gathered_length = 0;
+    splitter->in_long_line = splitter->gathered_too_much;
     splitter->gathered_too_much = false;
     splitter->after_nuls = false;
 }
@@ -148,7 +150,8 @@ size_t split_next(struct splitter *splitter, struct line *out, size_t most)
 {
     if (most == 0)
         return 0;
-    if (splitter->ends == ENDS_IN_LF && splitter->gathered_length == 0 && !splitter->after_nuls) {
+    if (splitter->ends == ENDS_IN_LF && splitter->gathered_length == 0 && !splitter->after_nuls &&
+        !splitter->in_long_line) {
         size_t count = split_in_place(splitter, out, most);
         if (count > 0)
             return count;
@@ -158,7 +161,7 @@ size_t split_next(struct splitter *splitter, struct line *out, size_t most)
     bool stopped_in_block = splitter->at != splitter->end;
     if (!stopped_in_block && !(splitter->ended && splitter->gathered_length > 0))
         return 0;
-    bool whole = stopped_in_block && *splitter->at != '\0';
+    bool whole = stopped_in_block && *splitter->at != '\0' && !splitter->gathered_too_much;
     emit_gathered(splitter, out, whole);
     if (whole) {
         splitter->after_cr = *splitter->at == '\r';

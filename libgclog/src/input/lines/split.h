@@ -2,7 +2,7 @@
 #ifndef INPUT_LINES_SPLIT_H
 #define INPUT_LINES_SPLIT_H
 
-#include "input/lines/lines.h"
+#include "input/lines/line.h"
 
 /* The stream's first line end tells. A later lone CR is an application redrawing a line. */
 enum line_ends {
@@ -24,12 +24,15 @@ struct splitter {
     int64_t gathered_offset;
     size_t gathered_length;
     bool gathered_too_much;
+    bool in_long_line; /* The last line given out was only a piece. */
     char gathered[MAX_LINE_BYTES + 1];
 };
 
-/* As their namesakes in lines.h. */
+/* Starts at a byte that has this offset and is on this line. */
 void split_start(struct splitter *splitter, int64_t offset, int64_t number);
+/* Supplies the next block, which must last until split_next() returns 0. Length 0 is the end. */
 void split_feed(struct splitter *splitter, const char *bytes, size_t length);
+/* Fills `out` with up to `most` lines, which last until the next call. 0 asks for more bytes. */
 size_t split_next(struct splitter *splitter, struct line *out, size_t most);
 
 #endif

@@ -22,7 +22,9 @@ bool find_jvm_text(jvm_text_test is_jvm_text, const char *text, size_t length, s
 {
     const char *at = text, *end = text + length;
     while (at < end && at - text <= MAX_PREFIX_BYTES) {
-        if (could_start(*at) && is_jvm_text(at, end)) {
+        /* The end of an address, as in "10.0.0.13: [GC", is no uptime. */
+        bool is_within_number = at - text > 1 && at[-1] == '.' && is_digit(at[-2]) && is_digit(*at);
+        if (could_start(*at) && !is_within_number && is_jvm_text(at, end)) {
             *start = (size_t)(at - text);
             return true;
         }

@@ -2,7 +2,7 @@
 #ifndef INPUT_WRAPPING_ANCHOR_H
 #define INPUT_WRAPPING_ANCHOR_H
 
-#include "input/lines/lines.h"
+#include "input/lines/line.h"
 
 /* The longest that a prefix may be. */
 #define MAX_PREFIX_BYTES 512

@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define ENOUGH_LINES 4
@@ -9,6 +10,19 @@
 void lookahead_clear(struct lookahead *lookahead)
 {
     memset(lookahead, 0, offsetof(struct lookahead, candidates));
+}
+
+struct line *lookahead_copy(const struct lookahead *lookahead)
+{
+    struct line *lines = malloc(lookahead->count * sizeof *lines + lookahead->used + 1);
+    if (!lines)
+        return NULL;
+    char *texts = memcpy(lines + lookahead->count, lookahead->texts, lookahead->used);
+    for (size_t i = 0; i < lookahead->count; i++) {
+        lines[i] = lookahead->lines[i];
+        lines[i].text = texts + (lines[i].text - lookahead->texts);
+    }
+    return lines;
 }
 
 bool lookahead_is_full(const struct lookahead *lookahead)
@@ -21,9 +35,7 @@ static void weigh(const struct lookahead *lookahead, struct wrapping_candidate *
 {
     if (line->length == 0)
         return;
-    bool is_on = wrapping_is_none(&candidate->wrapping)
-                     ? line_passes(lookahead->is_jvm_text, line)
-                     : wrapping_is_on(&candidate->wrapping, line);
+    bool is_on = wrapping_is_on(&candidate->wrapping, lookahead->is_jvm_text, line);
     candidate->support += is_on;
     candidate->streak = is_on ? candidate->streak + 1 : 0;
 }

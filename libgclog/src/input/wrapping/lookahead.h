@@ -28,6 +28,8 @@ struct lookahead {
 void lookahead_clear(struct lookahead *lookahead);
 /* Copies a line into a lookahead that is not full. Returns the wrapping that it shows, if new. */
 const struct wrapping *lookahead_hold(struct lookahead *lookahead, const struct line *line);
+/* A copy of the held lines and their text, to be freed. NULL without memory. */
+struct line *lookahead_copy(const struct lookahead *lookahead);
 bool lookahead_is_full(const struct lookahead *lookahead);
 /* The wrapping that the lines so far put beyond doubt, or NULL. */
 const struct wrapping *lookahead_certain(const struct lookahead *lookahead);

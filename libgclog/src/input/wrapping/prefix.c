@@ -1,54 +1,17 @@
 #include "input/wrapping/prefix.h"
 
-#include "input/lines/characters.h"
+#include "base/common.h"
+#include "base/quick_hash.h"
+#include "input/labels/prefix_label.h"
+#include "input/wrapping/token.h"
 
 #include <string.h>
 
-#define FNV_PRIME UINT64_C(0x100000001b3)
 #define DIGIT_BITS 0xf0 /* What '0' to '9' have in common. */
-
-/* A word, a number or one mark of punctuation. Empty at the end of the text. */
-struct token {
-    const char *text;
-    size_t length;
-    bool has_digits;
-};
-
-static const char *after_padding(const char *at, const char *end)
-{
-    while (at < end && (is_blank(*at) || *at == ESCAPE))
-        at = *at == ESCAPE ? after_escape(at, end) : at + 1;
-    return at;
-}
-
-/* A fraction is part of its number, as some clocks leave it out when it is zero. */
-static bool is_decimal_point(const char *at, const char *end)
-{
-    return *at == '.' && is_digit(at[-1]) && at + 1 < end && is_digit(at[1]);
-}
-
-static struct token next_token(const char **cursor, const char *end)
-{
-    const char *at = after_padding(*cursor, end);
-    struct token token = {.text = at};
-    if (at < end && !is_word_character(*at))
-        at++;
-    else
-        for (; at < end && (is_word_character(*at) || is_decimal_point(at, end)); at++)
-            token.has_digits |= is_digit(*at);
-    token.length = (size_t)(at - token.text);
-    *cursor = at;
-    return token;
-}
-
-static bool token_is(struct token token, const char *word)
-{
-    return token.length == strlen(word) && memcmp(token.text, word, token.length) == 0;
-}
 
 static bool is_stream_name(struct token token)
 {
-    return token_is(token, "stdout") || token_is(token, "stderr");
+    return is_channel_name(token.text, token.length);
 }
 
 /* Counts the blanks among padding, up to `most`. */
@@ -69,6 +32,8 @@ void prefix_learn(struct prefix *prefix, const char *text, size_t length)
     memcpy(prefix->sample, text, length);
     prefix->length = length;
     prefix->coloured = memchr(text, ESCAPE, length);
+    bool is_closed = length > 0 && (text[length - 1] == '"' || text[length - 1] == '\t');
+    prefix->closer = (char)(is_closed ? text[length - 1] : '\0');
     const char *at = text, *end = text + length, *body_end = text;
     struct token last = {0}, before_last = {0};
     for (struct token token; (token = next_token(&at, end)).length > 0; body_end = at) {
@@ -79,29 +44,6 @@ void prefix_learn(struct prefix *prefix, const char *text, size_t length)
     prefix->closing_blanks = skip_blanks(&body_end, end, SIZE_MAX);
     prefix->flags_parts =
         is_stream_name(before_last) && (token_is(last, "F") || token_is(last, "P"));
-}
-
-/*
- * A name runs from a word that starts in a small letter to the next blank: "prod-7", "java[4411]:".
- * So clocks, months and levels are none.
- */
-static bool within_name(bool within, const char *text, size_t i)
-{
-    if (within)
-        return !is_blank(text[i]);
-    return text[i] >= 'a' && text[i] <= 'z' && (i == 0 || !is_letter(text[i - 1]));
-}
-
-static uint64_t hash_names(const char *text, size_t length)
-{
-    uint64_t hash = 0;
-    bool in_name = false;
-    for (size_t i = 0; i < length; i++) {
-        in_name = within_name(in_name, text, i);
-        if (in_name)
-            hash = (hash ^ (unsigned char)text[i]) * FNV_PRIME;
-    }
-    return hash;
 }
 
 static bool tokens_fit(struct token wanted, struct token got, bool *same_words)
@@ -115,6 +57,15 @@ static bool tokens_fit(struct token wanted, struct token got, bool *same_words)
     return true;
 }
 
+/* Loki's logcli pads its labels, so that the text starts in one column. */
+static size_t blanks_to_column(const struct prefix *prefix, const char *text, const char *at,
+                               const char *end)
+{
+    size_t wanted = (size_t)max_i64((int64_t)prefix->length - (at - text), 0);
+    return wanted > 0 && skip_blanks(&at, end, wanted) == wanted ? wanted
+                                                                 : prefix->closing_blanks > 0;
+}
+
 bool prefix_fits(const struct prefix *prefix, const char *text, size_t length,
                  struct prefix_fit *fit)
 {
@@ -125,60 +76,64 @@ bool prefix_fits(const struct prefix *prefix, const char *text, size_t length,
     while (sample < sample_end) {
         struct token wanted = next_token(&sample, sample_end);
         got = next_token(&at, end);
+        fit->is_stderr |= token_is(got, "stderr");
         bool is_flag = prefix->flags_parts && sample == sample_end;
         if (!(is_flag && (token_is(got, "F") || token_is(got, "P"))) &&
             !tokens_fit(wanted, got, &fit->same_words))
             return false;
     }
-    fit->cut_short = skip_blanks(&at, end, prefix->closing_blanks) < prefix->closing_blanks;
+    size_t blanks =
+        token_is(got, "}") ? blanks_to_column(prefix, text, at, end) : prefix->closing_blanks;
+    fit->cut_short = skip_blanks(&at, end, blanks) < blanks;
     fit->length = (size_t)(at - text);
     if ((fit->cut_short && at < end) || fit->length > MAX_PREFIX_BYTES)
         return false;
     fit->is_part = prefix->flags_parts && token_is(got, "P");
-    fit->writer = hash_names(text, fit->length);
     return true;
 }
 
-static bool memo_matches(const struct prefix_memo *memo, const char *text, size_t length)
+static bool memo_matches(const struct prefix_memo *memo, const struct line *line)
 {
-    size_t wanted = memo->fit.length;
-    if (wanted == 0 || length < wanted)
+    size_t wanted = memo->fit.length, i = 0;
+    if (line->length < wanted)
         return false;
-    uint64_t difference = 0;
-    size_t i = 0;
-    for (; i + sizeof difference <= wanted; i += sizeof difference) {
-        uint64_t got, kept, mask;
-        memcpy(&got, text + i, sizeof got);
-        memcpy(&kept, memo->text + i, sizeof kept);
-        memcpy(&mask, memo->mask + i, sizeof mask);
-        difference |= (got ^ kept) & mask;
-    }
+    for (; i + sizeof(uint64_t) <= wanted; i += sizeof(uint64_t))
+        if ((word_at(line->text + i) ^ word_at(memo->text + i)) & word_at(memo->mask + i))
+            return false;
     for (; i < wanted; i++)
-        difference |= (unsigned char)(text[i] ^ memo->text[i]) & memo->mask[i];
-    return difference == 0;
+        if ((line->text[i] ^ memo->text[i]) & memo->mask[i])
+            return false;
+    return true;
 }
 
-static void memo_keep(struct prefix_memo *memo, const char *text, const struct prefix_fit *fit)
+static void memo_keep(struct prefix_memos *memos, const char *text, const bool *in_name,
+                      const struct prefix_fit *fit)
 {
+    memos->latest = memos->count < PREFIX_MEMOS ? memos->count++ : memos->oldest++ % PREFIX_MEMOS;
+    struct prefix_memo *memo = &memos->memos[memos->latest];
     memo->fit = *fit;
     memcpy(memo->text, text, fit->length);
-    bool in_name = false;
-    for (size_t i = 0; i < fit->length; i++) {
-        in_name = within_name(in_name, text, i);
-        memo->mask[i] = is_digit(text[i]) && !in_name ? DIGIT_BITS : UINT8_MAX;
-    }
+    for (size_t i = 0; i < fit->length; i++)
+        memo->mask[i] = (char)(is_digit(text[i]) && !in_name[i] ? DIGIT_BITS : UINT8_MAX);
 }
 
-bool prefix_fits_again(const struct prefix *prefix, struct prefix_memo *memo, const char *text,
-                       size_t length, struct prefix_fit *fit)
+bool prefix_fits_again(const struct prefix *prefix, struct prefix_memos *memos,
+                       struct line_stage *stage, const struct line *line, struct prefix_fit *fit)
 {
-    if (memo_matches(memo, text, length)) {
-        *fit = memo->fit;
-        return true;
+    for (size_t i = 0, index = memos->latest; i < memos->count; i++) {
+        if (memo_matches(&memos->memos[index], line)) {
+            *fit = memos->memos[memos->latest = index].fit;
+            return true;
+        }
+        index = index + 1 < memos->count ? index + 1 : 0;
     }
-    if (!prefix_fits(prefix, text, length, fit))
+    if (!prefix_fits(prefix, line->text, line->length, fit))
         return false;
+    struct label label = {0};
+    bool in_name[MAX_PREFIX_BYTES];
+    label_add_prefix(&label, line->text, fit->length, in_name);
+    fit->source = stage_label_number(stage, label.text);
     if (!fit->cut_short)
-        memo_keep(memo, text, fit);
+        memo_keep(memos, line->text, in_name, fit);
     return true;
 }

@@ -6,6 +6,7 @@
 #ifndef INPUT_WRAPPING_PREFIX_H
 #define INPUT_WRAPPING_PREFIX_H
 
+#include "input/lines/line_stage.h"
 #include "input/wrapping/anchor.h"
 
 struct prefix {
@@ -13,6 +14,7 @@ struct prefix {
     size_t length;
     size_t body_length; /* Without the blanks and colours at its end. */
     size_t closing_blanks;
+    char closer; /* What ends the text, if more may follow it: a quotation mark or a tab. Else 0. */
     bool coloured;
     bool flags_parts; /* It ends as CRI's do: in F for a full line, or P for a part of one. */
 };
@@ -22,22 +24,30 @@ struct prefix_fit {
     bool same_words; /* Only numbers and identifiers differ from the sample. */
     bool cut_short;  /* The line ends within the closing blanks. */
     bool is_part;    /* The next line continues this one. */
-    uint64_t writer; /* A hash of the names in it: a pod, a host, a process. */
+    bool is_stderr;
+    uint32_t source; /* From prefix_fits_again() only. */
 };
 
 void prefix_learn(struct prefix *prefix, const char *text, size_t length);
 bool prefix_fits(const struct prefix *prefix, const char *text, size_t length,
                  struct prefix_fit *fit);
 
-/* The last prefix that fitted: the next nearly always differs only in the digits of its clock. */
-struct prefix_memo {
-    char text[MAX_PREFIX_BYTES];
-    unsigned char mask[MAX_PREFIX_BYTES]; /* The bits that must be the same. */
-    struct prefix_fit fit;                /* Of length 0 at first. */
+enum {
+    PREFIX_MEMOS = 32
 };
 
-/* As prefix_fits(), only quicker. */
-bool prefix_fits_again(const struct prefix *prefix, struct prefix_memo *memo, const char *text,
-                       size_t length, struct prefix_fit *fit);
+/* The last prefixes that fitted: the next nearly always differs from one only in its clock. */
+struct prefix_memos {
+    size_t count, latest, oldest;
+    struct prefix_memo {
+        char text[MAX_PREFIX_BYTES];
+        char mask[MAX_PREFIX_BYTES]; /* The bits that must be the same. */
+        struct prefix_fit fit;
+    } memos[PREFIX_MEMOS];
+};
+
+/* As prefix_fits(), only quicker, and with the label. */
+bool prefix_fits_again(const struct prefix *prefix, struct prefix_memos *memos,
+                       struct line_stage *stage, const struct line *line, struct prefix_fit *fit);
 
 #endif

@@ -1,140 +1,205 @@
 #include "input/wrapping/unwrap.h"
 
 #include "base/common.h"
+#include "input/labels/prefix_label.h"
 #include "input/lines/characters.h"
 
 #include <string.h>
 
-/* Fewer can be a service that was moved to another host and back. */
-#define TELLING_COMEBACKS 4
+struct unwrapped {
+    struct line line;
+    bool is_stderr;
+    bool goes_on;  /* It is a part of a line. */
+    bool is_empty; /* It is cut before it says whose it is. */
+};
 
 void unwrapper_start(struct unwrapper *unwrapper)
 {
-    memset(unwrapper, 0, offsetof(struct unwrapper, texts));
+    line_parts_flush(&unwrapper->parts, NULL, NULL);
+    unwrapper->count = unwrapper->oldest = 0;
+    unwrapper->has_source = false;
+    unwrapper->source = 0;
 }
 
-void unwrapper_use(struct unwrapper *unwrapper, const struct wrapping *wrapping)
+void unwrapper_add(struct unwrapper *unwrapper, const struct wrapping *wrapping)
 {
-    unwrapper->wrapping = *wrapping;
-    unwrapper->memo.fit.length = 0;
+    static const char yaml_key[] = "textPayload:";
+    if (memmem(wrapping->prefix.sample, wrapping->prefix.length, yaml_key, strlen(yaml_key)))
+        stage_fail(unwrapper->stage, GCLOG_EFORMAT,
+                   "this is YAML, which folds long lines; give gcloud --format=json");
+    /* One that it leads had an application's words in it. */
+    size_t index = 0;
+    while (index < unwrapper->count && !wrapping_leads(wrapping, &unwrapper->known[index].wrapping))
+        index++;
+    if (index == MAX_WRAPPINGS)
+        index = unwrapper->oldest++ % MAX_WRAPPINGS;
+    unwrapper->count += index == unwrapper->count;
+    struct known_wrapping *known = &unwrapper->known[index];
+    known->wrapping = *wrapping;
+    known->memos.count = known->memos.latest = known->memos.oldest = 0;
+    known->has_names = false;
+    known->most_around_text = 0;
 }
 
-void unwrapper_recycle(struct unwrapper *unwrapper)
+bool unwrapper_fits(const struct unwrapper *unwrapper, const struct line *raw)
 {
-    struct line *parts = &unwrapper->parts;
-    unwrapper->used = 0;
-    if (!parts->text)
-        return;
-    if (parts->text != unwrapper->texts)
-        parts->text = memmove(unwrapper->texts, parts->text, parts->length);
-    unwrapper->used = parts->length;
+    for (size_t i = 0; i < unwrapper->count; i++)
+        if (wrapping_fits(&unwrapper->known[i].wrapping, raw))
+            return true;
+    return false;
 }
 
-/* True once the JVM's text has come several times from a writer that another had followed. */
-static bool writers_alternate(struct unwrapper *unwrapper, uint64_t writer, const struct line *line)
+/* The names in a record, and in any prefix before it. */
+static void label_record(struct unwrapper *unwrapper, struct known_wrapping *known,
+                         const struct line *raw, struct unwrapped *out)
 {
-    uint64_t *writers = unwrapper->writers;
-    if ((unwrapper->writer_count > 0 && writers[0] == writer) ||
-        !line_passes(unwrapper->is_jvm_text, line))
-        return false;
-    bool back = false;
-    for (size_t i = 0; i < unwrapper->writer_count; i++)
-        back |= writers[i] == writer;
-    memmove(writers + 1, writers, sizeof unwrapper->writers - sizeof *writers);
-    writers[0] = writer;
-    unwrapper->writer_count += unwrapper->writer_count < COUNT_OF(unwrapper->writers);
-    unwrapper->comebacks += back;
-    return back && unwrapper->comebacks >= TELLING_COMEBACKS;
+    const char *end = raw->text + raw->length;
+    const char *record = json_record_start(raw->text, end);
+    struct label label;
+    label.length = 0;
+    label.text[0] = '\0';
+    if (record > raw->text)
+        label_add_prefix(&label, raw->text, (size_t)min_i64(record - raw->text, MAX_PREFIX_BYTES),
+                         NULL);
+    struct json_walk *walk = &unwrapper->walk;
+    json_walk_start(walk);
+    json_walk(walk, record, end, false);
+    if (record < end)
+        label_add_fields(&label, walk->names, 1);
+    out->is_empty = known->has_names && walk->depth > 0 && !line_is_whole(raw);
+    known->has_names |= label.length > 0;
+    if (!out->is_empty)
+        out->line.source = stage_join_labels(unwrapper->stage, raw->source,
+                                             stage_label_number(unwrapper->stage, label.text));
 }
 
-/* Appends to the line that is being put together, or starts one. */
-static void add_part(struct unwrapper *unwrapper, const struct line *part)
+static bool open_record(struct unwrapper *unwrapper, struct known_wrapping *known,
+                        const struct line *raw, struct unwrapped *out)
 {
-    struct line *parts = &unwrapper->parts;
-    char *to = unwrapper->texts + unwrapper->used;
-    if (!parts->text) {
-        *parts = *part;
-        parts->text = to;
-        parts->length = 0;
-    }
-    size_t length = part->length;
-    if (unwrapper->wrapping.prefix.coloured)
-        length = copy_without_colours(to, part->text, part->text + length);
-    else if (to != part->text)
-        memmove(to, part->text, length);
-    size_t room = MAX_LINE_BYTES - parts->length;
-    parts->too_long |= part->too_long || length > room;
-    length = length < room ? length : room;
-    parts->length += length;
-    unwrapper->used += length;
-}
-
-static void finish_parts(struct unwrapper *unwrapper, struct line *out, bool whole)
-{
-    *out = unwrapper->parts;
-    unwrapper->parts.text = NULL;
-    while (out->length > 0 && out->text[out->length - 1] == '\r') {
-        out->length--;
-        unwrapper->used--;
-    }
-    unwrapper->texts[unwrapper->used++] = whole ? '\n' : '\0';
-}
-
-bool unwrapper_flush(struct unwrapper *unwrapper, struct line *out)
-{
-    if (!unwrapper->parts.text)
-        return false;
-    finish_parts(unwrapper, out, false);
-    return true;
-}
-
-/* Decodes the record's text into the free room. */
-static bool open_record(struct unwrapper *unwrapper, struct line *line, bool *is_part)
-{
-    const char *end = line->text + line->length;
-    const char *value = json_find_field(line->text, end, &unwrapper->wrapping.key);
+    static const char stderr_value[] = "\"stderr\"";
+    const char *end = raw->text + raw->length;
+    const char *value = json_find_field(raw->text, end, &known->wrapping.key), *after = value;
     if (!value)
         return false;
-    char *text = unwrapper->texts + unwrapper->used;
-    size_t length = json_decode(text, value, end);
+    char *text = unwrapper->text;
+    size_t length = json_decode(text, &after, end);
     bool has_line_end = length > 0 && text[length - 1] == '\n';
-    *is_part = unwrapper->wrapping.keeps_line_ends && !has_line_end && !line->too_long;
-    line->text = text;
-    line->length = length - has_line_end;
+    out->goes_on = known->wrapping.keeps_line_ends && !has_line_end && !raw->too_long;
+    length -= has_line_end;
+    while (!out->goes_on && length > 0 && text[length - 1] == '\r')
+        length--;
+    text[length] = line_is_whole(raw) ? '\n' : '\0';
+    out->line.text = text;
+    out->line.length = length;
+
+    size_t around = raw->length - (size_t)(after - value);
+    if (known->has_names || around > known->most_around_text) {
+        known->most_around_text = around;
+        label_record(unwrapper, known, raw, out);
+    }
+    if (out->goes_on || unwrapper->parts.count > 0)
+        out->is_stderr = memmem(raw->text, raw->length, stderr_value, strlen(stderr_value));
     return true;
 }
 
-static bool strip_prefix(struct unwrapper *unwrapper, struct line *line, bool *is_part)
+/* Takes off what follows the text, as in logfmt's `msg="text" pod=a`. It may name the source too.
+ */
+static void strip_suffix(struct unwrapper *unwrapper, char closer, struct line *line)
 {
+    const char *at = line->text, *end = at + line->length;
+    const char *stop =
+        closer == '"' ? json_string_end(at, end) : find_or_end(at + (at < end), end, closer);
+    if (stop == end)
+        return;
+    struct label label = {0};
+    label_add_prefix(&label, stop + 1, (size_t)min_i64(end - stop - 1, MAX_PREFIX_BYTES), NULL);
+    line->source = stage_join_labels(unwrapper->stage, line->source,
+                                     stage_label_number(unwrapper->stage, label.text));
+    char *text = unwrapper->closed_text;
+    line->length = (size_t)(stop - at);
+    if (closer == '"')
+        line->length = json_decode(text, &at, stop);
+    else
+        memcpy(text, at, line->length);
+    text[line->length] = '\n';
+    line->text = text;
+}
+
+static bool strip_prefix(struct unwrapper *unwrapper, struct known_wrapping *known,
+                         struct unwrapped *out)
+{
+    const struct prefix *prefix = &known->wrapping.prefix;
+    struct line *line = &out->line;
     struct prefix_fit fit;
-    if (!prefix_fits_again(&unwrapper->wrapping.prefix, &unwrapper->memo, line->text, line->length,
-                           &fit))
+    if (!prefix_fits_again(prefix, &known->memos, unwrapper->stage, line, &fit))
         return false;
     line->text += fit.length;
     line->length -= fit.length;
-    line->mixed_writers = writers_alternate(unwrapper, fit.writer, line);
-    *is_part |= fit.is_part;
+    line->source =
+        line->source ? stage_join_labels(unwrapper->stage, line->source, fit.source) : fit.source;
+    out->goes_on |= fit.is_part;
+    out->is_stderr |= fit.is_stderr;
+    if (prefix->closer)
+        strip_suffix(unwrapper, prefix->closer, line);
+    if (prefix->coloured && memchr(line->text, ESCAPE, line->length)) {
+        char after = line->text[line->length];
+        line->length = copy_without_colours(unwrapper->text, line->text, line->text + line->length);
+        line->text = unwrapper->text;
+        unwrapper->text[line->length] = after;
+    }
     return true;
 }
 
-enum unwrapped unwrap(struct unwrapper *unwrapper, const struct line *raw, struct line *out)
+static bool take_off(struct unwrapper *unwrapper, struct known_wrapping *known,
+                     const struct line *raw, struct unwrapped *out)
 {
-    const struct wrapping *wrapping = &unwrapper->wrapping;
-    bool is_json = wrapping->key.length > 0, continues = unwrapper->parts.text, is_part = false;
-    *out = *raw;
-    if (is_json && !open_record(unwrapper, out, &is_part))
-        return UNWRAPPED_NOTHING;
+    const struct wrapping *wrapping = &known->wrapping;
+    *out = (struct unwrapped){*raw};
+    if (wrapping->key.length == 0)
+        return strip_prefix(unwrapper, known, out);
+    if (!open_record(unwrapper, known, raw, out))
+        return false;
     /* A prefix inside a record is on the first part only. */
-    bool has_prefix = wrapping->prefix.length > 0 && !(is_json && continues);
-    if (has_prefix && !strip_prefix(unwrapper, out, &is_part))
-        return UNWRAPPED_NOTHING;
+    return wrapping->prefix.length == 0 || strip_prefix(unwrapper, known, out) ||
+           unwrapper->parts.count > 0;
+}
 
-    bool has_colours = wrapping->prefix.coloured && memchr(out->text, ESCAPE, out->length);
-    if (!is_json && !continues && !is_part && !has_colours)
-        return UNWRAPPED_LINE;
-    add_part(unwrapper, out);
-    if (is_part)
-        return UNWRAPPED_PART;
-    finish_parts(unwrapper, out, raw->text[raw->length] != '\0');
-    return UNWRAPPED_LINE;
+/* The later a wrapping was learnt, the closer it fits: its first line fitted none before it. */
+static bool take_off_any(struct unwrapper *unwrapper, const struct line *raw, struct unwrapped *out)
+{
+    for (size_t i = unwrapper->count; i-- > 0;)
+        if (take_off(unwrapper, &unwrapper->known[i], raw, out))
+            return true;
+    return false;
+}
+
+bool unwrapper_source_of(struct unwrapper *unwrapper, const struct line *raw, uint32_t *source)
+{
+    struct unwrapped out;
+    bool fits = take_off_any(unwrapper, raw, &out);
+    if (fits)
+        *source = out.line.source;
+    return fits;
+}
+
+bool unwrap(struct unwrapper *unwrapper, const struct line *raw)
+{
+    struct unwrapped out;
+    if (!take_off_any(unwrapper, raw, &out))
+        return false;
+    if (out.is_empty)
+        return true;
+    unwrapper->has_source = true;
+    unwrapper->source = out.line.source;
+    if (!out.goes_on && unwrapper->parts.count == 0)
+        unwrapper->take(unwrapper->context, &out.line);
+    else if (!line_parts_add(&unwrapper->parts, &out.line, out.is_stderr, out.goes_on,
+                             unwrapper->take, unwrapper->context))
+        stage_fail(unwrapper->stage, GCLOG_ENOMEM, "out of memory");
+    return true;
+}
+
+void unwrapper_flush(struct unwrapper *unwrapper)
+{
+    line_parts_flush(&unwrapper->parts, unwrapper->take, unwrapper->context);
 }

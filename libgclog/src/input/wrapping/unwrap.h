@@ -1,42 +1,48 @@
-/* Takes one wrapping off line after line, and joins the parts of lines that were split. */
+/* Takes the known wrappings off line after line, and gives each the label that it finds there. */
 #ifndef INPUT_WRAPPING_UNWRAP_H
 #define INPUT_WRAPPING_UNWRAP_H
 
+#include "input/exports/json_walk.h"
+#include "input/wrapping/line_parts.h"
 #include "input/wrapping/wrapping.h"
 
-struct unwrapper {
+enum {
+    MAX_WRAPPINGS = 8
+};
+
+struct known_wrapping {
     struct wrapping wrapping;
-    struct prefix_memo memo;
-
-    /* Who wrote the JVM's text lately, the latest first. */
-    uint64_t writers[16];
-    size_t writer_count, comebacks;
-
-    struct line parts; /* A line whose last part is yet to come, if `text` is not NULL. */
-    size_t used;
-    char texts[2 * (MAX_LINE_BYTES + 1)]; /* Of the lines that could not stay in place. */
-    jvm_text_test is_jvm_text;
+    struct prefix_memos memos;
+    /* Until a record has names, only one with more around its text than any before is searched. */
+    bool has_names;
+    size_t most_around_text;
 };
 
-enum unwrapped {
-    UNWRAPPED_LINE,
-    UNWRAPPED_PART,
-    UNWRAPPED_NOTHING /* The line does not fit. */
+struct unwrapper {
+    struct line_stage *stage;
+    line_fn take;
+    void *context;
+
+    size_t count; /* Sources that share a file may each have a wrapping of their own. */
+    size_t oldest;
+    bool has_source;
+    uint32_t source; /* Of the last line that fitted. */
+    struct line_parts parts;
+    struct json_walk walk;
+    struct known_wrapping known[MAX_WRAPPINGS];
+    char text[MAX_LINE_BYTES + 1];
+    char closed_text[MAX_LINE_BYTES + 1]; /* It may be made of `text`. */
 };
 
+/* Of an unwrapper that was zeroed up to `known`, or has been used. */
 void unwrapper_start(struct unwrapper *unwrapper);
-void unwrapper_use(struct unwrapper *unwrapper, const struct wrapping *wrapping);
-/* Ends the life of the lines given out so far. */
-void unwrapper_recycle(struct unwrapper *unwrapper);
-/* If there is no room for the next line, recycle first. */
-static inline bool unwrapper_has_room(const struct unwrapper *unwrapper)
-{
-    return unwrapper->used <= MAX_LINE_BYTES + 1;
-}
-
-/* Fills `out` for UNWRAPPED_LINE. */
-enum unwrapped unwrap(struct unwrapper *unwrapper, const struct line *raw, struct line *out);
-/* Gives up waiting for the last part of a line. False if there is no such line. */
-bool unwrapper_flush(struct unwrapper *unwrapper, struct line *out);
+void unwrapper_add(struct unwrapper *unwrapper, const struct wrapping *wrapping);
+bool unwrapper_fits(const struct unwrapper *unwrapper, const struct line *raw);
+/* Passes on what the line holds. False if it fits no wrapping. */
+bool unwrap(struct unwrapper *unwrapper, const struct line *raw);
+/* The source that it would give the line. False if that fits no wrapping. */
+bool unwrapper_source_of(struct unwrapper *unwrapper, const struct line *raw, uint32_t *source);
+/* Gives up waiting for the last parts of lines. */
+void unwrapper_flush(struct unwrapper *unwrapper);
 
 #endif

@@ -9,7 +9,7 @@
 
 static size_t decode_head(char *head, const char *value, const char *end)
 {
-    return json_decode(head, value, value + min_i64(end - value, VALUE_HEAD_BYTES));
+    return json_decode(head, &value, value + min_i64(end - value, VALUE_HEAD_BYTES));
 }
 
 static bool learn_prefix(struct prefix *prefix, jvm_text_test is_jvm_text, const char *text,
@@ -32,14 +32,16 @@ static bool learn_json(struct wrapping *wrapping, jvm_text_test is_jvm_text, con
             wrapping->keeps_line_ends = memmem(at, (size_t)(end - at), "\\n\"", 3);
             return true;
         }
+        at = json_string_end(at, end);
+        at += at < end;
     }
     return false;
 }
 
 bool wrapping_learn(struct wrapping *wrapping, jvm_text_test is_jvm_text, const struct line *line)
 {
-    const char *record = memchr(line->text, '{', line->length);
-    if (record && !line_passes(is_jvm_text, line) &&
+    const char *record = json_record_start(line->text, line->text + line->length);
+    if (record < line->text + line->length && !line_passes(is_jvm_text, line) &&
         learn_json(wrapping, is_jvm_text, record, line->text + line->length))
         return true;
     wrapping->key.length = 0;
@@ -47,26 +49,39 @@ bool wrapping_learn(struct wrapping *wrapping, jvm_text_test is_jvm_text, const 
     return learn_prefix(&wrapping->prefix, is_jvm_text, line->text, line->length);
 }
 
-static bool try_on(const struct wrapping *wrapping, const struct line *line, struct prefix_fit *fit)
+/* If `is_jvm_text` is not NULL, `same_words` is also set where such text follows the prefix. */
+static bool try_on(const struct wrapping *wrapping, jvm_text_test is_jvm_text,
+                   const struct line *line, struct prefix_fit *fit)
 {
-    if (wrapping->key.length == 0)
-        return prefix_fits(&wrapping->prefix, line->text, line->length, fit);
-    const char *end = line->text + line->length;
-    const char *value = json_find_field(line->text, end, &wrapping->key);
+    const char *text = line->text;
+    size_t length = line->length;
     char head[VALUE_HEAD_BYTES];
-    return value && prefix_fits(&wrapping->prefix, head, decode_head(head, value, end), fit);
+    if (wrapping->key.length > 0) {
+        const char *value = json_find_field(text, text + length, &wrapping->key);
+        if (!value)
+            return false;
+        length = decode_head(head, value, text + length);
+        text = head;
+    }
+    if (!prefix_fits(&wrapping->prefix, text, length, fit))
+        return false;
+    fit->same_words |= is_jvm_text && is_jvm_text(text + fit->length, text + length);
+    return true;
 }
 
 bool wrapping_fits(const struct wrapping *wrapping, const struct line *line)
 {
     struct prefix_fit fit;
-    return try_on(wrapping, line, &fit);
+    return try_on(wrapping, NULL, line, &fit);
 }
 
-bool wrapping_is_on(const struct wrapping *wrapping, const struct line *line)
+bool wrapping_is_on(const struct wrapping *wrapping, jvm_text_test is_jvm_text,
+                    const struct line *line)
 {
+    if (wrapping_is_none(wrapping))
+        return line_passes(is_jvm_text, line);
     struct prefix_fit fit;
-    return try_on(wrapping, line, &fit) && fit.same_words;
+    return try_on(wrapping, is_jvm_text, line, &fit) && fit.same_words;
 }
 
 bool wrapping_leads(const struct wrapping *wrapping, const struct wrapping *longer)

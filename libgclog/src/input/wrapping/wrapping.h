@@ -2,8 +2,8 @@
 #ifndef INPUT_WRAPPING_WRAPPING_H
 #define INPUT_WRAPPING_WRAPPING_H
 
-#include "input/lines/lines.h"
-#include "input/wrapping/json_field.h"
+#include "input/exports/json_field.h"
+#include "input/lines/line.h"
 #include "input/wrapping/prefix.h"
 
 struct wrapping {
@@ -20,8 +20,10 @@ static inline bool wrapping_is_none(const struct wrapping *wrapping)
 /* False if the line does not show where the JVM's text starts. */
 bool wrapping_learn(struct wrapping *wrapping, jvm_text_test is_jvm_text, const struct line *line);
 bool wrapping_fits(const struct wrapping *wrapping, const struct line *line);
-/* Whether the line starts with this wrapping word for word, numbers aside. */
-bool wrapping_is_on(const struct wrapping *wrapping, const struct line *line);
+/* Whether the line starts with this wrapping word for word, numbers aside, or with its shape and
+ * then a JVM's text. */
+bool wrapping_is_on(const struct wrapping *wrapping, jvm_text_test is_jvm_text,
+                    const struct line *line);
 /* Whether `longer` is `wrapping` and then more: what an application wrote before a quotation. */
 bool wrapping_leads(const struct wrapping *wrapping, const struct wrapping *longer);
 

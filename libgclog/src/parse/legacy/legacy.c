@@ -217,6 +217,7 @@ const struct log_reader legacy_reader = {
     .create = create,
     .destroy = free,
     .recognize = recognize_legacy,
+    .glance = glance_at_legacy,
     .feed = feed,
     .finish = finish,
     .resume = resume,

@@ -11,6 +11,7 @@
 
 #include "base/jvm.h"
 #include "parse/context.h"
+#include "parse/glance.h"
 #include "parse/line_text.h"
 #include "parse/phase_list.h"
 
@@ -130,7 +131,7 @@ struct pause_record {
 
 struct legacy {
     struct parse_context *context;
-    struct date_reader dates;
+    struct date_reader dates, glanced_dates;
     struct stamp stamp; /* What stands right before the text being read. */
     int64_t gc_id;
     struct stamp last_stamp;
@@ -156,6 +157,9 @@ static inline struct bracket *innermost(struct legacy *legacy)
 
 /* legacy_openings.c */
 bool recognize_legacy(const char *at, const char *end);
+
+/* legacy_glance.c */
+bool glance_at_legacy(void *state, const struct line *line, struct glance *glance);
 
 /* stamps.c */
 bool stamps_read(struct legacy *legacy, struct text *text);

@@ -114,6 +114,21 @@ static bool recognize(const char *at, const char *end)
     return MATCHES_ONE(at, end, openings);
 }
 
+static bool glance_at(void *state, const struct line *line, struct glance *glance)
+{
+    (void)state;
+    struct text text = text_of_line(line);
+    if (!recognize(text.at, text.end))
+        return false;
+    while (take(&text, "["))
+        continue;
+    int64_t reading = take_integer(&text);
+    glance->uptime_ns = in_units(reading, 0, starts_with(text, " msec") ? NS_PER_MS : 1);
+    if (gclog_known(reading))
+        glance->weight = contains(text, " secs]") ? WEIGHT_UNIQUE : WEIGHT_NUMBERED;
+    return true;
+}
+
 static void resume(void *state)
 {
     struct native_image *log = state;
@@ -136,6 +151,7 @@ const struct log_reader native_image_reader = {
     .create = create,
     .destroy = free,
     .recognize = recognize,
+    .glance = glance_at,
     .feed = feed,
     .resume = resume,
 };

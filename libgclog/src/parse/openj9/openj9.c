@@ -294,6 +294,19 @@ static bool recognize(const char *at, const char *end)
            MATCHES_ONE(at, end, others);
 }
 
+/* Its dates are local, and go back in autumn. Its ids do not. */
+static bool glance_at(void *state, const struct line *line, struct glance *glance)
+{
+    (void)state;
+    struct text text = text_of_line(line);
+    if (!recognize(text.at, text.end))
+        return false;
+    glance->gc_id = id_in(text);
+    if (gclog_known(glance->gc_id))
+        glance->weight = contains(text, " timestamp=\"") ? WEIGHT_UNIQUE : WEIGHT_NUMBERED;
+    return true;
+}
+
 static void resume(void *state)
 {
     struct openj9 *log = state;
@@ -330,6 +343,7 @@ const struct log_reader openj9_reader = {
     .create = create,
     .destroy = destroy,
     .recognize = recognize,
+    .glance = glance_at,
     .feed = feed,
     .resume = resume,
     .redact = redact_vm_arguments,

@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -17,7 +18,8 @@ static size_t record_size(const struct line *line)
 gclog_status line_spool_add(struct spool *spool, const struct line *line, gclog_error *error)
 {
     void *record;
-    TRY(spool_append(&record, spool, record_size(line), line->number, error));
+    TRY(spool_append(&record, spool, record_size(line),
+                     line->within_record ? GCLOG_UNKNOWN : line->number, error));
     memcpy(mempcpy(record, line, sizeof *line), line->text, line->length + 1);
     return GCLOG_OK;
 }
@@ -43,6 +45,57 @@ gclog_status line_spool_play(struct spool *spool, lines_fn take, void *context, 
         }
     }
     return GCLOG_OK;
+}
+
+struct turned_chunk {
+    struct line *read, *turned;
+    size_t read_capacity, turned_capacity, count;
+};
+
+static bool read_chunk(struct turned_chunk *chunk, const char *at, const char *end)
+{
+    for (chunk->count = 0; at < end; chunk->count++) {
+        if (!RESERVE(chunk->read, chunk->read_capacity, chunk->count + 1))
+            return false;
+        at = read_record(&chunk->read[chunk->count], at);
+    }
+    return RESERVE(chunk->turned, chunk->turned_capacity, chunk->count);
+}
+
+/* The lines of one record of an export stay in their order. Each number becomes `sum` less one. */
+static void turn_chunk(struct turned_chunk *chunk, int64_t sum)
+{
+    struct line *turned = chunk->turned;
+    for (size_t end = chunk->count, start; end > 0; end = start) {
+        for (start = end - 1; start > 0 && chunk->read[start].within_record;)
+            start--;
+        memcpy(turned, chunk->read + start, (end - start) * sizeof *turned);
+        turned += end - start;
+    }
+    for (size_t i = 0; i < chunk->count; i++)
+        chunk->turned[i].number = sum - chunk->read[chunk->count - 1 - i].number;
+}
+
+gclog_status line_spool_play_backwards(struct spool *spool, lines_fn take, void *context,
+                                       gclog_error *error)
+{
+    struct turned_chunk chunk = {0};
+    gclog_status status = GCLOG_OK;
+    int64_t sum = GCLOG_UNKNOWN;
+    for (size_t i = spool->count; i-- > 0 && status == GCLOG_OK;) {
+        char *records;
+        status = spool_load(&records, spool, i, error);
+        if (status == GCLOG_OK && !read_chunk(&chunk, records, records + spool->chunks[i].length))
+            status = FAIL_NO_MEMORY(error);
+        if (status != GCLOG_OK || chunk.count == 0)
+            break;
+        sum = known_or(sum, max_i64(spool->chunks[0].key, 1) + chunk.read[chunk.count - 1].number);
+        turn_chunk(&chunk, sum);
+        take(context, chunk.turned, chunk.count);
+    }
+    free(chunk.read);
+    free(chunk.turned);
+    return status;
 }
 
 void line_spool_trim(struct spool *spool, int64_t number, size_t kept_bytes)

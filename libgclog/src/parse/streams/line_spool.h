@@ -3,13 +3,14 @@
 #define PARSE_STREAMS_LINE_SPOOL_H
 
 #include "base/spool.h"
-#include "input/lines/lines.h"
-
-typedef void (*lines_fn)(void *context, const struct line *lines, size_t count);
+#include "input/lines/line.h"
 
 gclog_status line_spool_add(struct spool *spool, const struct line *line, gclog_error *error);
 /* Passes on all its lines, and keeps them. */
 gclog_status line_spool_play(struct spool *spool, lines_fn take, void *context, gclog_error *error);
+/* The same from the last record to the first. The numbers still rise, over the same range. */
+gclog_status line_spool_play_backwards(struct spool *spool, lines_fn take, void *context,
+                                       gclog_error *error);
 /* Drops what lies more than about `kept_bytes` before that line. */
 void line_spool_trim(struct spool *spool, int64_t number, size_t kept_bytes);
 

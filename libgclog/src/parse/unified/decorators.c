@@ -83,11 +83,12 @@ static bool next_field(struct decorator_span *field, const char *at, const char 
 static const char *read_leading(struct decorators *decorators, const char *at, const char *end)
 {
     decorators->stamp = (struct stamp){GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN};
-    decorators->pid = GCLOG_UNKNOWN;
+    decorators->pid = decorators->first_id = GCLOG_UNKNOWN;
     decorators->level = LEVEL_UNKNOWN;
     decorators->has_zone = false;
     decorators->host[0] = '\0';
-    int64_t first_id = GCLOG_UNKNOWN, id;
+    const char *start = at;
+    int64_t id;
     struct decorator_span field;
     for (; !decorators->level && next_field(&field, at, end); at = field.text + field.length + 1) {
         if (is_digit(*field.text) &&
@@ -95,8 +96,12 @@ static const char *read_leading(struct decorators *decorators, const char *at, c
             continue;
         if (is_integer(field, &id)) {
             /* A lone id may be a thread's; of two, the first is the process's. */
-            decorators->pid = first_id;
-            first_id = id;
+            decorators->pid = decorators->first_id;
+            if (gclog_known(decorators->pid))
+                continue;
+            decorators->first_id = id;
+            decorators->first_id_start = (size_t)(at - start);
+            decorators->first_id_length = field.length + 2;
         } else if (!(decorators->level = level_of(field))) {
             if (looks_like_tags(field))
                 break;

@@ -32,6 +32,8 @@ static inline bool span_is(struct decorator_span span, const char *text)
 struct decorators {
     struct stamp stamp;
     int64_t pid;
+    int64_t first_id;                       /* The pid, or a lone id, which may be a thread's. */
+    size_t first_id_start, first_id_length; /* In the line, with its brackets. */
     char host[64];
     enum log_level level;
     struct decorator_span tags; /* With their padding; text is NULL if there are none. */

@@ -212,6 +212,7 @@ const struct log_reader unified_reader = {
     .create = create,
     .destroy = destroy,
     .recognize = recognize_unified,
+    .glance = glance_at_unified,
     .feed = feed,
     .finish = finish,
     .resume = resume,

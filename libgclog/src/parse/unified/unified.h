@@ -2,6 +2,7 @@
 #ifndef UNIFIED_UNIFIED_H
 #define UNIFIED_UNIFIED_H
 
+#include "parse/glance.h"
 #include "parse/phase_list.h"
 #include "parse/unified/line_rule.h"
 #include "parse/unified/title.h"
@@ -38,6 +39,7 @@ struct unified {
     struct parse_context *context;
     struct matcher *matcher;
     struct decorators decorators;
+    struct decorators glanced; /* Those of a line that is not being parsed. */
     struct title_cache titles;
 
     /* Of the current line. */
@@ -62,6 +64,7 @@ struct unified {
 };
 
 bool recognize_unified(const char *at, const char *end);
+bool glance_at_unified(void *state, const struct line *line, struct glance *glance);
 
 /* Copies as much as fits, and returns `buffer`; NULL for a span that was not captured. */
 const char *copy_span(char *buffer, size_t size, struct decorator_span span);

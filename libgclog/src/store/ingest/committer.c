@@ -77,10 +77,24 @@ static void note_disorder(const struct ingest *ingest, const struct log_reading 
             continue;
         ingest_note(
             ingest,
-            "%s:%" PRId64 ": time goes back or the pid changes here, so the lines from here on "
+            "%s:%" PRId64 ": time goes back here, so the lines from here on "
             "were placed by their own stamps. That fails if several JVMs wrote to the file at once",
             reading->file.name, stretch->first_line);
         return;
+    }
+}
+
+/* A stream that goes on in a new part no longer goes on in its last. */
+static void close_earlier_parts(const struct committer *committer, const struct read_part *read)
+{
+    const struct log_reading *reading = committer->reading;
+    for (size_t i = 0; i < reading->bookmark.count && !read->earlier_id; i++) {
+        struct part *part = catalog_part(&committer->ingest->catalog, reading->open_ids[i]);
+        if (part->resumable && part->stretch.last_line < read->stretch.first_line &&
+            strcmp(part->stretch.jvm.source, read->stretch.jvm.source) == 0) {
+            part->resumable = false;
+            part->changed = true;
+        }
     }
 }
 
@@ -92,6 +106,7 @@ static gclog_status store_parts(struct committer *committer, gclog_error *error)
     int64_t id = committer->first_new_id;
     for (size_t i = 0; i < reading->part_count; i++) {
         const struct read_part *read = &reading->parts[i];
+        close_earlier_parts(committer, read);
         const struct part *earlier = catalog_part(&ingest->catalog, read->earlier_id);
         TRY(store_part(ingest, earlier ? *earlier : part_new(id++, reading->file.id), read, error));
     }

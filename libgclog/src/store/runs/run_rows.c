@@ -81,10 +81,15 @@ gclog_status gclog_db_runs(const gclog_run **runs, size_t *count, gclog_db *db, 
 gclog_status gclog_db_input_totals(gclog_input_totals *totals, gclog_db *db, gclog_error *error)
 {
     sqlite3_stmt *row;
-    TRY(db_prepare(&row, db, error,
-                   "SELECT count(DISTINCT file_id), coalesce(sum(last_line - first_line + 1), 0),"
-                   " coalesce(sum(ignored_lines), 0), (SELECT count(*) FROM unrecognized_rows)"
-                   " FROM parts"));
+    /* Where streams alternate, each part counts the others' lines among those that it ignored. */
+    TRY(db_prepare(
+        &row, db, error,
+        "SELECT count(*), coalesce(sum(lines - twice), 0),"
+        " coalesce(sum(max(ignored - twice, 0)), 0),"
+        " (SELECT count(*) FROM unrecognized_rows)"
+        " FROM (SELECT sum(last_line - first_line + 1) lines, sum(ignored_lines) ignored,"
+        " max(sum(last_line - first_line + 1) - (max(last_line) - min(first_line) + 1), 0)"
+        " twice FROM parts GROUP BY file_id)"));
     if (sqlite3_step(row) == SQLITE_ROW)
         *totals = (gclog_input_totals){column_integer(row, 0), column_integer(row, 1),
                                        column_integer(row, 2), column_integer(row, 3)};

@@ -141,6 +141,16 @@ static int64_t drop_repeated_text(struct seam *seam, size_t *head_start, const s
     return lines;
 }
 
+/* A stream may start anywhere in its file. The head is at the end of the text. */
+static int64_t lines_before_head(const struct stretch *stretch, const struct edge *text,
+                                 size_t head_start)
+{
+    if (stretch->first_line == 1 || text->length == head_start)
+        return 0;
+    int64_t lines = count_lines(text->bytes + head_start, text->length - head_start);
+    return known_or(known_difference(stretch->head_end_line, lines), stretch->resume_line) - 1;
+}
+
 /* Adds an edge to the text, and deletes the rows that were made of it. */
 static gclog_status add_piece(struct seam *seam, struct part *part, gclog_error *error)
 {
@@ -155,7 +165,8 @@ static gclog_status add_piece(struct seam *seam, struct part *part, gclog_error 
     TRY(load_edge(&seam->text, db, part->id, is_tail ? TAIL_LINE : HEAD_LINE, error));
     if (!is_tail) {
         piece.last_line = seam->pieces[seam->piece_count - 1].last_line;
-        piece.shift = piece.last_line - drop_repeated_text(seam, &start, part);
+        piece.shift = piece.last_line - lines_before_head(stretch, &seam->text, start);
+        piece.shift -= drop_repeated_text(seam, &start, part);
         part->mended = true;
     }
     if (seam->text.length > start)

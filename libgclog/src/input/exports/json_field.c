@@ -1,26 +1,34 @@
-#include "input/wrapping/json_field.h"
+#include "input/exports/json_field.h"
 
-#include <string.h>
+#include "input/lines/characters.h"
 
 #define UNICODE_ESCAPE_LENGTH 6 /* \uXXXX */
 #define REPLACEMENT_CHARACTER 0xfffdU
+#define NO_BREAK_SPACE 0xa0U
 #define HIGH_SURROGATE 0xd800U
 #define LOW_SURROGATE 0xdc00U
 #define SURROGATE_BITS 10
 
+static const char *after_blanks(const char *at, const char *end)
+{
+    while (at < end && is_blank(*at))
+        at++;
+    return at;
+}
+
 const char *json_next_field(const char *at, const char *end, struct json_key *key)
 {
-    for (const char *close; (close = memmem(at, (size_t)(end - at), "\":", 2)); at = close + 2) {
-        const char *open = memrchr(at, '"', (size_t)(close - at));
-        const char *value = close + 2;
-        if (value < end && *value == ' ')
-            value++;
-        if (!open || close[-1] == '\\' || value == end || *value++ != '"')
+    for (const char *open; (open = find_or_end(at, end, '"')) < end;) {
+        at = json_string_end(open + 1, end);
+        const char *colon = after_blanks(at + (at < end), end);
+        at = colon;
+        if (colon == end || *colon != ':')
             continue;
-        key->length = (size_t)(value - open);
-        if (key->length <= sizeof key->text) {
+        const char *value = after_blanks(colon + 1, end);
+        key->length = (size_t)(value + 1 - open);
+        if (value < end && *value == '"' && key->length <= sizeof key->text) {
             memcpy(key->text, open, key->length);
-            return value;
+            return value + 1;
         }
     }
     return NULL;
@@ -34,6 +42,29 @@ const char *json_find_field(const char *at, const char *end, const struct json_k
         return at + 1 + key->length;
     const char *found = memmem(at, length, key->text, key->length);
     return found ? found + key->length : NULL;
+}
+
+const char *json_record_start(const char *at, const char *end)
+{
+    /* A prefix may have braces too, but no quotation mark follows them. */
+    for (; (at = find_or_end(at, end, '{')) < end; at++) {
+        const char *next = after_blanks(at + 1, end);
+        if (next < end && *next == '"')
+            break;
+    }
+    return at;
+}
+
+const char *json_string_end(const char *at, const char *end)
+{
+    for (const char *start = at; (at = find_or_end(at, end, '"')) < end; at++) {
+        const char *backslashes = at;
+        while (backslashes > start && backslashes[-1] == '\\')
+            backslashes--;
+        if ((at - backslashes) % 2 == 0)
+            break;
+    }
+    return at;
 }
 
 static bool read_unicode_escape(const char *at, const char *end, unsigned *unit)
@@ -85,24 +116,20 @@ static const char *decode_escape(char **out, const char *at, const char *end)
     } else if (!code || is_surrogate(code, HIGH_SURROGATE) || is_surrogate(code, LOW_SURROGATE)) {
         code = REPLACEMENT_CHARACTER;
     }
-    *out = put_utf8(*out, code);
+    *out = put_utf8(*out, code == NO_BREAK_SPACE ? ' ' : code);
     return at;
 }
 
-static const char *find_or_end(const char *at, const char *end, char wanted)
+size_t json_decode(char *out, const char **cursor, const char *end)
 {
-    const char *found = memchr(at, wanted, (size_t)(end - at));
-    return found ? found : end;
-}
-
-size_t json_decode(char *out, const char *at, const char *end)
-{
-    const char *start = out, *quote = find_or_end(at, end, '"');
+    const char *at = *cursor, *start = out, *quote = find_or_end(at, end, '"');
     for (;;) {
         const char *stop = find_or_end(at, quote, '\\');
         out = mempcpy(out, at, (size_t)(stop - at));
-        if (stop == quote || stop + 1 == end)
+        if (stop == quote || stop + 1 == end) {
+            *cursor = quote;
             return (size_t)(out - start);
+        }
         at = decode_escape(&out, stop, end);
         if (at > quote)
             quote = find_or_end(at, end, '"');
