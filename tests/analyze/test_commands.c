@@ -165,6 +165,31 @@ static void compare_says_what_got_worse(void **state)
     expect("gclog compare logs/calm.log logs/calm.log | grep -c 'worse\\|better'", 1, "0");
 }
 
+static void compare_draws_nothing_from_a_missing_figure(void **state)
+{
+    fclose(start_log("empty.log", "G1", 21));
+    expect("gclog compare logs/leak.log empty.log", 0,
+           "cannot be compared: B's log shows no pauses");
+    expect("gclog compare logs/leak.log empty.log | grep -c 'better\\|Gone'", 1, "0");
+    expect("gclog compare logs/calm.log logs/leak.log | head -1", 0,
+           "WORSE  B leaks, and A did not.");
+    expect("gclog compare --format csv '" FIXTURE("jdk21-genzgc-sawtooth.log.xz") "' '" FIXTURE(
+               "jdk17-zgc-leak.log.xz") "' | grep ^stalled_percent",
+           0, ",worse");
+}
+
+static void a_jvm_that_ran_out_passes_no_gate(void **state)
+{
+    expect("gclog check --max-pause 1h '" FIXTURE("jdk17-zgc-leak.log.xz") "'", 1,
+           "fail     --no-oom: The heap ran out");
+    expect("gclog check --max-stall 1ms '" FIXTURE("jdk17-zgc-leak.log.xz") "'", 1,
+           "fail     --max-stall");
+    expect("gclog check --no-oom --max-stall 1ms --max-allocation 1m logs/calm.log", 0,
+           "3 of 3 met");
+    expect("gclog check --max-allocation 100k logs/calm.log", 1, "fail");
+    expect("gclog check --max-safepoint 1s logs/calm.log", 1, "unknown");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +203,8 @@ int main(void)
         logs_test(check_does_not_pass_what_the_log_cannot_tell),
         logs_test(wrong_usage_says_what_to_do),
         logs_test(compare_says_what_got_worse),
+        logs_test(compare_draws_nothing_from_a_missing_figure),
+        logs_test(a_jvm_that_ran_out_passes_no_gate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

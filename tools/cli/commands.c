@@ -2,6 +2,7 @@
 
 /* clang-format off */
 extern const struct command oom_command;
+extern const struct command why_command;
 extern const struct command pauses_command;
 extern const struct command promotion_command;
 extern const struct command humongous_command;
@@ -18,6 +19,7 @@ extern const struct command whatif_command;
 const struct command *const commands[] = {
     &report_command,
     &oom_command,
+    &why_command,
     &pauses_command,
     &promotion_command,
     &humongous_command,

@@ -13,7 +13,8 @@ enum {
     GCLOG_TOPIC_CLASSES = 1 << 4,
     /* The events to draw. With it, three or more runs share series_points among them. */
     GCLOG_TOPIC_TIMELINE = 1 << 5,
-    GCLOG_TOPIC_ALL = (1 << 6) - 1
+    GCLOG_TOPIC_WHY = 1 << 6,
+    GCLOG_TOPIC_ALL = (1 << 7) - 1
 };
 
 enum {
@@ -23,8 +24,9 @@ enum {
 /* Zero selects the default in every field; so does passing NULL options. */
 typedef struct {
     /*
-     * The part of each run to look at: an uptime ("90s"), a time before the log's end ("-2h"), or a
-     * date ("2027-01-02T16:30", in the log's own zone unless it ends in Z or an offset).
+     * The part of each run to look at: an uptime ("90s"), a time before the log's end ("-2h"), a
+     * time of day ("14:03") or a date ("2027-01-02T16:30", in the log's own zone unless it ends in
+     * Z or an offset).
      */
     const char *from;
     const char *to;
@@ -35,6 +37,7 @@ typedef struct {
     size_t series_points;      /* Of each series over time. Default: 32. At most 100,000. */
     const double *percentiles; /* Of pauses, from 0 to 100, beyond the usual ones. */
     size_t percentile_count;
+    const char *at; /* In place of `from` and `to`: the minute or the second that it names. */
 } gclog_analysis_options;
 
 /* Tells what is wrong with the options, if anything, before any log has been read. */

@@ -22,6 +22,7 @@ static const struct {
     {&age_analyzer, GCLOG_TOPIC_PROMOTION, true},
     {&humongous_analyzer, GCLOG_TOPIC_HUMONGOUS, false},
     {&symptom_analyzer, 0, false},
+    {&why_analyzer, GCLOG_TOPIC_WHY, false},
     {&timeline_analyzer, GCLOG_TOPIC_TIMELINE, true},
     {&findings_analyzer, 0, false},
     {&health_analyzer, 0, false},
@@ -115,6 +116,7 @@ struct analysis *analysis_new(const gclog_run *run, struct time_range range,
         analysis->range.from_ns = INT64_MIN;
     if (range.to_ns <= run->first_ns)
         analysis->range.to_ns = INT64_MIN;
+    analysis->setup.range = analysis->range;
     analysis->reached_ns = known_or(run->first_ns, 0);
     analysis->end_ns = GCLOG_UNKNOWN;
     analysis->first_step = analysis->last_step = NO_MOMENT;
@@ -146,16 +148,16 @@ unsigned analysis_wants(const struct analysis *analysis)
 }
 
 static void deliver(struct analysis *analysis, const gclog_event *event,
-                    const struct collection *collection)
+                    const struct collection *collection, enum coverage least)
 {
-    if (collection && gclog_known(event->epoch_ms)) {
+    if (collection && least != WHOLE_LOG && gclog_known(event->epoch_ms)) {
         analysis->last_step = moment_of(event);
         if (!analysis->first_step.file)
             analysis->first_step = analysis->last_step;
     }
     for (size_t i = 0; i < analysis->observer_count; i++) {
         const struct observer *observer = &analysis->observers[i];
-        if (observer->wanted & GCLOG_WANT(event->type))
+        if (observer->wanted & GCLOG_WANT(event->type) && observer->analyzer->coverage >= least)
             observer->analyzer->observe(observer->state, event, collection);
     }
 }
@@ -183,22 +185,30 @@ static void cross_gap(struct analysis *analysis, const gclog_event *gap)
         analysis->reached_ns = max_i64(analysis->reached_ns, gap->clock_ns);
     }
     analysis->gap_count++;
-    deliver(analysis, &clipped, NULL);
+    deliver(analysis, &clipped, NULL, STARTING_EVENTS);
 }
 
-/* Notes how far the log has come, and tells whether the event lies in the range. */
-static bool advance(struct analysis *analysis, const gclog_event *event)
+static int64_t time_held(const gclog_event *event)
 {
-    if (!gclog_known(event->clock_ns))
-        return true;
-    int64_t end_ns = event->clock_ns;
     if (event->type == GCLOG_EVENT_PAUSE)
-        end_ns += known_or(event->pause.duration_ns, 0);
+        return max_i64(event->pause.duration_ns, 0);
+    if (event->type == GCLOG_EVENT_STALL)
+        return max_i64(event->stall.duration_ns, 0);
+    return event->type == GCLOG_EVENT_SAFEPOINT ? max_i64(event->safepoint.total_ns, 0) : 0;
+}
+
+/* Notes how far the log has come, and tells what coverage it takes to observe the event. */
+static enum coverage advance(struct analysis *analysis, const gclog_event *event)
+{
+    if (!gclog_known(event->clock_ns) || event->type == GCLOG_EVENT_SETTING)
+        return STARTING_EVENTS;
+    int64_t held_ns = time_held(event);
+    int64_t end_ns = event->clock_ns + (event->type == GCLOG_EVENT_PAUSE ? held_ns : 0);
     analysis->reached_ns = max_i64(analysis->reached_ns, end_ns);
-    if (event->clock_ns < analysis->range.from_ns || event->clock_ns >= analysis->range.to_ns)
-        return false;
-    analysis->end_ns = max_i64(analysis->end_ns, end_ns);
-    return true;
+    if (!touches(analysis->range, event->clock_ns, held_ns))
+        return WHOLE_LOG;
+    analysis->end_ns = max_i64(analysis->end_ns, min_i64(end_ns, analysis->to_ns));
+    return starts_in(analysis->range, event->clock_ns) ? STARTING_EVENTS : TOUCHING_EVENTS;
 }
 
 void analysis_feed(struct analysis *analysis, const gclog_event *event)
@@ -209,8 +219,8 @@ void analysis_feed(struct analysis *analysis, const gclog_event *event)
         recall(analysis, event, is_step ? &collection : NULL);
     if (event->type == GCLOG_EVENT_GAP)
         cross_gap(analysis, event);
-    else if (advance(analysis, event) || event->type == GCLOG_EVENT_SETTING)
-        deliver(analysis, event, is_step ? &collection : NULL);
+    else
+        deliver(analysis, event, is_step ? &collection : NULL, advance(analysis, event));
 }
 
 const struct summary *analysis_summary(struct analysis *analysis)

@@ -3,18 +3,11 @@
 #define ANALYZE_ANALYSIS_H
 
 #include "analyze/summary.h"
+#include "analyze/time_range.h"
 
 #include <gclog/analyze.h>
 
 struct analysis;
-
-/* The part of a run to look at, from one time up to but not including another. */
-struct time_range {
-    int64_t from_ns; /* Open ends are the extremes of int64_t. */
-    int64_t to_ns;
-};
-
-#define WHOLE_RUN ((struct time_range){INT64_MIN, INT64_MAX})
 
 /* When the run's log begins. One of JDK 8 has no stamp until its first collection. */
 int64_t start_of_run(const gclog_run *run);

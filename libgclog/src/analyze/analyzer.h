@@ -5,6 +5,7 @@
 #ifndef ANALYZE_ANALYZER_H
 #define ANALYZE_ANALYZER_H
 
+#include "analyze/time_range.h"
 #include "jvm/traits.h"
 
 #include <gclog/store.h>
@@ -15,6 +16,7 @@ struct summary;
 struct analysis_setup {
     const gclog_run *run;
     struct collector_traits traits;
+    struct time_range range;
     int64_t from_ns;  /* Where the part that is looked at begins; unknown without a clock. */
     bool skips_start; /* That was given as an uptime, as it is to leave out a warm-up. */
     /* Limits that the user gave, or GCLOG_UNKNOWN. */
@@ -32,10 +34,18 @@ static inline bool begins_at_launch(const struct analysis_setup *setup)
     return setup->run->jvm.starts_at_launch && setup->from_ns <= setup->run->first_ns;
 }
 
+/* Which events an analyzer observes, where only a part of the run is looked at. */
+enum coverage {
+    STARTING_EVENTS, /* Those that start in that part. */
+    TOUCHING_EVENTS, /* Also a pause, stall or safepoint that reaches into it. */
+    WHOLE_LOG
+};
+
 struct analyzer {
     unsigned wanted;          /* GCLOG_WANT bits. */
     unsigned wanted_in_depth; /* Further bits. */
-    size_t state_size;        /* The state starts zeroed. */
+    enum coverage coverage;
+    size_t state_size; /* The state starts zeroed. */
     /* Optional. False without memory. */
     bool (*start)(void *state, const struct analysis_setup *setup);
     /* `collection` is NULL unless the event is a step of one, which every pause is. */
@@ -53,6 +63,6 @@ struct analyzer {
 
 extern const struct analyzer memory_analyzer, classes_analyzer, pause_analyzer, phase_analyzer,
     wait_analyzer, occupancy_analyzer, rate_analyzer, age_analyzer, humongous_analyzer,
-    symptom_analyzer, timeline_analyzer, findings_analyzer, health_analyzer;
+    symptom_analyzer, why_analyzer, timeline_analyzer, findings_analyzer, health_analyzer;
 
 #endif

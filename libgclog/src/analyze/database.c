@@ -29,6 +29,10 @@ static gclog_status read_options(struct analysis_request *request,
     for (size_t i = 0; i < options->percentile_count; i++)
         if (!(options->percentiles[i] >= 0 && options->percentiles[i] <= 100))
             return FAIL(error, GCLOG_EARGUMENT, "a percentile lies between 0 and 100");
+    if (options->at && (options->from || options->to))
+        return FAIL(error, GCLOG_EARGUMENT, "give either a moment or the two ends of a window");
+    if (options->at)
+        return bounds_around(&request->from, &request->to, options->at, error);
     TRY(bound_parse(&request->from, options->from, error));
     return bound_parse(&request->to, options->to, error);
 }
@@ -143,6 +147,7 @@ gclog_status summarize_database(gclog_db *db, const gclog_analysis_options *opti
     TRY(gclog_db_runs(&runs, &count, db, error));
     if (count == 0)
         return FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
+    bounds_choose_day(&request.from, &request.to, runs, count);
     request.histories = find_services(runs, count);
     status = request.histories ? summarize_runs(db, runs, count, &request, sink, error)
                                : FAIL_NO_MEMORY(error);

@@ -13,6 +13,7 @@
 #include "analyze/memory/memory_summary.h"
 #include "analyze/pauses/pause_summary.h"
 #include "analyze/timeline/timeline.h"
+#include "analyze/why/why_summary.h"
 #include "store/read/services.h"
 
 struct summary {
@@ -38,6 +39,11 @@ struct summary {
     struct promotion_summary promotion;
     struct humongous_summary humongous;
     struct tally symptoms[SYMPTOM_COUNT];
+    struct tally owned_pauses[SYMPTOM_COUNT]; /* Each pause under its one owner: see symptoms.h. */
+    struct tally
+        request_timer; /* Collections that came a whole number of minutes after the last. */
+    int64_t request_period_ns;
+    struct why_summary why;
     struct timeline timeline;
     const struct finding *findings; /* The worst first. */
     size_t finding_count;

@@ -11,7 +11,7 @@
 enum advice {
     ADVICE_END, /* Of a table. */
 
-    ADVICE_HEADROOM,
+    ADVICE_HEADROOM,            /* Other than a larger heap. */
     ADVICE_HEADROOM_FOR_STALLS, /* Beyond the one before. */
     ADVICE_LARGER_OLD,
     ADVICE_LARGER_YOUNG,
@@ -26,8 +26,14 @@ enum advice {
 
     ADVICE_SHORTER_YOUNG,
     ADVICE_SHORTER_REMARK,
-    ADVICE_SHORTER_OTHER,
     ADVICE_SHORTER_FULL,
+    ADVICE_FEWER_REFERENCES,
+    ADVICE_FEWER_ROOTS,
+    ADVICE_REMEMBERED_SETS,
+    ADVICE_REQUEST_TIMER,
+    ADVICE_OWN_TIMER,
+    ADVICE_LARGER_CODE_CACHE,
+    ADVICE_NATIVE_MEMORY, /* Only for a JVM whose log shows its exit. */
     ADVICE_CONCURRENT_EXPLICIT,
     ADVICE_IGNORE_EXPLICIT,
     ADVICE_GC_LOCKER,
@@ -37,6 +43,7 @@ enum advice {
 
     ADVICE_INITIAL_METASPACE,
     ADVICE_LARGER_METASPACE,
+    ADVICE_LARGER_PERMANENT_GENERATION,
     ADVICE_FIND_CLASS_LEAK,
     ADVICE_FIND_HEAP_LEAK,
     ADVICE_GET_HISTOGRAMS,
@@ -48,6 +55,8 @@ enum advice {
     ADVICE_LOG_METASPACE,
     ADVICE_LOG_TIMES,
     ADVICE_LOG_CAUSES,
+    ADVICE_LOG_PHASES,
+    ADVICE_LOG_SAFEPOINTS,
     ADVICE_LOG_OPERATIONS,
     ADVICE_LOG_WITHOUT_LOSS,
 
@@ -71,8 +80,12 @@ const char *advice_for(const gclog_jvm *jvm, enum advice advice);
 #define SAVE_HISTOGRAMS_BY_HAND                                                                    \
     "save `jcmd PID GC.class_histogram` now and again later, and give both files to `gclog "       \
     "classes`."
-#define FULL_PAUSES_STAY_LONG "Such pauses cannot be made short, only prevented."
 #define EXPLICIT_GC_CAN_BE_CONCURRENT "-XX:+ExplicitGCInvokesConcurrent spares the full pause."
-#define MORE_CONCURRENT_THREADS "Raise -Xmx or -XX:ConcGCThreads, or allocate less."
+#define MORE_CONCURRENT_THREADS                                                                    \
+    "More -XX:ConcGCThreads end a cycle sooner, if there are CPUs to spare; or allocate less."
+#define FIND_REFERENCES                                                                            \
+    "Look in a class histogram for many finalizers, cleaners or weak references."
+#define PARALLEL_REFERENCES                                                                        \
+    "-XX:+ParallelRefProcEnabled shares that work among the workers. " FIND_REFERENCES
 
 #endif

@@ -48,8 +48,9 @@ struct collection {
     unsigned failures;  /* FAILED_ bits. */
     bool names_request; /* These two are as in struct printed_cause. */
     bool last_resort;
-    bool principal; /* Of the steps that share a cause, the one to count. */
-    bool repeats;   /* It sums up steps that came before it. */
+    bool fills_permanent_generation; /* That is what was full, whatever the cause says. */
+    bool principal;                  /* Of the steps that share a cause, the one to count. */
+    bool repeats;                    /* It sums up steps that came before it. */
     int64_t end_ns;
 
     bool has_sizes; /* Both totals are known. */

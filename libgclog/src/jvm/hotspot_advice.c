@@ -15,7 +15,7 @@
     " for a histogram at each full collection, or " SAVE_HISTOGRAMS_BY_HAND
 
 const struct advice_row hotspot_advice[] = {
-    {ADVICE_HEADROOM, "Raise -Xmx, or promote less (see `gclog promotion`)."},
+    {ADVICE_HEADROOM, "`gclog promotion` shows what fills the old generation."},
     {ADVICE_LARGER_OLD, "lower -Xmn, or raise -XX:NewRatio."},
     {ADVICE_LARGER_YOUNG, "Enlarge the young generation with -Xmn."},
     {ADVICE_LARGER_SURVIVORS, "A lower -XX:SurvivorRatio makes the survivor spaces larger."},
@@ -30,10 +30,30 @@ const struct advice_row hotspot_advice[] = {
                            "-XX:MaxDirectMemorySize, which by default equals -Xmx."},
     {ADVICE_FIT_MEMORY, "Lower -Xmx to about three quarters of the memory, or give the JVM more."},
 
-    {ADVICE_SHORTER_YOUNG, "A young pause grows with what survives it (see `gclog promotion`); a "
-                           "smaller -Xmn bounds that."},
-    {ADVICE_SHORTER_REMARK, "`gclog pauses` shows when such pauses happen."},
-    {ADVICE_SHORTER_OTHER, "`gclog pauses` shows when such pauses happen."},
+    {ADVICE_SHORTER_YOUNG,
+     "A young pause grows with what survives it: find what keeps so much alive just then (see "
+     "`gclog promotion`). A smaller -Xmn bounds it, at the price of more promotion."},
+    {ADVICE_SHORTER_REMARK, "Look for very many threads, or very deep stacks."},
+    {ADVICE_FEWER_REFERENCES, FIND_REFERENCES " -Xlog:gc+ref=debug counts them by kind.", UNIFIED},
+    {ADVICE_FEWER_REFERENCES, FIND_REFERENCES " -XX:+PrintReferenceGC counts them by kind."},
+    {ADVICE_FEWER_ROOTS, "Look for very many threads or very deep stacks, with `jcmd PID "
+                         "Thread.print`, and for a great many loaded classes or interned strings."},
+    {ADVICE_REMEMBERED_SETS, "Old objects are often made to point to new ones, as in a large cache "
+                             "or array that is rewritten."},
+    {ADVICE_REQUEST_TIMER,
+     "RMI does that, which JMX uses too: raise -Dsun.rmi.dgc.server.gcInterval and "
+     "-Dsun.rmi.dgc.client.gcInterval, which are in milliseconds."},
+    {ADVICE_LARGER_CODE_CACHE,
+     "Raise -XX:ReservedCodeCacheSize; `jcmd PID Compiler.codecache` shows how full it is."},
+    {ADVICE_NATIVE_MEMORY, "With -XX:NativeMemoryTracking=summary, `jcmd PID VM.native_memory` "
+                           "shows what the JVM uses outside the heap."},
+    {ADVICE_LARGER_PERMANENT_GENERATION,
+     "Raise -XX:MaxPermSize, and set -XX:PermSize to the same, unless classes leak."},
+    {ADVICE_LOG_PHASES, "Add gc+phases*=debug to -Xlog to see the phases of each pause.", UNIFIED},
+    {ADVICE_LOG_PHASES,
+     "-XX:+PrintGCDetails with -XX:+PrintReferenceGC shows whether references take the time."},
+    {ADVICE_LOG_SAFEPOINTS, "Add safepoint to -Xlog to see them.", UNIFIED},
+    {ADVICE_LOG_SAFEPOINTS, "-XX:+PrintGCApplicationStoppedTime logs them."},
     {ADVICE_SHORTER_FULL, "A full collection takes as long as the live set is large; -XX:+UseG1GC "
                           "does most of that work without a pause."},
     {ADVICE_IGNORE_EXPLICIT, "-XX:+DisableExplicitGC ignores the calls, but direct buffers rely "

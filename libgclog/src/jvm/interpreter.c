@@ -4,6 +4,8 @@
 #include "base/jvm.h"
 
 #define U GCLOG_UNKNOWN
+#define FULL_PERMANENT_SHARE 0.998
+#define ROOMY_OLD_SHARE 0.75
 
 static void break_chain(struct interpreter_memory *memory)
 {
@@ -68,6 +70,18 @@ static unsigned failures_of(const gclog_pause *pause)
            (pause->kind == GCLOG_PAUSE_DEGENERATED ? FAILED_DEGENERATED : 0u);
 }
 
+/* Before JDK 8 the log does not name this cause, but the sizes show it. */
+static bool fills_permanent_generation(const gclog_jvm *jvm, const gclog_pause *pause)
+{
+    const gclog_pool *permanent = &pause->metaspace;
+    const gclog_pool *old = gclog_known(pause->old.capacity) ? &pause->old : &pause->heap;
+    return pause->kind == GCLOG_PAUSE_FULL && jvm->format == GCLOG_FORMAT_LEGACY &&
+           !has_metaspace(jvm) &&
+           known_or_nan(permanent->before) >=
+               FULL_PERMANENT_SHARE * known_or_nan(permanent->capacity) &&
+           known_or_nan(old->before) < ROOMY_OLD_SHARE * known_or_nan(old->capacity);
+}
+
 /* What a pause means whichever collector made it. */
 static void begin_pause(struct interpreter *interpreter, const gclog_event *event,
                         struct collection *collection)
@@ -79,6 +93,7 @@ static void begin_pause(struct interpreter *interpreter, const gclog_event *even
     if (!pause->cause && (collection->failures || pause->flags & GCLOG_ESCALATED))
         collection->cause = CAUSE_ALLOCATION;
     collection->names_request |= (pause->flags & GCLOG_LAST_RESORT) != 0;
+    collection->fills_permanent_generation = fills_permanent_generation(interpreter->jvm, pause);
     collection->principal = true;
     collection->examined_old = collection->scope == SCOPE_FULL;
     collection->metaspace_bytes = pause->metaspace.after;

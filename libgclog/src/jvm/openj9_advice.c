@@ -16,7 +16,6 @@ const struct advice_row openj9_advice[] = {
                          "(-XX:MaxDirectMemorySize) or threads. A larger -Xmx will not help."},
 
     {ADVICE_SHORTER_REMARK, "`gclog pauses` shows which operation takes the time."},
-    {ADVICE_SHORTER_OTHER, "`gclog pauses` shows which operation takes the time."},
     {ADVICE_SHORTER_FULL, "`gclog pauses` shows whether marking or compaction takes the time. "
                           "-Xgcpolicy:balanced does both a part of the heap at a time."},
     {ADVICE_IGNORE_EXPLICIT, "-Xdisableexplicitgc ignores the calls, but direct buffers rely on "

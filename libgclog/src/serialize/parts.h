@@ -15,6 +15,7 @@ json_t *json_run_identity(const struct summary *summary);
 json_t *json_saved_histograms(const struct saved_histograms *saved, bool in_depth);
 
 json_t *json_health(const struct health *health);
+json_t *json_why(const struct summary *summary);
 json_t *json_memory(const struct summary *summary);
 json_t *json_classes(const gclog_run *run, const struct class_summary *classes, bool in_depth);
 json_t *json_timeline(const struct summary *summary);

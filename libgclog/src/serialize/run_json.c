@@ -32,6 +32,9 @@ static json_t *json_symptoms(const struct summary *summary)
         [SYMPTOM_PRESSURE_FULL] = "full_gc",
         [SYMPTOM_UNEXPLAINED_FULL] = "full_gc_without_cause",
         [SYMPTOM_METADATA_FULL] = "metadata_full_gc",
+        [SYMPTOM_PERMANENT_FULL] = "permanent_generation_full_gc",
+        [SYMPTOM_CODE_CACHE] = "code_cache_gc",
+        [SYMPTOM_PERIODIC] = "periodic_gc",
         [SYMPTOM_EXPLICIT] = "explicit_gc",
         [SYMPTOM_DIAGNOSTIC] = "diagnostic_gc",
         [SYMPTOM_DEGENERATED] = "degenerated_gc",
@@ -132,7 +135,8 @@ json_t *json_run(const struct summary *summary)
     json_t *object = json_merged(json_run_identity(summary), JSON_OBJECT_OF(members));
     object = json_merged(object, json_pause_keys(summary));
     object = json_merged(object, json_heap_keys(summary));
-    bool complete = put(object, "symptoms", json_symptoms(summary)) &&
+    bool complete = put(object, "why", json_why(summary)) &&
+                    put(object, "symptoms", json_symptoms(summary)) &&
                     (!(summary->in_depth & GCLOG_TOPIC_TIMELINE) ||
                      put(object, "timeline", json_timeline(summary))) &&
                     put(object, "findings",

@@ -75,6 +75,9 @@ static json_t *change_text(double a, double b)
 static json_t *figure_value(const struct key_figure *figure, json_t *run)
 {
     json_t *value = value_at(run, figure->path);
+    /* A log that ends before the first pause says nothing of what pauses cost. */
+    if (figure->better == HIGHER && number_at(run, "pauses.count") == 0)
+        return NULL;
     bool none = !value && strncmp(figure->path, "stalls.", strlen("stalls.")) == 0;
     return none ? value_at(run, "stalled_percent") : value;
 }

@@ -20,7 +20,8 @@ const struct option_spec report_options[] = {
     OUTPUT_OPTION,
     FORCE_OPTION,
     {"from", 0, "WHEN",
-     "Start at an uptime (90s), a time before the end\n(-2h) or a date (2027-01-02T16:30)"},
+     "Start at an uptime (90s), a time before the end\n(-2h), a time of day (14:03) or a "
+     "date\n(2027-01-02T16:30)"},
     {"to", 0, "WHEN", "Stop there"},
     {"run", 0, "N", "Only this JVM run of several"},
     {"max-heap", 0, "SIZE", "-Xmx, if the log does not show it"},
@@ -55,6 +56,7 @@ enum exit_status plan_report(struct report_plan *plan, const struct arguments *a
     plan->options = (gclog_analysis_options){
         .from = option_value(arguments, "from"),
         .to = option_value(arguments, "to"),
+        .at = option_value(arguments, "at"),
         .in_depth = plan->format->in_depth,
         .series_points = plan->format->series_points,
     };

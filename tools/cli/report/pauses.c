@@ -75,9 +75,9 @@ static void put_overview(const struct screen *screen, json_t *run)
 
 static void write_run(const struct screen *screen, json_t *run)
 {
-    static const char *const findings[] = {"low-throughput",   "long-pause",     "cpu-starved",
-                                           "kernel-time",      "slow-safepoint", "long-safepoint",
-                                           "allocation-stall", "thin-log",       NULL};
+    static const char *const findings[] = {
+        "low-throughput", "long-pause",     "slow-pauses",      "cpu-starved", "kernel-time",
+        "slow-safepoint", "long-safepoint", "allocation-stall", "thin-log",    NULL};
     json_t *pauses = value_at(run, "pauses"), *kinds = value_at(pauses, "by_kind");
     put_run_line(screen, run);
     fputc('\n', screen->out);

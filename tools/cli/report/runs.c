@@ -93,8 +93,12 @@ void put_finding(const struct screen *screen, json_t *finding, enum detail detai
     size_t column = put_ink(screen, ink_of(severity), severity);
     put_wrapped(screen, column, SEVERITY_WIDTH, detail == TITLE_ONLY ? INK_PLAIN : INK_BOLD,
                 "%s [%s]", text_at(finding, "title"), text_at(finding, "id"));
-    if (detail == TITLE_ONLY)
-        return;
+    if (detail != TITLE_ONLY)
+        put_evidence_and_advice(screen, finding, detail);
+}
+
+void put_evidence_and_advice(const struct screen *screen, json_t *finding, enum detail detail)
+{
     if (value_at(finding, "line"))
         put_wrapped(screen, 0, SEVERITY_WIDTH, INK_PLAIN, "%s See %s.",
                     text_at(finding, "evidence"), show(finding, "", UNIT_PLACE).text);

@@ -28,6 +28,8 @@ enum detail {
 };
 
 void put_finding(const struct screen *screen, json_t *finding, enum detail detail);
+/* The indented lines under a finding, or under anything that has the same keys. */
+void put_evidence_and_advice(const struct screen *screen, json_t *finding, enum detail detail);
 /* In full, the run's findings that have one of `ids`, which ends with NULL. */
 void put_findings_about(const struct screen *screen, json_t *run, const char *const *ids);
 

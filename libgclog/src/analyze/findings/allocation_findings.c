@@ -18,6 +18,13 @@ static double heap_size(const struct summary *run)
     return fmax(known_or_nan(run->heap.max_bytes), known_or_nan(run->heap.committed_bytes));
 }
 
+/* A wasteful way to allocate is a warning only where the collector shows the strain. */
+static bool pauses_are_costly(const struct summary *run)
+{
+    return run->pauses.throughput_percent < 100 * (1 - COSTLY_TIME_SHARE) ||
+           run->pauses.all.max_ms >= NOTICEABLE_MS;
+}
+
 static void advise_region_size(struct finding *finding, const struct summary *run)
 {
     const struct humongous_sizes *sizes = &run->humongous.sizes;
@@ -77,7 +84,10 @@ static enum severity humongous_churn(struct finding *finding, const struct summa
     bool many_pauses = pause_count >= FEWEST_CHURN_PAUSES &&
                        (double)pause_count >= CHURN_PAUSE_SHARE * (double)run->pauses.all.count;
     double freed_share = humongous->reclaimed_bytes / humongous->allocated_bytes;
-    bool stay = isnan(freed_share) ? leaks(heap_of(run)) : freed_share < 0.5;
+    /* Without their counts, the heap as a whole shows whether what is allocated stays. */
+    bool heap_keeps =
+        leaks(heap_of(run)) || known_or_nan(run->heap.after_bytes) >= run->allocation.bytes / 2;
+    bool stay = isnan(freed_share) ? heap_keeps : freed_share < 0.5;
     if (!(many_pauses || percent >= CHURN_ALLOCATION_PERCENT) || stay ||
         humongous_objects_leak(run))
         return NO_FINDING;
@@ -91,7 +101,7 @@ static enum severity humongous_churn(struct finding *finding, const struct summa
     }
     tell(&finding->advice, "Reuse large buffers, or split them.");
     advise_region_size(finding, run);
-    return many_pauses ? WARNING : INFO;
+    return many_pauses && pauses_are_costly(run) ? WARNING : INFO;
 }
 
 static void advise_young_size(struct finding *finding, const struct summary *run, bool overflows)
@@ -126,7 +136,7 @@ static enum severity premature_promotion(struct finding *finding, const struct s
              overflow_percent);
     finding->where = promotion->largest;
     advise_young_size(finding, run, overflows);
-    return heavy ? WARNING : INFO;
+    return heavy && pauses_are_costly(run) ? WARNING : INFO;
 }
 
 const struct finding_rule allocation_findings[] = {

@@ -1,16 +1,8 @@
 #include "analyze/findings/finding_rule.h"
 
-/* From here on, what is live leaves little of an old generation free. */
-#define CROWDED_SHARE 0.6
-
 void advise(struct finding *finding, const struct summary *run, enum advice advice)
 {
-    tell(&finding->advice, "%s", advice_for(&run->run->jvm, advice));
-}
-
-bool has_advice(const struct summary *run, enum advice advice)
-{
-    return *advice_for(&run->run->jvm, advice);
+    tell_advice(&finding->advice, run, advice);
 }
 
 void cite(struct finding *finding, const struct tally *tally, const char *noun)
@@ -29,15 +21,11 @@ double time_share(const struct summary *run, const struct tally *tally)
     return ratio(tally->total_ns / NS_PER_S, covered_s(run));
 }
 
-bool leaks(const struct area_summary *area)
+enum severity severity_of_pauses(const struct summary *run, const struct tally *tally)
 {
-    return area->verdict == VERDICT_LEAKING ||
-           (area->verdict == VERDICT_EXHAUSTED && area->pattern == PATTERN_LEAK);
-}
-
-bool heap_is_the_cause(const struct summary *run)
-{
-    const struct area_summary *heap = heap_of(run);
-    return heap->verdict == VERDICT_EXHAUSTED ||
-           (leaks(heap) && heap->live_bytes >= CROWDED_SHARE * heap->limit_bytes);
+    if (max_ms_of(tally) >= CRITICAL_PAUSE_MS)
+        return CRITICAL;
+    bool noticeable =
+        max_ms_of(tally) >= (run->traits->low_latency ? LONG_FOR_LOW_LATENCY_MS : NOTICEABLE_MS);
+    return noticeable || time_share(run, tally) >= COSTLY_TIME_SHARE ? WARNING : INFO;
 }

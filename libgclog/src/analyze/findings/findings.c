@@ -23,8 +23,9 @@ static bool insert(struct finding_list *list, const struct finding *finding)
 
 static bool summarize(void *state, struct summary *summary)
 {
-    const struct finding_rule *tables[] = {memory_findings, allocation_findings, collector_findings,
-                                           latency_findings, logging_findings};
+    const struct finding_rule *tables[] = {
+        memory_findings, allocation_findings, collector_findings, trigger_findings,
+        sizing_findings, latency_findings,    logging_findings};
     struct finding_list *list = state;
     list->count = 0;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {

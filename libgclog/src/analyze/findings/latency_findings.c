@@ -1,77 +1,58 @@
 /* Findings about how long the application stood still, and why. */
 #include "analyze/findings/finding_rule.h"
 
-#define CRITICAL_PAUSE_MS 30000
-/* Even a single thread compacts faster than this, if the heap is in memory. */
-#define SLOWEST_MS_PER_GIB 60000
 #define LOW_THROUGHPUT_PERCENT 90
-#define CRITICAL_THROUGHPUT_PERCENT 50
 #define FEWEST_PAUSES 10 /* For a throughput to mean anything. */
 #define MINUTE_S 60
 #define NOTICEABLE_LOSS_MS 100
 #define SERIOUS_LOSS_MS 500
 #define SERIOUS_LOSS_SHARE 0.1 /* Of all pause time. */
 
-/* False if nothing points away from the collector. */
-static bool blame_the_machine(struct finding *finding, const struct long_pause *worst)
+static void cite_cause(struct finding *finding, struct main_loss main)
 {
-    const gclog_pause *pause = &worst->pause;
-    double duration_ms = (double)pause->duration_ns / NS_PER_MS;
-    double user_ms = known_or_nan(pause->user_ns) / NS_PER_MS;
-    double sys_ms = known_or_nan(pause->sys_ns) / NS_PER_MS;
-    double heap_gib = known_or_nan(pause->heap.before) / GIB;
-    if (user_ms + sys_ms < duration_ms / 2)
-        tell(&finding->advice, "It used only %s of CPU: look at the machine, not the collector.",
-             gclog_format_time((user_ms + sys_ms) / 1000).text);
-    else if (sys_ms > user_ms)
-        tell(&finding->advice, "Most of its CPU time was the kernel's: look at the machine first.");
-    else if (isnan(user_ms) && duration_ms >= CRITICAL_PAUSE_MS &&
-             duration_ms > SLOWEST_MS_PER_GIB * heap_gib)
-        tell(&finding->advice,
-             "That is far too long for %s: look for swapping or a suspended machine.",
-             SIZE(pause->heap.before));
-    else
-        return false;
-    return true;
+    tell(&finding->evidence, "%.0f%% of the time went to %s. %s", 100 * main.share,
+         stop_cause_title(main.loss->cause), main.loss->evidence.text);
+    finding->advice = main.loss->advice;
+    finding->where = main.loss->worst.moment;
 }
 
-static void advise_on_pause(struct finding *finding, const struct summary *run,
-                            const struct long_pause *worst)
+static enum severity slow_pauses(struct finding *finding, const struct summary *run)
 {
-    gclog_pause_kind kind = worst->pause.kind;
-    if (kind == GCLOG_PAUSE_YOUNG)
-        advise(finding, run, ADVICE_SHORTER_YOUNG);
-    else if (kind == GCLOG_PAUSE_REMARK)
-        advise(finding, run, ADVICE_SHORTER_REMARK);
-    else if (kind != GCLOG_PAUSE_FULL && kind != GCLOG_PAUSE_DEGENERATED)
-        advise(finding, run, ADVICE_SHORTER_OTHER);
-    else if (is_requested(worst->cause))
-        tell(&finding->advice, "It was asked for, so no tuning of the heap will prevent it.");
-    else if (heap_is_the_cause(run))
-        tell(&finding->advice, FOLLOWS_FROM_THE_HEAP);
-    else
-        advise(finding, run, ADVICE_SHORTER_FULL);
+    const struct durations *common = &run->pauses.by_kind[run->why.commonest];
+    if (!run->why.slow_pauses.loss)
+        return NO_FINDING;
+    tell(&finding->title, "The usual pause takes %s", TIME_MS(common->p50_ms));
+    tell(&finding->evidence, "That is the median of %" PRId64 " pauses of the kind %s.",
+         common->count, stop_kind_name(run->why.commonest));
+    cite_cause(finding, run->why.slow_pauses);
+    return common->p50_ms >= CRITICAL_PAUSE_MS ? CRITICAL : WARNING;
 }
 
+/* Of the pauses that no other finding accounts for. */
 static enum severity long_pause(struct finding *finding, const struct summary *run)
 {
-    const struct tally *tally = &run->symptoms[SYMPTOM_LONG_PAUSE];
-    const struct long_pause *worst = run->pauses.worst;
-    if (tally->count == 0)
+    const struct tally *tally = &run->owned_pauses[SYMPTOM_LONG_PAUSE];
+    if (!run->why.long_pauses.loss)
         return NO_FINDING;
-    const char *cause = worst->pause.cause;
-    if (tally->count == 1)
+    if (tally->count == 1) {
         tell(&finding->title, "A pause of %s", TIME_MS(max_ms_of(tally)));
-    else
+    } else {
         tell(&finding->title, "%" PRId64 " long pauses, of up to %s", tally->count,
              TIME_MS(max_ms_of(tally)));
-    tell(&finding->evidence, "The longest is of the kind %s%s%s. The median pause is %s.",
-         gclog_pause_kind_name(worst->pause.kind), cause ? ", for " : "", cause ? cause : "",
-         TIME_MS(run->pauses.all.p50_ms));
-    finding->where = worst->moment;
-    if (!blame_the_machine(finding, worst))
-        advise_on_pause(finding, run, worst);
+        tell(&finding->evidence, "They took %s.", TIME_MS(total_ms_of(tally)));
+    }
+    tell(&finding->evidence, "The median pause is %s.", TIME_MS(run->pauses.all.p50_ms));
+    cite_cause(finding, run->why.long_pauses);
     return max_ms_of(tally) >= CRITICAL_PAUSE_MS ? CRITICAL : WARNING;
+}
+
+/* Whether most pause time is in pauses that other findings tell of. */
+static bool has_other_owner(const struct summary *run)
+{
+    double owned_ms = 0;
+    for (size_t symptom = 0; symptom < SYMPTOM_COUNT; symptom++)
+        owned_ms += total_ms_of(&run->owned_pauses[symptom]);
+    return owned_ms > run->pauses.all.total_ms / 2;
 }
 
 static const struct worst_window *worst_minute(const struct summary *run)
@@ -82,13 +63,30 @@ static const struct worst_window *worst_minute(const struct summary *run)
     return NULL;
 }
 
+static void advise_fewer_collections(struct finding *finding, const struct summary *run)
+{
+    const struct heap_summary *heap = &run->heap;
+    tell(&finding->advice,
+         "Ordinary collections come too often: allocate less, or give them more room.");
+    if (known_or_nan(heap->committed_bytes) <= known_or_nan(heap->max_bytes) / 2)
+        advise_headroom(&finding->advice, run);
+    else if (run->traits->fixed_generations &&
+             known_or_nan(heap->old_committed_bytes) > 3 * known_or_nan(heap->most_old_live_bytes))
+        advise(finding, run, ADVICE_LARGER_YOUNG);
+    else
+        advise_more_heap(&finding->advice, run);
+}
+
 static enum severity low_throughput(struct finding *finding, const struct summary *run)
 {
     const struct worst_window *minute = worst_minute(run);
     double overall = run->pauses.throughput_percent;
     double at_worst = minute ? throughput_percent_in(minute) : NAN;
     bool low = overall < LOW_THROUGHPUT_PERCENT;
-    if (!(low || at_worst < CRITICAL_THROUGHPUT_PERCENT) || run->pauses.all.count < FEWEST_PAUSES)
+    /* A minute that one pause fills is that pause's finding. */
+    bool bad_minute =
+        at_worst < CRITICAL_THROUGHPUT_PERCENT && run->pauses.all.max_ms < CRITICAL_PAUSE_MS;
+    if (!(low || bad_minute) || run->pauses.all.count < FEWEST_PAUSES)
         return NO_FINDING;
     if (low)
         tell(&finding->title, "Pauses take %.0f%% of the time", 100 - overall);
@@ -103,12 +101,13 @@ static enum severity low_throughput(struct finding *finding, const struct summar
     double start_s = known_or_nan(finding->where.clock_ns) / NS_PER_S;
     if (heap_is_the_cause(run))
         tell(&finding->advice, FOLLOWS_FROM_THE_HEAP);
-    else if (low && total_ms_of(&run->symptoms[SYMPTOM_EXPLICIT]) > run->pauses.all.total_ms / 2)
-        tell(&finding->advice, "Most of that is for System.gc().");
+    else if (low && has_other_owner(run))
+        tell(&finding->advice,
+             "Most of that is in the pauses of the other findings: mend those first.");
     else if (low)
-        tell(&finding->advice, "Collect less often: raise -Xmx and -Xms, or allocate less.");
+        advise_fewer_collections(finding, run);
     else
-        tell(&finding->advice, "Look at that stretch with `gclog pauses --from %.0fs --to %.0fs`.",
+        tell(&finding->advice, "Look at that stretch with `gclog why --from %.0fs --to %.0fs`.",
              fmax(floor(start_s), 0), ceil(start_s) + MINUTE_S);
     return overall < CRITICAL_THROUGHPUT_PERCENT ? CRITICAL : WARNING;
 }
@@ -116,6 +115,8 @@ static enum severity low_throughput(struct finding *finding, const struct summar
 static enum severity severity_of_loss(const struct summary *run, const struct tally *tally)
 {
     double total_ms = total_ms_of(tally);
+    if (max_ms_of(tally) >= CRITICAL_PAUSE_MS)
+        return CRITICAL;
     bool large_share = total_ms >= SERIOUS_LOSS_SHARE * run->pauses.all.total_ms;
     if (max_ms_of(tally) >= SERIOUS_LOSS_MS || (large_share && total_ms >= SERIOUS_LOSS_MS))
         return WARNING;
@@ -165,31 +166,22 @@ static enum severity slow_safepoint(struct finding *finding, const struct summar
 
 static enum severity long_safepoint(struct finding *finding, const struct summary *run)
 {
-    const struct tally *safepoints = &run->waits.safepoints;
-    const char *operation = run->waits.worst_operation;
-    /* One safepoint may hold several pauses, such as a young one and two full ones. */
-    double explained_ms = 3 * fmax(run->pauses.all.max_ms, 0) + max_ms_of(&run->waits.reaching);
-    double max_ms = max_ms_of(safepoints);
-    if (!(max_ms >= explained_ms + LONG_PAUSE_MS) || !run->pauses.logged)
+    const struct loss *loss = run->why.losses, *end = loss + run->why.loss_count;
+    while (loss < end && loss->cause != STOP_OTHER_SAFEPOINT)
+        loss++;
+    if (loss == end || loss->worst_lost_ns < LONG_PAUSE_MS * NS_PER_MS)
         return NO_FINDING;
     tell(&finding->title, "The application stood still for %s outside any collection",
-         TIME_MS(max_ms_of(safepoints)));
-    tell(&finding->evidence, "No pause explains that safepoint%s%s.", operation ? ", for " : "",
-         operation ? operation : "");
-    finding->where = safepoints->worst;
-    if (!operation)
-        advise(finding, run, ADVICE_LOG_OPERATIONS);
-    tell(&finding->advice, "Heap dumps, thread dumps, agents and a blocked log file are the usual "
-                           "causes.");
+         TIME(loss->worst.stop.figures[FIGURE_DURATION] / NS_PER_S));
+    finding->evidence = loss->evidence;
+    finding->advice = loss->advice;
+    finding->where = loss->worst.moment;
     return WARNING;
 }
 
 const struct finding_rule latency_findings[] = {
-    {"low-throughput", low_throughput},
-    {"long-pause", long_pause},
-    {"cpu-starved", cpu_starved},
-    {"kernel-time", kernel_time},
-    {"slow-safepoint", slow_safepoint},
-    {"long-safepoint", long_safepoint},
-    {0},
+    {"low-throughput", low_throughput}, {"long-pause", long_pause},
+    {"slow-pauses", slow_pauses},       {"cpu-starved", cpu_starved},
+    {"kernel-time", kernel_time},       {"slow-safepoint", slow_safepoint},
+    {"long-safepoint", long_safepoint}, {0},
 };

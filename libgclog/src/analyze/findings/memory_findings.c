@@ -37,7 +37,7 @@ static enum severity heap_exhausted(struct finding *finding, const struct summar
     tell(&finding->title, "The heap ran out");
     cite_verdict(finding, heap);
     if (heap->pattern == PATTERN_TOO_SMALL)
-        tell(&finding->advice, "Raise -Xmx: the live set does not fit.");
+        advise_more_heap(&finding->advice, run);
     else if (heap->pattern == PATTERN_OVERSIZED_REQUEST)
         tell(&finding->advice, "Look for one very large array in the error's stack trace.");
     else if (heap->pattern == PATTERN_SPIKE)

@@ -11,6 +11,15 @@ struct heap_summary {
     int64_t old_committed_bytes;
     int64_t peak_bytes;
     int64_t after_bytes; /* The last collection. */
+    /* What collection of the old generation last left in it, or in the heap if that is one space.
+     */
+    int64_t old_live_bytes;
+    struct moment old_collected;
+    int64_t most_old_live_bytes;
+    int64_t old_limit_bytes;
+    int64_t old_used_bytes; /* After the last collection of any kind, where it has its own size. */
+    int64_t
+        most_live_bytes; /* The same for the whole heap; without such a collection, after any. */
     struct series_steps least_after_bytes;
 };
 

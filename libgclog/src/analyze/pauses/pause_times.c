@@ -13,6 +13,7 @@ enum {
 struct cause_group {
     const char *cause;
     struct distribution times;
+    double outside_ns; /* Of pauses that lie partly outside the range. */
 };
 
 struct kind_group {
@@ -30,6 +31,7 @@ struct pause_times {
     /* What the summary points to. */
     struct cause_durations by_cause[PAUSE_KIND_COUNT * MAX_CAUSES];
     double *percentiles_ms;
+    double outside_ns;
 };
 
 static bool start(void *state, const struct analysis_setup *setup)
@@ -86,8 +88,11 @@ static void observe(void *state, const gclog_event *event, const struct collecti
     const gclog_pause *pause = &event->pause;
     if (pause->duration_ns < 0)
         return;
-    distribution_add(&group_of(&pauses->kinds[pause->kind], pause->cause)->times,
-                     pause->duration_ns);
+    struct cause_group *group = group_of(&pauses->kinds[pause->kind], pause->cause);
+    distribution_add(&group->times, pause->duration_ns);
+    group->outside_ns +=
+        (double)(pause->duration_ns -
+                 time_inside(pauses->setup->range, event->clock_ns, pause->duration_ns));
     keep_if_worst(pauses, event, collection->cause);
     windows_add(&pauses->windows, event);
     time_series_offer(&pauses->longest, event->clock_ns, pause->duration_ns);
@@ -108,15 +113,20 @@ static bool summarize_kind(struct pause_times *pauses, gclog_pause_kind kind,
 {
     struct distribution of_kind = {0};
     size_t first = summary->cause_count;
+    double outside_ns = 0;
     bool complete = true;
     for (size_t i = 0; complete && i < pauses->kinds[kind].cause_count; i++) {
         struct cause_group *group = &pauses->kinds[kind].causes[i];
         complete =
             distribution_settle(&group->times) && distribution_include(&of_kind, &group->times);
-        insert_cause(pauses->by_cause, first, &summary->cause_count,
-                     (struct cause_durations){kind, group->cause, durations_of(&group->times)});
+        struct cause_durations row = {kind, group->cause, durations_of(&group->times)};
+        row.durations.total_ms -= group->outside_ns / NS_PER_MS;
+        outside_ns += group->outside_ns;
+        insert_cause(pauses->by_cause, first, &summary->cause_count, row);
     }
     summary->by_kind[kind] = durations_of(&of_kind);
+    summary->by_kind[kind].total_ms -= outside_ns / NS_PER_MS;
+    pauses->outside_ns += outside_ns;
     complete = complete && distribution_include(all, &of_kind);
     distribution_free(&of_kind);
     return complete;
@@ -134,9 +144,14 @@ static void summarize_all(struct pause_times *pauses, const struct distribution 
 {
     const struct analysis_setup *setup = pauses->setup;
     struct pause_summary *times = &summary->pauses;
-    double paused_share = ratio(all->sum, known_or_nan(summary->covered_ns));
+    double paused_share = ratio(all->sum - pauses->outside_ns, known_or_nan(summary->covered_ns));
+    /* A log that is nothing but one pause does not show how often they come. */
+    if (all->count == 1 && summary->covered_ns <= (int64_t)all->sum + NS_PER_MS &&
+        pauses->outside_ns == 0)
+        paused_share = NAN;
     times->logged = logs_pauses(summary);
     times->all = durations_of(all);
+    times->all.total_ms -= pauses->outside_ns / NS_PER_MS;
     times->throughput_percent = paused_share > 1 ? 0 : 100 * (1 - paused_share);
     if (summary->traits->logs_longest_pauses_only)
         times->window_count = 0;
@@ -164,6 +179,7 @@ static bool summarize(void *state, struct summary *summary)
     times->window_count = worst_windows(times->windows, &pauses->windows,
                                         known_difference(summary->to_ns, summary->from_ns));
     struct distribution all = {0};
+    pauses->outside_ns = 0;
     bool complete = !pauses->windows.failed;
     for (int kind = 0; complete && kind < PAUSE_KIND_COUNT; kind++)
         complete = summarize_kind(pauses, (gclog_pause_kind)kind, times, &all);
@@ -175,6 +191,7 @@ static bool summarize(void *state, struct summary *summary)
 
 const struct analyzer pause_analyzer = {
     .wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE),
+    .coverage = TOUCHING_EVENTS,
     .state_size = sizeof(struct pause_times),
     .start = start,
     .observe = observe,

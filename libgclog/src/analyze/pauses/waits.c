@@ -4,7 +4,7 @@
 #include "analyze/summary.h"
 
 struct waits {
-    bool in_depth;
+    const struct analysis_setup *setup;
     struct tally safepoints;
     const char *worst_operation;
     struct tally reaching;
@@ -19,7 +19,7 @@ struct waits {
 
 static bool start(void *state, const struct analysis_setup *setup)
 {
-    ((struct waits *)state)->in_depth = setup->in_depth;
+    ((struct waits *)state)->setup = setup;
     return true;
 }
 
@@ -38,7 +38,7 @@ static void observe_safepoint(struct waits *waits, const gclog_event *event)
     tally_add(&waits->safepoints, event, safepoint->total_ns);
     if (safepoint->reach_ns >= 0)
         tally_add(&waits->reaching, event, safepoint->reach_ns);
-    if (!waits->in_depth)
+    if (!waits->setup->in_depth)
         return;
     if (safepoint->operation)
         named_add(&waits->operations, safepoint->operation, event, safepoint->total_ns);
@@ -55,9 +55,11 @@ static void observe(void *state, const gclog_event *event, const struct collecti
         observe_safepoint(waits, event);
     } else if (event->type == GCLOG_EVENT_STALL && event->stall.duration_ns >= 0) {
         tally_add(&waits->stalls, event, event->stall.duration_ns);
+        struct time_range range = waits->setup->range;
         waits->stalled_ns +=
-            (double)union_add(&waits->stalled, event->clock_ns, event->stall.duration_ns);
-        if (waits->in_depth)
+            (double)union_add(&waits->stalled, max_i64(event->clock_ns, range.from_ns),
+                              time_inside(range, event->clock_ns, event->stall.duration_ns));
+        if (waits->setup->in_depth)
             distribution_add(&waits->stall_times, event->stall.duration_ns);
     }
 }
@@ -87,6 +89,7 @@ static bool summarize(void *state, struct summary *summary)
 
 const struct analyzer wait_analyzer = {
     .wanted = GCLOG_WANT(GCLOG_EVENT_SAFEPOINT) | GCLOG_WANT(GCLOG_EVENT_STALL),
+    .coverage = TOUCHING_EVENTS,
     .state_size = sizeof(struct waits),
     .start = start,
     .observe = observe,

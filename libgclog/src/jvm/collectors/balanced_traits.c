@@ -9,8 +9,6 @@ static const struct advice_row advice[] = {
     {ADVICE_HEADROOM, "Raise -Xmx, or leave more room to copy into with a lower -Xmnx."},
     {ADVICE_LARGER_YOUNG, "Let eden grow: raise -Xgc:targetPausetime or -Xmx."},
     {ADVICE_SHORTER_YOUNG, "Lower -Xgc:targetPausetime, and drop -Xmn if it is set."},
-    {ADVICE_SHORTER_OTHER, "Lower -Xgc:targetPausetime, and drop -Xmn if it is set."},
-    {ADVICE_SHORTER_FULL, FULL_PAUSES_STAY_LONG},
     {ADVICE_END},
 };
 

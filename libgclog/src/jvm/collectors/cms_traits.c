@@ -51,10 +51,18 @@ static bool read_sweep(struct interpreter *interpreter, const gclog_event *event
 }
 
 static const struct advice_row advice[] = {
-    {ADVICE_HEADROOM, "Raise -Xmx, or have CMS start sooner with a lower "
-                      "-XX:CMSInitiatingOccupancyFraction and -XX:+UseCMSInitiatingOccupancyOnly."},
-    {ADVICE_SHORTER_REMARK, "Try -XX:+CMSScavengeBeforeRemark and -XX:+ParallelRefProcEnabled."},
-    {ADVICE_SHORTER_FULL, FULL_PAUSES_STAY_LONG},
+    {ADVICE_HEADROOM, "A lower -XX:CMSInitiatingOccupancyFraction, with "
+                      "-XX:+UseCMSInitiatingOccupancyOnly, starts a cycle sooner."},
+    {ADVICE_SHORTER_REMARK,
+     "A remark scans the young generation; -XX:+CMSScavengeBeforeRemark empties it first."},
+    {ADVICE_FEWER_ROOTS,
+     "An initial mark scans the young generation; -XX:+CMSParallelInitialMarkEnabled shares that "
+     "among the workers.",
+     .until_jdk = 7},
+    {ADVICE_FEWER_ROOTS,
+     "An initial mark scans the young generation, so it is short only just after a young "
+     "collection. A higher -XX:CMSWaitDuration waits longer for one."},
+    {ADVICE_FEWER_REFERENCES, PARALLEL_REFERENCES},
     {ADVICE_CONCURRENT_EXPLICIT, EXPLICIT_GC_CAN_BE_CONCURRENT},
     {ADVICE_END},
 };

@@ -72,27 +72,30 @@ static void adjust(struct collector_traits *traits, const gclog_jvm *jvm)
     "A larger -XX:G1HeapRegionSize may make them ordinary; " flag                                  \
     " logs their sizes, and then `gclog humongous` says which."
 #define SPLIT_ARRAYS "Split the largest arrays, or raise -Xmx or -XX:G1HeapRegionSize."
-#define SHORTER_EVACUATION                                                                         \
-    "`gclog pauses` shows which phase takes the time. If it is copying, lower "                    \
-    "-XX:MaxGCPauseMillis, and drop -Xmn if it is set."
+#define SOONER_END " More -XX:ConcGCThreads end it sooner."
 
 static const struct advice_row advice[] = {
-    {ADVICE_HEADROOM, "Raise -Xmx, or have marking start sooner with a higher "
-                      "-XX:G1ReservePercent and end sooner with more -XX:ConcGCThreads."},
-    {ADVICE_LARGER_YOUNG, "Let the young generation grow: drop -Xmn if it is set, or raise "
-                          "-XX:MaxGCPauseMillis or -Xmx."},
+    /* From JDK 9 the threshold adapts, and aims to leave the reserve free. */
+    {ADVICE_HEADROOM, "A higher -XX:G1ReservePercent starts marking sooner." SOONER_END,
+     .since_jdk = 9},
+    {ADVICE_HEADROOM,
+     "A lower -XX:InitiatingHeapOccupancyPercent starts marking sooner." SOONER_END},
+    {ADVICE_LARGER_YOUNG,
+     "Let the young generation grow: drop -Xmn if it is set, or raise -XX:MaxGCPauseMillis."},
     {ADVICE_SIZE_REGIONS, LARGER_REGIONS("-Xlog:gc+humongous=debug"), .since_jdk = 9},
     {ADVICE_SIZE_REGIONS, LARGER_REGIONS("-XX:+PrintAdaptiveSizePolicy")},
     {ADVICE_FRAGMENTATION, SPLIT_ARRAYS, .since_jdk = FLEXIBLE_JDK},
     {ADVICE_FRAGMENTATION,
      "From JDK 21, G1 moves humongous objects before it gives up. " SPLIT_ARRAYS},
-    {ADVICE_SHORTER_YOUNG, SHORTER_EVACUATION},
-    {ADVICE_SHORTER_OTHER, SHORTER_EVACUATION},
-    {ADVICE_SHORTER_REMARK,
-     "Remark grows with references and class unloading; -Xlog:gc+phases=debug shows which.",
-     .since_jdk = 9},
-    {ADVICE_SHORTER_REMARK, "Remark grows with references; try -XX:+ParallelRefProcEnabled."},
-    {ADVICE_SHORTER_FULL, FULL_PAUSES_STAY_LONG},
+    {ADVICE_SHORTER_YOUNG, "Find what keeps so much alive just then. A lower -XX:MaxGCPauseMillis "
+                           "bounds the young generation, unless -Xmn is set."},
+    /* It is the default from JDK 11. */
+    {ADVICE_FEWER_REFERENCES, PARALLEL_REFERENCES, .until_jdk = 10},
+    {ADVICE_REMEMBERED_SETS,
+     "Many references cross from old regions, as in a large cache or array that is rewritten. A "
+     "larger -XX:G1HeapRegionSize leaves fewer of them."},
+    {ADVICE_OWN_TIMER, "-XX:G1PeriodicGCInterval sets how often, and 0 turns it off. They are full "
+                       "collections only under -XX:-G1PeriodicGCInvokesConcurrent."},
     {ADVICE_CONCURRENT_EXPLICIT, EXPLICIT_GC_CAN_BE_CONCURRENT},
     {NAME_OF_REGION_SIZE, "-XX:G1HeapRegionSize"},
     {ADVICE_END},

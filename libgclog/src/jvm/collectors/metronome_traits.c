@@ -30,8 +30,6 @@ static bool read_cycle(struct interpreter *interpreter, const gclog_event *event
 static const struct advice_row advice[] = {
     {ADVICE_HEADROOM, "Raise -Xmx, or give the collector more time with a lower "
                       "-Xgc:targetUtilization."},
-    {ADVICE_SHORTER_OTHER, "-Xgc:targetPausetime sets the length of a quantum."},
-    {ADVICE_SHORTER_FULL, FULL_PAUSES_STAY_LONG},
     {ADVICE_END},
 };
 

@@ -12,6 +12,8 @@ static void read_pause(struct interpreter *interpreter, const gclog_pause *pause
 
 static const struct advice_row advice[] = {
     {ADVICE_LARGER_SURVIVORS, ""},
+    /* It is the default from JDK 17. */
+    {ADVICE_FEWER_REFERENCES, PARALLEL_REFERENCES, .until_jdk = 16},
     {ADVICE_END},
 };
 

@@ -142,7 +142,6 @@ static bool read_other(struct interpreter *interpreter, const gclog_event *event
 
 static const struct advice_row advice[] = {
     {ADVICE_HEADROOM, MORE_CONCURRENT_THREADS},
-    {ADVICE_SHORTER_FULL, FULL_PAUSES_STAY_LONG},
     {ADVICE_GET_HISTOGRAMS, "To see which type is growing, " SAVE_HISTOGRAMS_BY_HAND},
     {ADVICE_END},
 };

@@ -103,6 +103,7 @@ static const struct advice_row advice[] = {
     {ADVICE_HEADROOM_FOR_STALLS, "-XX:+ZGenerational copes with a higher allocation rate.",
      .since_jdk = 21, .single_generation = true},
     {ADVICE_GET_HISTOGRAMS, "To see which type is growing, " SAVE_HISTOGRAMS_BY_HAND},
+    {ADVICE_OWN_TIMER, "-XX:ZCollectionInterval sets how often."},
     {ADVICE_END},
 };
 

@@ -47,7 +47,9 @@ gclog_status db_clock_at_date(int64_t *clock_ns, gclog_db *db, const gclog_run *
         nearest = (struct dated_time){0, run->origin_epoch_ms + zone_ms};
     *clock_ns = clock_reckoned_from(nearest, date_ms);
     /* The dates jumped ahead between the two. */
-    if (gclog_known(before.clock_ns) && gclog_known(after.clock_ns) && *clock_ns > after.clock_ns)
-        *clock_ns = max_i64(clock_reckoned_from(after, date_ms), before.clock_ns + 1);
+    if (gclog_known(before.clock_ns) && gclog_known(after.clock_ns) && *clock_ns > after.clock_ns) {
+        int64_t from_after = clock_reckoned_from(after, date_ms);
+        *clock_ns = from_after > before.clock_ns ? from_after : after.clock_ns;
+    }
     return db_finish(db, rows, GCLOG_OK, error);
 }
