@@ -347,6 +347,44 @@ static void a_gap_is_not_crossed_once_its_sides_cover_the_same_time(void **state
     assert_answer("logs", COUNTS, "50|0|49\n20|40|59\n");
 }
 
+/* The second JVM passes the very place at which the first one's logs were cut and rotated. */
+static void a_restart_does_not_go_on_in_the_logs_of_the_jvm_before(void **state)
+{
+    write_log("logs/console", "w", first, 0, 39);
+    write_log("logs/brief", "w", first, 0, 19);
+    assert_tells("sed -i G logs/brief", 0, "");
+    ingest_into("gc.db", "logs");
+    for (int id = 0; id < 30; id++) {
+        write_log("logs/console", "a", second, id + (id > 0), id + 1);
+        ingest_into("gc.db", "logs");
+    }
+    assert_answer("gc.db", COUNTS, "31|0|30\n40|0|39\n");
+}
+
+static void pods_that_have_one_pause_in_common_stay_apart(void **state)
+{
+    for (int pod = 1; pod <= 10; pod++) {
+        char name[32];
+        snprintf(name, sizeof name, "logs/early-%d", pod);
+        write_log(name, "w", (struct jvm){pod}, 10, 20);
+        snprintf(name, sizeof name, "logs/late-%d", pod);
+        write_log(name, "w", (struct jvm){pod}, 20, 20);
+        write_log(name, "a", (struct jvm){pod + 10}, 21, 30);
+    }
+    assert_answer("logs", "SELECT count(*) FROM runs", "20\n");
+}
+
+static void a_file_without_a_label_does_not_join_two_that_differ(void **state)
+{
+    write_log("logs/gc.log.0", "w", first, 0, 19);
+    write_log("logs/gc.log.1", "w", first, 20, 39);
+    write_log("logs/gc.log.2", "w", first, 40, 59);
+    assert_tells(
+        "sed -i 's|^|[pod/a/app] |' logs/gc.log.0; sed -i 's|^|[pod/b/app] |' logs/gc.log.2", 0,
+        "");
+    assert_answer("logs", "SELECT count(*), count(DISTINCT source) FROM runs", "2|2\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -378,6 +416,9 @@ int main(void)
         logs_test(a_rotated_set_in_a_piped_archive_is_one_run),
         logs_test(two_pauses_with_one_id_are_two_jvms),
         logs_test(a_gap_is_not_crossed_once_its_sides_cover_the_same_time),
+        logs_test(a_restart_does_not_go_on_in_the_logs_of_the_jvm_before),
+        logs_test(pods_that_have_one_pause_in_common_stay_apart),
+        logs_test(a_file_without_a_label_does_not_join_two_that_differ),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

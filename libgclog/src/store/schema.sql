@@ -52,6 +52,7 @@ CREATE TABLE parts (
     heap_initial_bytes INTEGER, heap_max_bytes INTEGER, metaspace_max_bytes INTEGER,
     region_bytes INTEGER, inferred_region_bytes INTEGER, utc_offset_s INTEGER, version TEXT, host TEXT,
     source TEXT,
+    trimmed INTEGER NOT NULL DEFAULT 0, -- where it lacks an edge, another log goes on in its place
     beside INTEGER NOT NULL DEFAULT 0 -- it has no collections, and is merged with the others by time
 );
 CREATE INDEX parts_in_order ON parts (run_id, position);

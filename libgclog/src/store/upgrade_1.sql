@@ -21,6 +21,7 @@ DROP VIEW IF EXISTS promotion;
 -- `unified` stays behind, unused: SQLite drops no column while a user's view names one that is gone.
 ALTER TABLE parts ADD COLUMN format TEXT;
 ALTER TABLE parts ADD COLUMN source TEXT;
+ALTER TABLE parts ADD COLUMN trimmed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE parts ADD COLUMN beside INTEGER NOT NULL DEFAULT 0;
 UPDATE parts SET format = iif(unified, 'unified', 'legacy');
 ALTER TABLE run_rows ADD COLUMN format TEXT;

@@ -125,20 +125,17 @@ static bool same_collection(const struct collection_row *a, const struct collect
  * Two JVMs can have one pause alike by chance, and their first pauses come at like uptimes. Cycles
  * and ZGC's pauses have fewer digits to differ in, and so need more.
  */
-static bool is_convincing(const struct alignment *alignment, bool one_process)
+static bool is_convincing(const struct alignment *alignment, enum likelihood likelihood)
 {
-    enum {
-        ENOUGH_WITH_STAMPS = 3,
-        ENOUGH_ALONE = 6
-    };
     const struct collection_row *a = &alignment->of[0].last, *b = &alignment->of[1].last;
-    bool past_first = a->gc_id != 0 || one_process;
+    bool one_may_do = likelihood == ONE_PROCESS || (likelihood == UNRELATED && a->gc_id != 0);
     if (gclog_known(a->heap_after) || gclog_known(b->heap_after))
-        return alignment->count > 1 || (past_first && end_within(a, b, UNSEEN_START_NS));
+        return alignment->count >= (likelihood == AMONG_LOOKALIKES ? 3 : 2) ||
+               (one_may_do && end_within(a, b, UNSEEN_START_NS));
     bool same_stamp =
         gclog_known(a->end_ns) && gclog_known(b->end_ns) && end_within(a, b, ROUNDING_NS);
-    return alignment->count >= ENOUGH_ALONE ||
-           (same_stamp && (past_first || alignment->count >= ENOUGH_WITH_STAMPS));
+    return alignment->count >= (same_stamp && likelihood != AMONG_LOOKALIKES ? 3 : 6) ||
+           (one_may_do && same_stamp);
 }
 
 static bool crossed_link(const struct shared_range *range)
@@ -197,7 +194,7 @@ static bool compare_lines(struct alignment *alignment, bool *lines_differ,
     return shorter->next.id;
 }
 
-struct alignment align_collections(struct collection_cursor cursors[2], bool one_process)
+struct alignment align_collections(struct collection_cursor cursors[2], enum likelihood likelihood)
 {
     struct alignment alignment = {0};
     bool lines_differ = false;
@@ -215,7 +212,7 @@ struct alignment align_collections(struct collection_cursor cursors[2], bool one
             of[i].end_part_id = cursors[i].part->id;
         }
     }
-    bool agree = alignment.count > 0 && is_convincing(&alignment, one_process) &&
+    bool agree = alignment.count > 0 && is_convincing(&alignment, likelihood) &&
                  (!of[0].next.id || !of[1].next.id || one_ends(&alignment, cursors));
     return agree ? alignment : (struct alignment){0};
 }

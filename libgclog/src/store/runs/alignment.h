@@ -62,10 +62,14 @@ struct alignment {
     struct shared_range of[2];
 };
 
-/*
- * From where the cursors stand, the two must agree until one of them ends. It takes less if they
- * are known to be one process.
- */
-struct alignment align_collections(struct collection_cursor cursors[2], bool one_process);
+/* How likely it is beforehand that two logs are one JVM's, and so how much they must share. */
+enum likelihood {
+    AMONG_LOOKALIKES, /* Many logs start at that GC id, so some pauses will be alike by chance. */
+    UNRELATED,
+    ONE_PROCESS
+};
+
+/* From where the cursors stand, the two must agree until one of them ends. */
+struct alignment align_collections(struct collection_cursor cursors[2], enum likelihood likelihood);
 
 #endif

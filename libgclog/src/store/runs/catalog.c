@@ -22,6 +22,7 @@ static const struct record_member part_members[] = {
     PART_MEMBER(INTEGER, position),
     PART_MEMBER(INTEGER, previous_id),
     PART_MEMBER(BOOL, after_gap),
+    PART_MEMBER(BOOL, trimmed),
     PART_MEMBER(BOOL, beside),
     PART_MEMBER(BOOL, has_head),
     PART_MEMBER(BOOL, has_tail),

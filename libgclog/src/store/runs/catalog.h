@@ -18,6 +18,7 @@ struct stored_file {
 
 struct process_facts {
     int64_t source_hash; /* Of its label, or 0. */
+    bool launched;       /* Some part has the JVM's first lines. */
     bool collects;       /* Some part has pauses or cycles. */
     int64_t first_ns;    /* Of the chains that have. */
     int64_t last_ns;
@@ -32,6 +33,7 @@ struct part {
     int64_t position;
     int64_t previous_id;
     bool after_gap;
+    bool trimmed;  /* Where it lacks an edge, another log goes on in its place. */
     bool beside;   /* It has no collections, and covers the same time as parts that have. */
     bool has_head; /* Its edges are stored. */
     bool has_tail;

@@ -231,7 +231,8 @@ static gclog_status make_links(struct ingest *ingest, struct link_list *links, g
         struct link_candidate link = links->items[i];
         bool refused = link.earlier->next_id || !lacks_predecessor(link.later) ||
                        leads_to(catalog, link.later, link.earlier) ||
-                       !may_be_one_jvm(catalog, link.earlier, link.later);
+                       !may_be_one_jvm(catalog, link.earlier, link.later) ||
+                       are_two_launches(catalog, link.earlier, link.later);
         if (!refused && link.rests_on_gc_id)
             TRY(have_two_collections(&refused, ingest->db, &link, error));
         if (refused)

@@ -190,10 +190,7 @@ static bool are_of_one_kind(const struct stretch *earlier, const struct stretch 
 static bool has_evidence(const struct catalog *catalog, struct link_candidate *link)
 {
     const struct stretch *earlier = &link->earlier->stretch, *later = &link->later->stretch;
-    /* Where one of a JVM's logs was cut to make room for another, the two stay two chains. */
     bool one_process = process_of(catalog, link->earlier) == process_of(catalog, link->later);
-    if (one_process && !(link->earlier->has_tail && link->later->has_head))
-        return false;
     bool dated = gclog_known(earlier->last_origin_ms) && earlier->jvm.clock != GCLOG_CLOCK_WALL;
     if (link->same_family)
         return dated || is_in_file_order(catalog, link);
@@ -215,7 +212,9 @@ bool weigh_link(const struct catalog *catalog, struct link_candidate *link)
     link->same_family = are_one_family(catalog, earlier, later);
     /* After its first line of the exit summary, a JVM prints only the rest of it. */
     bool has_ended = earlier->stretch.jvm.exited && gclog_known(later->first_collection_hash);
-    return measure(catalog, link) && !has_ended && !is_saved_histogram(earlier) &&
+    bool was_cut = (earlier->trimmed && !earlier->has_tail) || (later->trimmed && !later->has_head);
+    return measure(catalog, link) && !has_ended && !was_cut &&
+           !are_two_launches(catalog, earlier, later) && !is_saved_histogram(earlier) &&
            !is_saved_histogram(later) && may_be_one_jvm(catalog, earlier, later) &&
            has_evidence(catalog, link);
 }

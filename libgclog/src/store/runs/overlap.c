@@ -168,8 +168,9 @@ static gclog_status resolve(struct overlap_pass *pass, enum aligned_by by,
         cursor_advance(&cursors[0]);
     if (cursors[0].row.id != row || !cursor_seek(&cursors[1], parts[1], HEAD_LINE))
         return GCLOG_OK;
-    struct alignment alignment =
-        align_collections(cursors, process_of(catalog, parts[0]) == process_of(catalog, parts[1]));
+    bool one_process = process_of(catalog, parts[0]) == process_of(catalog, parts[1]);
+    struct alignment alignment = align_collections(
+        cursors, one_process ? ONE_PROCESS : (enum likelihood)match->keys[MATCH_LIKELIHOOD]);
     if (alignment.count == 0 || leads_to(catalog, parts[0], parts[1]) ||
         leads_to(catalog, parts[1], parts[0]))
         return GCLOG_OK;

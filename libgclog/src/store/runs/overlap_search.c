@@ -55,9 +55,12 @@ static gclog_status add_matches(struct start_search *search, const struct part *
             !may_be_one_jvm(search->catalog, part, later))
             continue;
         added++;
+        enum likelihood likelihood =
+            has_lookalikes(&search->starts, row->gc_id) ? AMONG_LOOKALIKES : UNRELATED;
         TRY(index_add(
             search->matches,
-            (struct index_entry){{start->keys[3], later->stretch.first_ns, row->id}, later->id},
+            (struct index_entry){{start->keys[3], later->stretch.first_ns, row->id, likelihood},
+                                 later->id},
             error));
     }
     return GCLOG_OK;

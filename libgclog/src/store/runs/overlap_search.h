@@ -9,7 +9,8 @@
 enum {
     MATCH_END_NS,
     MATCH_START_NS, /* Of that part. */
-    MATCH_ROW       /* In the other. */
+    MATCH_ROW,      /* In the other. */
+    MATCH_LIKELIHOOD
 };
 
 /* Fills `matches`, the earliest first. Each collection is read at most once. */

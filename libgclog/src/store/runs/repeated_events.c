@@ -91,12 +91,6 @@ static gclog_status remove_from(struct event_sweep *sweep, const struct part *pa
     return GCLOG_OK;
 }
 
-/* Then it is the log that gives way, and more of it may be cut yet. */
-static bool has_been_cut(const struct part *part)
-{
-    return !part->has_tail || !(part->has_head || part->stretch.jvm.starts_at_launch);
-}
-
 /* `later` starts no sooner than `earlier`. */
 static gclog_status compare_parts(struct event_sweep *sweep, const struct catalog *catalog,
                                   const struct part *earlier, const struct part *later,
@@ -105,8 +99,9 @@ static gclog_status compare_parts(struct event_sweep *sweep, const struct catalo
     if (!(earlier->changed || later->changed) || leads_to(catalog, earlier, later) ||
         leads_to(catalog, later, earlier))
         return GCLOG_OK;
-    int64_t ranks[][3] = {{earlier->beside, has_been_cut(earlier), earlier->id},
-                          {later->beside, has_been_cut(later), later->id}};
+    /* The log that has given way before may be cut further yet. */
+    int64_t ranks[][3] = {{earlier->beside, earlier->trimmed, earlier->id},
+                          {later->beside, later->trimmed, later->id}};
     bool earlier_yields = compare_keys(ranks[0], ranks[1], COUNT_OF(ranks[0])) > 0;
     return earlier_yields ? remove_from(sweep, earlier, later, error)
                           : remove_from(sweep, later, earlier, error);

@@ -1,7 +1,6 @@
 #include "store/runs/same_process.h"
 
 #include "base/hash.h"
-#include "store/runs/part_index.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +24,7 @@ struct part *process_of(const struct catalog *catalog, const struct part *part)
 void add_facts(struct process_facts *facts, const struct process_facts *more)
 {
     facts->source_hash = facts->source_hash ? facts->source_hash : more->source_hash;
+    facts->launched |= more->launched;
     if (!more->collects)
         return;
     facts->first_ns = facts->collects ? min_i64(facts->first_ns, more->first_ns) : more->first_ns;
@@ -98,6 +98,7 @@ gclog_status recall_processes(struct catalog *catalog, gclog_error *error)
     struct part_index by_run = {0};
     gclog_status status = GCLOG_OK;
     EACH_PART (part, catalog) {
+        part->process.launched = part->stretch.jvm.starts_at_launch;
         const char *source = part->stretch.jvm.source;
         part->process.source_hash = source[0] ? hash_bytes(EMPTY_HASH, source, strlen(source)) : 0;
         if (status == GCLOG_OK && part->run_id)
@@ -153,6 +154,22 @@ bool may_be_one_jvm(const struct catalog *catalog, const struct part *earlier,
            !known_to_differ(a->jdk, b->jdk) && origins_agree(&earlier->stretch, &later->stretch) &&
            (!a->host[0] || !b->host[0] || strcmp(a->host, b->host) == 0) &&
            sources_agree(catalog, earlier, later);
+}
+
+bool are_two_launches(const struct catalog *catalog, const struct part *a, const struct part *b)
+{
+    const struct part *first = process_of(catalog, a), *second = process_of(catalog, b);
+    return first != second && first->process.launched && second->process.launched;
+}
+
+bool has_lookalikes(const struct part_index *by_gc_id, int64_t gc_id)
+{
+    enum {
+        FEW = 8
+    };
+    /* JDK 8 has no ids, and gives each pause enough digits to tell it from any other. */
+    struct index_range range = index_find(by_gc_id, &gc_id, 1);
+    return gclog_known(gc_id) && range.end - range.first > FEW;
 }
 
 bool have_same_launch(const struct stretch *earlier, const struct stretch *later)

@@ -3,6 +3,7 @@
 #define STORE_RUNS_SAME_PROCESS_H
 
 #include "store/runs/catalog.h"
+#include "store/runs/part_index.h"
 
 /* Starts from what earlier ingests have shown. The other functions need this first. */
 gclog_status recall_processes(struct catalog *catalog, gclog_error *error);
@@ -26,6 +27,13 @@ void add_facts(struct process_facts *facts, const struct process_facts *more);
 /* Whether nothing that the two parts or their processes say rules out that one JVM wrote both. */
 bool may_be_one_jvm(const struct catalog *catalog, const struct part *earlier,
                     const struct part *later);
+
+/* Two logs that both go back to a launch are one JVM's only by the collections that they share. */
+bool are_two_launches(const struct catalog *catalog, const struct part *a, const struct part *b);
+
+/* Whether so many logs start or end at that GC id, by an index of such ids, that some will be
+ * alike. */
+bool has_lookalikes(const struct part_index *by_gc_id, int64_t gc_id);
 
 /* What speaks for it. The launch is the date less the uptime. */
 #define SAME_LAUNCH_MS INT64_C(20)

@@ -13,7 +13,8 @@
 
 enum {
     SHORTEST_PROOF = 32, /* Of shared bytes, in a log without a clock. */
-    MOST_RIVALS = 16     /* A line with which more logs end is one that every JVM prints. */
+    PROOF_AMONG_LOOKALIKES = 256,
+    MOST_RIVALS = 16 /* A line with which more logs end is one that every JVM prints. */
 };
 
 struct line_search {
@@ -22,6 +23,7 @@ struct line_search {
     int64_t first_change_ns; /* The changed parts lie between these two. */
     int64_t last_change_ns;
     struct part_index last_lines;
+    struct part_index last_ids;
     struct edge head;
     struct edge joined;
 };
@@ -59,6 +61,8 @@ static gclog_status index_last_line(struct line_search *search, const struct par
     const char *line = before ? before + 1 : tail->bytes;
     struct index_entry entry = {
         {hash_bytes(EMPTY_HASH, line, (size_t)(end - line)), part->stretch.last_ns}, part->id};
+    TRY(index_add(&search->last_ids, (struct index_entry){{part->stretch.highest_gc_id}, part->id},
+                  error));
     return index_add(&search->last_lines, entry, error);
 }
 
@@ -96,7 +100,10 @@ static gclog_status try_link(struct line_search *search, struct part *earlier, s
     bool lies_within = overlap.repeated > overlap.tail_kept &&
                        !stretch_is_settled(&earlier->stretch) && !gclog_known(earlier->previous_id);
     size_t length = overlap.repeated < overlap.tail_kept ? overlap.repeated : overlap.tail_kept;
-    if (lies_within || !is_proof(later, text->bytes + overlap.tail_kept - length, length))
+    bool by_chance = length < PROOF_AMONG_LOOKALIKES &&
+                     has_lookalikes(&search->last_ids, earlier->stretch.highest_gc_id);
+    if (lies_within || by_chance ||
+        !is_proof(later, text->bytes + overlap.tail_kept - length, length))
         return GCLOG_OK;
     cut_link(catalog, catalog_part(catalog, earlier->next_id));
     cut_link(catalog, later);
@@ -152,6 +159,7 @@ static gclog_status search_all(struct line_search *search, gclog_error *error)
             TRY(index_last_line(search, part, error));
     }
     index_sort(&search->last_lines);
+    index_sort(&search->last_ids);
     EACH_PART (part, search->catalog) {
         if (has_free_head(search, part))
             TRY(try_head(search, part, error));
@@ -164,6 +172,7 @@ gclog_status link_by_shared_lines(struct ingest *ingest, gclog_error *error)
     struct line_search search = {&ingest->catalog, ingest->db, INT64_MAX, INT64_MIN};
     gclog_status status = search_all(&search, error);
     free(search.last_lines.entries);
+    free(search.last_ids.entries);
     free(search.head.bytes);
     free(search.joined.bytes);
     return status;

@@ -52,8 +52,9 @@ static gclog_status find_collections(const struct side_search *search, sqlite3_s
         }
         for (struct part *part = first; part; part = catalog_part(catalog, part->next_id)) {
             const struct stretch *stretch = &part->stretch;
-            struct process_facts facts = {0, collects, known_or(stretch->first_ns, INT64_MAX),
-                                          stretch->last_ns};
+            struct process_facts facts = {.collects = collects,
+                                          .first_ns = known_or(stretch->first_ns, INT64_MAX),
+                                          .last_ns = stretch->last_ns};
             add_facts(&process_of(catalog, part)->process, &facts);
             part->chain_collects = collects;
         }

@@ -50,6 +50,12 @@ static gclog_status remove_copies(bool *has_outputs, struct ingest *ingest, gclo
     return GCLOG_OK;
 }
 
+static gclog_status link_sequels(struct ingest *ingest, gclog_error *error)
+{
+    TRY(chain_parts(ingest, error));
+    return mend_seams(ingest, error);
+}
+
 static bool has_process_of_two_chains(const struct catalog *catalog)
 {
     EACH_PART (part, catalog) {
@@ -66,11 +72,13 @@ static gclog_status join_parts(struct ingest *ingest, gclog_error *error)
     bool has_outputs;
     TRY(recall_processes(&ingest->catalog, error));
     TRY(remove_copies(&has_outputs, ingest, error));
-    TRY(chain_parts(ingest, error));
-    TRY(mend_seams(ingest, error));
-    has_outputs |= has_process_of_two_chains(&ingest->catalog);
-    for (unsigned found = has_outputs ? OF_OUTPUTS : 0; found & OF_OUTPUTS;)
-        TRY(remove_overlaps(&found, ingest, OF_OUTPUTS, error));
+    TRY(link_sequels(ingest, error));
+    if (has_outputs || has_process_of_two_chains(&ingest->catalog)) {
+        for (unsigned found = OF_OUTPUTS; found & OF_OUTPUTS;)
+            TRY(remove_overlaps(&found, ingest, OF_OUTPUTS, error));
+        /* One log may have shown that two files of another are one JVM's. */
+        TRY(link_sequels(ingest, error));
+    }
     TRY(place_side_logs(ingest, error));
     return remove_repeated_events(ingest, error);
 }

@@ -20,7 +20,7 @@ static void end_at(struct part *part, struct cut_point cut)
     part->stretch.last_ns = max_i64(cut.clock_ns, part->stretch.first_ns);
     part->stretch.highest_gc_id = cut.gc_id;
     part->stretch.jvm.exited = part->has_tail = part->resumable = false;
-    part->changed = true;
+    part->trimmed = part->changed = true;
 }
 
 static void start_at(struct part *part, struct cut_point cut)
@@ -30,7 +30,7 @@ static void start_at(struct part *part, struct cut_point cut)
     part->stretch.first_gc_id = cut.gc_id;
     part->stretch.jvm.starts_at_launch = part->has_head = false;
     part->resumable &= stretch_is_settled(&part->stretch);
-    part->changed = true;
+    part->trimmed = part->changed = true;
 }
 
 /* Makes a part of its own of the lines before the cut. The catalog has room for it. */
@@ -95,7 +95,7 @@ static gclog_status rescue_events(struct ingest *ingest, enum overlap_kind kind,
         return GCLOG_OK;
     rest.stretch = part->stretch;
     rest.same_process_as = part->id;
-    rest.beside = true;
+    rest.trimmed = rest.beside = true;
     rest.stretch.jvm.starts_at_launch = rest.stretch.jvm.exited = false;
     if (from.line > part->stretch.first_line)
         start_at(&rest, from);
