@@ -36,6 +36,7 @@ const struct advice_row hotspot_advice[] = {
     {ADVICE_SHORTER_REMARK, "Look for very many threads, or very deep stacks."},
     {ADVICE_FEWER_REFERENCES, FIND_REFERENCES " -Xlog:gc+ref=debug counts them by kind.", UNIFIED},
     {ADVICE_FEWER_REFERENCES, FIND_REFERENCES " -XX:+PrintReferenceGC counts them by kind."},
+    {ADVICE_FEWER_WORKERS, "On a shared machine, try fewer -XX:ParallelGCThreads."},
     {ADVICE_FEWER_ROOTS, "Look for very many threads or very deep stacks, with `jcmd PID "
                          "Thread.print`, and for a great many loaded classes or interned strings."},
     {ADVICE_REMEMBERED_SETS, "Old objects are often made to point to new ones, as in a large cache "

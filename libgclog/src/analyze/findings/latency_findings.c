@@ -83,9 +83,9 @@ static enum severity low_throughput(struct finding *finding, const struct summar
     double overall = run->pauses.throughput_percent;
     double at_worst = minute ? throughput_percent_in(minute) : NAN;
     bool low = overall < LOW_THROUGHPUT_PERCENT;
-    /* A minute that one pause fills is that pause's finding. */
-    bool bad_minute =
-        at_worst < CRITICAL_THROUGHPUT_PERCENT && run->pauses.all.max_ms < CRITICAL_PAUSE_MS;
+    /* A minute that one pause makes bad is that pause's finding. */
+    bool bad_minute = minute && at_worst < CRITICAL_THROUGHPUT_PERCENT &&
+                      run->pauses.all.max_ms * NS_PER_MS < (double)minute->paused_ns / 2;
     if (!(low || bad_minute) || run->pauses.all.count < FEWEST_PAUSES)
         return NO_FINDING;
     if (low)

@@ -64,9 +64,12 @@ static double kernel_share(struct stop_and_usual stop)
 /* Where the log has no phases, more survivors are the evidence that copying took the time. */
 static double inferred_copying(struct stop_and_usual stop)
 {
-    double threads = fmax(cpu_of(stop.now) / stop.now[FIGURE_DURATION], 1);
-    if (!(stop.now[FIGURE_COPIED_BYTES] >= MORE_SURVIVORS * stop.usual[FIGURE_COPIED_BYTES]))
+    double factor =
+        stop.now[FIGURE_COPIED_BYTES] / (MORE_SURVIVORS * stop.usual[FIGURE_COPIED_BYTES]);
+    if (!(factor >= 1))
         return 0;
+    /* Workers share a moderate rise. A very large one may be a list, which only one can follow. */
+    double threads = fmax(cpu_of(stop.now) / stop.now[FIGURE_DURATION] / factor, 1);
     return fmin(growth_of(stop, WORK_EVACUATION),
                 growth_of(stop, FIGURE_COPIED_BYTES) * SLOWEST_COPY_NS_PER_BYTE / threads);
 }

@@ -156,7 +156,8 @@ static void observe(void *state, const gclog_event *event, const struct collecti
         add_wait(state, STOP_OF_STALL, event, event->stall.kind, 0, event->stall.duration_ns);
 }
 
-static void add_group(struct loss *losses, const struct stop_group *group, const struct stop *usual)
+static void add_group(struct loss *losses, const struct stop_group *group, const struct stop *usual,
+                      bool typical)
 {
     struct stop mean = mean_of_chosen(group);
     struct explanation each = explain_stop(usual, &mean, (double)group->chosen_count);
@@ -164,11 +165,15 @@ static void add_group(struct loss *losses, const struct stop_group *group, const
         struct loss *loss = &losses[cause];
         double lost_ns = each.by_cause_ns[cause];
         loss->lost_ns += lost_ns * group->chosen_weight;
-        loss->count += lost_ns >= GOOD_PART * each.lost_ns ? group->chosen_count : 0;
-        if (lost_ns > loss->worst_lost_ns) {
-            loss->worst_lost_ns = lost_ns;
+        bool good_part = lost_ns >= GOOD_PART * each.lost_ns;
+        /* The example is a stop that this cause accounts for, if there is any. */
+        double score_ns = typical ? lost_ns * group->chosen_weight : lost_ns;
+        if (good_part == (loss->count > 0) ? score_ns > loss->worst_lost_ns : good_part) {
+            loss->worst_lost_ns = score_ns;
             loss->worst = group->longest;
         }
+        loss->count += good_part ? group->chosen_count : 0;
+        loss->typical = typical;
     }
 }
 
@@ -205,7 +210,7 @@ static double add_up_losses(struct loss *losses, const struct why_state *why,
         losses[cause] = (struct loss){(enum stop_cause)cause};
     for (size_t i = 0; i < why->groups.count; i++)
         if (is_chosen(&why->groups.groups[i], choice, why->commonest))
-            add_group(losses, &why->groups.groups[i], usual);
+            add_group(losses, &why->groups.groups[i], usual, choice == COMMONEST_PAUSES);
     for (size_t cause = 0; cause < STOP_CAUSE_COUNT; cause++)
         all_ns += losses[cause].lost_ns;
     qsort(losses, STOP_CAUSE_COUNT, sizeof *losses, largest_first);

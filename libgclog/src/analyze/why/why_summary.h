@@ -12,6 +12,7 @@ struct loss {
     int64_t count;            /* Of the stops that it took a good part of. */
     struct placed_stop worst; /* The one that lost the most to it. */
     double worst_lost_ns;
+    bool typical; /* `worst` is instead one of the many that together lost the most. */
     struct prose evidence;
     struct prose advice;
 };

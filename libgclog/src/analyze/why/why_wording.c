@@ -75,7 +75,10 @@ static void tell_evidence(struct loss *loss, const struct stop *usual)
     const struct stop *stop = &loss->worst.stop;
     struct prose *evidence = &loss->evidence;
     enum pause_work work = works[loss->cause];
-    tell(evidence, "%s %s.", loss->count > 1 ? "The worst was" : "That was",
+    tell(evidence, "%s %s.",
+         loss->typical     ? "A typical one is"
+         : loss->count > 1 ? "The worst was"
+                           : "That was",
          name_of(&loss->worst).text);
     if (work != WORK_UNKNOWN && stop->figures[work] > 0)
         tell_phase(evidence, stop, usual, loss->cause, work);
@@ -101,16 +104,27 @@ static void advise_on_full(struct prose *advice, const struct summary *run, enum
 }
 
 static void advise_on_unexplained(struct prose *advice, const struct summary *run,
-                                  const struct stop *stop)
+                                  const struct stop *stop, const struct stop *usual)
 {
     if (stop->kind == STOP_AROUND_PAUSE) {
-        tell(advice,
-             "The JVM was held outside the collector's own timing, as by a log that blocks.");
+        tell(advice, "The JVM was held outside the collector's own timing, by a log that blocks or "
+                     "a thread that was slow to stop.");
         tell_advice(advice, run, ADVICE_CPU_STARVED);
         return;
     }
     double threads =
         (stop->figures[FIGURE_USER] + stop->figures[FIGURE_SYS]) / stop->figures[FIGURE_DURATION];
+    if (heap_is_the_cause(run)) {
+        tell(advice, FOLLOWS_FROM_THE_HEAP);
+        return;
+    }
+    if (threads >= MANY_WORKERS && usual &&
+        stop->figures[FIGURE_COPIED_BYTES] < 2 * usual->figures[FIGURE_COPIED_BYTES]) {
+        tell(advice, "Many workers used CPU with no more to copy. They spin while they wait for "
+                     "one that has lost its CPU, or that has a long job.");
+        tell_advice(advice, run, ADVICE_FEWER_WORKERS);
+        return;
+    }
     if (threads < 2 && stop->figures[FIGURE_WORKERS] >= MANY_WORKERS)
         tell(advice,
              "About one thread was at work, which points to reference processing or a CPU quota.");
@@ -120,7 +134,7 @@ static void advise_on_unexplained(struct prose *advice, const struct summary *ru
         tell_advice(advice, run, ADVICE_LOG_PHASES);
 }
 
-static void tell_remedy(struct loss *loss, const struct summary *run)
+static void tell_remedy(struct loss *loss, const struct summary *run, const struct stop *usual)
 {
     static const enum advice plain[STOP_CAUSE_COUNT] = {
         [STOP_OBJECT_COPY] = ADVICE_SHORTER_YOUNG,
@@ -147,15 +161,16 @@ static void tell_remedy(struct loss *loss, const struct summary *run)
     else if (loss->cause == STOP_OTHER_SAFEPOINT)
         advise_on_operation(advice, run, worst->name);
     else if (loss->cause == STOP_UNEXPLAINED)
-        advise_on_unexplained(advice, run, &worst->stop);
+        advise_on_unexplained(advice, run, &worst->stop, usual);
     else
         advise_headroom(advice, run);
 }
 
 void word_loss(struct loss *loss, const struct summary *run, const struct stop *usual)
 {
-    tell_evidence(loss, usual ? &usual[loss->worst.stop.kind] : NULL);
-    tell_remedy(loss, run);
+    usual = usual ? &usual[loss->worst.stop.kind] : NULL;
+    tell_evidence(loss, usual);
+    tell_remedy(loss, run, usual);
 }
 
 static const char *whose_fault(enum stop_cause cause)
