@@ -13,13 +13,13 @@
 #define MARK_NAME "user.gclog.result"
 
 /* An attribute outlives an edit or a `>`, so it holds the size and time that gclog left. */
-struct mark {
+struct result_mark {
     char text[64];
 };
 
-static struct mark mark_of(const struct stat *file)
+static struct result_mark mark_of(const struct stat *file)
 {
-    struct mark mark;
+    struct result_mark mark;
     snprintf(mark.text, sizeof mark.text, "%lld %lld.%09ld", (long long)file->st_size,
              (long long)file->st_mtim.tv_sec, file->st_mtim.tv_nsec);
     return mark;
@@ -30,7 +30,7 @@ void mark_as_result(int fd)
     struct stat file;
     if (fstat(fd, &file) != 0)
         return;
-    struct mark mark = mark_of(&file);
+    struct result_mark mark = mark_of(&file);
     fsetxattr(fd, MARK_NAME, mark.text, strlen(mark.text), 0);
 }
 
@@ -41,7 +41,7 @@ void mark_as_unfinished(int fd)
 
 static bool is_unchanged_result(const char *path, const struct stat *file)
 {
-    struct mark found = {""};
+    struct result_mark found = {""};
     ssize_t length = getxattr(path, MARK_NAME, found.text, sizeof found.text - 1);
     return length == 0 || (length > 0 && strcmp(found.text, mark_of(file).text) == 0);
 }

@@ -6,7 +6,7 @@
  */
 #include "logs.h"
 #include "store/percentile.h"
-#include "table.h"
+#include "virtual_table.h"
 
 #include <gclog/analyze.h>
 

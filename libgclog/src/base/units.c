@@ -9,7 +9,7 @@
 #include <strings.h>
 #include <time.h>
 
-struct unit {
+struct unit_suffix {
     const char *suffix;
     double scale;
 };
@@ -30,7 +30,8 @@ static const char *read_decimal(double *number, const char *text)
     return at;
 }
 
-static bool parse_scaled(int64_t *out, const char *text, const struct unit *units, size_t count)
+static bool parse_scaled(int64_t *out, const char *text, const struct unit_suffix *units,
+                         size_t count)
 {
     double number;
     const char *suffix = read_decimal(&number, text);
@@ -45,7 +46,7 @@ static bool parse_scaled(int64_t *out, const char *text, const struct unit *unit
 
 bool gclog_parse_size(int64_t *bytes, const char *text)
 {
-    static const struct unit units[] = {
+    static const struct unit_suffix units[] = {
         {"", 1},         {"b", 1},       {"k", 0x1p10},   {"kb", 0x1p10},  {"kib", 0x1p10},
         {"m", 0x1p20},   {"mb", 0x1p20}, {"mib", 0x1p20}, {"g", 0x1p30},   {"gb", 0x1p30},
         {"gib", 0x1p30}, {"t", 0x1p40},  {"tb", 0x1p40},  {"tib", 0x1p40},
@@ -55,7 +56,7 @@ bool gclog_parse_size(int64_t *bytes, const char *text)
 
 bool gclog_parse_time(int64_t *ns, const char *text)
 {
-    static const struct unit units[] = {
+    static const struct unit_suffix units[] = {
         {"ns", 1},   {"us", 1e3},   {"ms", 1e6},   {"", 1e9},      {"s", 1e9},
         {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}, {"d", 86400e9}, {"w", 604800e9},
     };

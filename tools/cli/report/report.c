@@ -2,10 +2,10 @@
 #include "html/page.h"
 #include "report/figures.h"
 #include "report/frame.h"
-#include "report/summary.h"
+#include "report/overview.h"
 
 static const struct report_format formats[] = {
-    {.name = "text", .write = write_summary},          {.name = "json", .write = write_json},
+    {.name = "text", .write = write_overview},         {.name = "json", .write = write_json},
     {.name = "csv", .write = write_figures_csv},       HTML_FORMAT,
     {.name = "prometheus", .write = write_prometheus}, {0},
 };

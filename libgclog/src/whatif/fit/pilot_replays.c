@@ -21,7 +21,7 @@ struct cost_line {
     double ns_per_byte; /* 0 if the log does not show it. */
 };
 
-static struct cost_line line_through(const struct regression *sums)
+static struct cost_line line_through(const struct cost_sums *sums)
 {
     double mean_ns = sums->ns / sums->count, mean_bytes = sums->bytes / sums->count;
     double spread_bytes = sums->bytes_squared - sums->bytes * mean_bytes;
@@ -143,7 +143,7 @@ static gclog_status fit_young_cost(gclog_fit *fit, gclog_error *error)
 
 static void fit_full_cost(gclog_fit *fit, int64_t workers)
 {
-    const struct regression *sums = &fit->survey.full_cost;
+    const struct cost_sums *sums = &fit->survey.full_cost;
     gclog_cost cost = fit->costs.full;
     gclog_tally work = {.objects = llround(sums->bytes / sums->count / LIVE_OBJECT_BYTES),
                         .bytes = llround(fit->survey.full_moved_bytes / sums->count)};

@@ -41,7 +41,7 @@ struct trimmed_mean {
 };
 
 /* Sums for a straight line through durations over bytes. */
-struct regression {
+struct cost_sums {
     double count;
     double bytes, ns, bytes_squared, bytes_ns, ns_squared;
 };
@@ -91,8 +91,8 @@ struct survey {
 
     struct young_survey young;
     struct heap_geometry geometry;
-    struct regression young_cost; /* Bytes are those copied, or 0 if the log does not tell. */
-    struct regression full_cost;  /* Bytes are those that stay. */
+    struct cost_sums young_cost; /* Bytes are those copied, or 0 if the log does not tell. */
+    struct cost_sums full_cost;  /* Bytes are those that stay. */
     double full_moved_bytes;
     double cycle_pause_ns; /* Of all the pauses that belong to concurrent cycles. */
 

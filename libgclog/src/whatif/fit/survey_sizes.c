@@ -24,14 +24,14 @@ double trimmed_mean(const struct trimmed_mean *trimmed)
     return (trimmed->sum - trimmed->largest[0] - trimmed->largest[1]) / (trimmed->count - 2);
 }
 
-static void regression_add(struct regression *regression, int64_t bytes, int64_t ns)
+static void cost_sums_add(struct cost_sums *sums, int64_t bytes, int64_t ns)
 {
-    regression->count++;
-    regression->bytes += (double)bytes;
-    regression->ns += (double)ns;
-    regression->bytes_squared += (double)bytes * (double)bytes;
-    regression->bytes_ns += (double)bytes * (double)ns;
-    regression->ns_squared += (double)ns * (double)ns;
+    sums->count++;
+    sums->bytes += (double)bytes;
+    sums->ns += (double)ns;
+    sums->bytes_squared += (double)bytes * (double)bytes;
+    sums->bytes_ns += (double)bytes * (double)ns;
+    sums->ns_squared += (double)ns * (double)ns;
 }
 
 static void note_young_capacity(struct heap_geometry *geometry, int64_t young, int64_t heap)
@@ -118,7 +118,7 @@ static void note_full(struct survey *survey, const gclog_pause *pause,
 {
     if (!gclog_known(pause->duration_ns))
         return;
-    regression_add(&survey->full_cost, collection->after.total, pause->duration_ns);
+    cost_sums_add(&survey->full_cost, collection->after.total, pause->duration_ns);
     /* One that frees little finds most objects where they belong. */
     int64_t freed = max_i64(collection->before.total - collection->after.total, 0);
     survey->full_moved_bytes += (double)min_i64(collection->after.total, freed);
@@ -137,7 +137,7 @@ static void note_young(struct survey *survey, const gclog_pause *pause,
 
     int64_t copied = known_sum(collection->after.young, known_or(collection->promoted_bytes, 0));
     if (gclog_known(pause->duration_ns))
-        regression_add(&survey->young_cost, max_i64(copied, 0), pause->duration_ns);
+        cost_sums_add(&survey->young_cost, max_i64(copied, 0), pause->duration_ns);
 }
 
 void survey_shape(struct survey *survey, const gclog_pause *pause,

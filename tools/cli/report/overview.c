@@ -1,4 +1,4 @@
-#include "report/summary.h"
+#include "report/overview.h"
 
 #include "render/chart.h"
 #include "render/table.h"
@@ -255,7 +255,7 @@ static void put_table_of_runs(const struct screen *screen, json_t *document, jso
     put_rule(screen);
 }
 
-void write_summary(const struct screen *screen, json_t *document)
+void write_overview(const struct screen *screen, json_t *document)
 {
     json_t *runs = runs_by_urgency(document);
     if (json_array_size(runs) > 1)

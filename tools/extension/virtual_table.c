@@ -1,4 +1,4 @@
-#include "table.h"
+#include "virtual_table.h"
 
 #include "logs.h"
 

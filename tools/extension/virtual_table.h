@@ -1,6 +1,6 @@
 /* A table-valued function that shows one view of the logs that its argument names. */
-#ifndef EXTENSION_TABLE_H
-#define EXTENSION_TABLE_H
+#ifndef EXTENSION_VIRTUAL_TABLE_H
+#define EXTENSION_VIRTUAL_TABLE_H
 
 #include "shelf.h"
 
