@@ -143,8 +143,11 @@ static void no_password_is_stored(void **state)
         assert_no_secret_is_stored("gc.log");
     }
     static const char *const damaged[] = {
-        "sed 's/initialized id=\"1\"/initialized id=\"0\"/'", "sed 's/swordfish\"/swordfish/'",
-        "sed '1,/password/{/password/!d; s/.*=sword//}'",     "sed '/password/{s/\" .*//; q}'",
+        "sed '1i Picked up JAVA_TOOL_OPTIONS: -Ddb.password=swordfish\n70q'",
+        "sed 's/initialized id=\"1\"/initialized id=\"0\"/'",
+        "sed 's/swordfish\"/swordfish/'",
+        "sed '1,/password/{/password/!d; s/.*=sword//}'",
+        "sed '/password/{s/\" .*//; q}'",
         "sed 's/<vmargs>/<gc-op \"/' | tr -d '\\n'; echo",
     };
     for (size_t i = 0; i < COUNT_OF(damaged); i++) {

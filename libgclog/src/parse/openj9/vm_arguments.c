@@ -101,11 +101,24 @@ static void redact_cut_argument(char *text, const char *end)
         overwrite(text, first_end);
 }
 
+/* On the console, "Picked up JAVA_TOOL_OPTIONS: " is followed by arguments that the header has too.
+ */
+static void redact_picked_up(char *text, const char *end)
+{
+    static const char mark[] = "_OPTIONS: -";
+    for (char *at = text; (at = memmem(at, (size_t)(end - at), mark, sizeof mark - 1));) {
+        char *line_end = end_of_value(at, end, false);
+        overwrite(at + sizeof mark - 1, line_end);
+        at = line_end;
+    }
+}
+
 void redact_vm_arguments(char *text, size_t length)
 {
     static const char mark[] = "vmarg name=";
     const char *end = text + length;
     redact_cut_argument(text, end);
+    redact_picked_up(text, end);
     for (char *at = text; (at = memmem(at, (size_t)(end - at), mark, sizeof mark - 1));) {
         for (at += sizeof mark - 1; at < end && (*at == '"' || *at == '\\');)
             at++;
