@@ -266,6 +266,25 @@ static void shenandoah_allocation_needs_the_fall_of_each_cycle(void **state)
     json_decref(run);
 }
 
+/* Each cycle allocates 100 MiB, of which 30 are freed at once and 70 by evacuation. */
+static void shenandoah_allocation_includes_the_garbage_that_it_evacuates_away(void **state)
+{
+    FILE *log = start_log("gc.log", "Shenandoah", 27);
+    for (int i = 0; i < 5; i++) {
+        log_line(log, i + 1, "gc,ergo",
+                 "GC(%d) Collectable Garbage: 100M (99%%), Immediate: 30M (29%%), 120 regions, "
+                 "CSet: 70M (69%%), 300 regions",
+                 i);
+        log_line(log, i + 1, "gc", "GC(%d) Pause Final Mark 0.061ms", i);
+        log_line(log, i + 1, "gc", "GC(%d) Concurrent cleanup 80M->80M(1000M) 0.029ms", i);
+        log_line(log, i + 1.5, "gc", "GC(%d) Concurrent cleanup 20M->20M(1000M) 0.029ms", i);
+    }
+    fclose(log);
+    json_t *run = run_in("gc.log", NULL);
+    assert_figure(run, "allocation.bytes", 520 * MB);
+    json_decref(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +293,7 @@ int main(void)
         cmocka_unit_test(real_logs_agree_with_the_jvm),
         scratch_test(a_failed_evacuation_does_not_inflate_the_share),
         scratch_test(shenandoah_allocation_needs_the_fall_of_each_cycle),
+        scratch_test(shenandoah_allocation_includes_the_garbage_that_it_evacuates_away),
         scratch_test(a_cms_sweep_hides_no_allocation),
         scratch_test(eager_reclaim_on_jdk_8_is_no_negative_promotion),
         scratch_test(a_plain_log_cannot_tell_promotion),
