@@ -47,10 +47,11 @@ static void no_report_on_a_dead_jvm_has_hotspots_flags(void **state)
         json_t *run = run_in("gc.log", NULL);
         assert_string_equal(word(run, "oom.verdict"), "exhausted");
         json_decref(run);
-        assert_command("for command in 'report --all' oom pauses promotion humongous classes; do"
-                       " gclog $command gc.log; done 2>&1 | grep -E -e '-Xlog|PrintGC[ADC]|"
-                       "PrintTenuring|G1GC|class_histogram|jmap|MetaspaceSize|NewRatio'",
-                       1, "", "");
+        assert_command(
+            "for command in 'report --all' oom why pauses promotion humongous classes; do"
+            " gclog $command gc.log; done 2>&1 | grep -E -e '-Xlog|PrintGC[ADC]|"
+            "PrintTenuring|G1GC|class_histogram|jmap|MetaspaceSize|NewRatio'",
+            1, "", "");
     }
 }
 
@@ -64,6 +65,8 @@ static void metronome_has_no_throughput_and_says_why(void **state)
     assert_int_equal(json_array_size(member(run, "pauses.worst_windows")), 0);
     assert_non_null(finding_in(run, "thin-log"));
     json_decref(run);
+    assert_command("gclog why gc.log", 0, "The longest stop was a pause of 3.50 ms", "");
+    assert_command("gclog why gc.log | grep 'not GC'", 1, "", "");
 }
 
 static void a_rotated_set_is_one_run_that_only_its_last_file_ends(void **state)

@@ -197,6 +197,15 @@ static void summer_time_neither_ends_a_run_nor_lengthens_it(void **state)
     assert_answer("spring.log", query, "1|7.0\n");
 }
 
+static void a_long_collection_of_an_idle_jvm_is_no_warning(void **state)
+{
+    prepare("sed 's/\"explicit\"/\"vm idle\"/; s/durationms=\"50/durationms=\"750/' " GENCON
+            " >gc.log");
+    assert_command("gclog sql --format csv \"SELECT severity FROM findings WHERE finding = "
+                   "'periodic-gc'\" gc.log",
+                   0, "info", "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +220,7 @@ int main(void)
         scratch_test(no_password_is_stored),
         scratch_test(a_log_that_grows_reads_as_the_whole_does),
         scratch_test(a_pause_that_breaks_off_is_listed),
+        scratch_test(a_long_collection_of_an_idle_jvm_is_no_warning),
         scratch_test(a_restart_is_another_run),
         scratch_test(summer_time_neither_ends_a_run_nor_lengthens_it),
     };

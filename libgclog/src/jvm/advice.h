@@ -84,6 +84,18 @@ const char *advice_for(const gclog_jvm *jvm, enum advice advice);
 #define EXPLICIT_GC_CAN_BE_CONCURRENT "-XX:+ExplicitGCInvokesConcurrent spares the full pause."
 #define MORE_CONCURRENT_THREADS                                                                    \
     "More -XX:ConcGCThreads end a cycle sooner, if there are CPUs to spare; or allocate less."
+#define NAMES_WHAT_RAN_OUT                                                                         \
+    "That line names what ran out, such as threads or direct buffers. The limit of those is "      \
+    "-XX:MaxDirectMemorySize"
+#define FIND_DIRECT_BUFFERS                                                                        \
+    "Look for buffers that are never released. If all are needed, raise -XX:MaxDirectMemorySize"
+#define FIT_HEAP_TO_MEMORY "Lower -Xmx to about three quarters of the memory, or give the JVM more."
+#define OLD_POINTS_TO_NEW                                                                          \
+    "Old objects are often made to point to new ones, as in a large cache or array that is "       \
+    "rewritten."
+#define RMI_HAS_A_TIMER                                                                            \
+    "RMI does that, which JMX uses too: raise -Dsun.rmi.dgc.server.gcInterval and "                \
+    "-Dsun.rmi.dgc.client.gcInterval, which are in milliseconds."
 #define FIND_REFERENCES                                                                            \
     "Look in a class histogram for many finalizers, cleaners or weak references."
 #define PARALLEL_REFERENCES                                                                        \

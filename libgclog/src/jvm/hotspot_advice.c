@@ -23,12 +23,9 @@ const struct advice_row hotspot_advice[] = {
     {ADVICE_FRAGMENTATION, "Split the largest arrays, or raise -Xmx."},
     {ADVICE_DUMP_ON_ERROR,
      "-XX:+HeapDumpOnOutOfMemoryError records what fills the heap next time."},
-    {ADVICE_OTHER_ERROR,
-     "That line names what ran out, such as threads or direct buffers. The "
-     "limit of those is -XX:MaxDirectMemorySize, which by default equals -Xmx."},
-    {ADVICE_DIRECT_MEMORY, "Look for buffers that are never released. If all are needed, raise "
-                           "-XX:MaxDirectMemorySize, which by default equals -Xmx."},
-    {ADVICE_FIT_MEMORY, "Lower -Xmx to about three quarters of the memory, or give the JVM more."},
+    {ADVICE_OTHER_ERROR, NAMES_WHAT_RAN_OUT ", which by default equals -Xmx."},
+    {ADVICE_DIRECT_MEMORY, FIND_DIRECT_BUFFERS ", which by default equals -Xmx."},
+    {ADVICE_FIT_MEMORY, FIT_HEAP_TO_MEMORY},
 
     {ADVICE_SHORTER_YOUNG,
      "A young pause grows with what survives it: find what keeps so much alive just then (see "
@@ -39,11 +36,8 @@ const struct advice_row hotspot_advice[] = {
     {ADVICE_FEWER_WORKERS, "On a shared machine, try fewer -XX:ParallelGCThreads."},
     {ADVICE_FEWER_ROOTS, "Look for very many threads or very deep stacks, with `jcmd PID "
                          "Thread.print`, and for a great many loaded classes or interned strings."},
-    {ADVICE_REMEMBERED_SETS, "Old objects are often made to point to new ones, as in a large cache "
-                             "or array that is rewritten."},
-    {ADVICE_REQUEST_TIMER,
-     "RMI does that, which JMX uses too: raise -Dsun.rmi.dgc.server.gcInterval and "
-     "-Dsun.rmi.dgc.client.gcInterval, which are in milliseconds."},
+    {ADVICE_REMEMBERED_SETS, OLD_POINTS_TO_NEW},
+    {ADVICE_REQUEST_TIMER, RMI_HAS_A_TIMER},
     {ADVICE_LARGER_CODE_CACHE,
      "Raise -XX:ReservedCodeCacheSize; `jcmd PID Compiler.codecache` shows how full it is."},
     {ADVICE_NATIVE_MEMORY, "With -XX:NativeMemoryTracking=summary, `jcmd PID VM.native_memory` "

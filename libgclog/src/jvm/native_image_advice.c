@@ -6,13 +6,14 @@
     "two heap dumps."
 
 const struct advice_row native_image_advice[] = {
-    {ADVICE_HEADROOM, "Raise -Xmx, or promote less (see `gclog promotion`)."},
+    {ADVICE_HEADROOM, "`gclog promotion` shows what fills the old generation."},
     {ADVICE_LARGER_OLD, "lower -Xmn."},
     {ADVICE_LARGER_YOUNG, "Enlarge the young generation with -Xmn."},
     {ADVICE_DUMP_ON_ERROR, "In an image that is built with --enable-monitoring=heapdump, "
                            "-XX:+HeapDumpOnOutOfMemoryError records what fills the heap."},
-    {ADVICE_OTHER_ERROR, "That line names what ran out, such as direct buffers "
-                         "(-XX:MaxDirectMemorySize) or threads. A larger -Xmx will not help."},
+    {ADVICE_OTHER_ERROR, NAMES_WHAT_RAN_OUT "."},
+    {ADVICE_DIRECT_MEMORY, FIND_DIRECT_BUFFERS "."},
+    {ADVICE_FIT_MEMORY, FIT_HEAP_TO_MEMORY},
 
     {ADVICE_SHORTER_YOUNG,
      "An incremental collection grows with what survives it; a smaller -Xmn bounds that."},

@@ -6,18 +6,25 @@
     "Analyzer."
 
 const struct advice_row openj9_advice[] = {
-    {ADVICE_HEADROOM, "Raise -Xmx. If the heap was still growing, raise -Xms; if concurrent "
-                      "marking ended too late, start it sooner with -Xconcurrentslack."},
+    {ADVICE_HEADROOM, "If the heap was still growing, raise -Xms. If concurrent marking ended too "
+                      "late, -Xconcurrentslack starts it sooner."},
     {ADVICE_LARGER_OLD, "lower -Xmn."},
     {ADVICE_FRAGMENTATION, "Split the largest arrays, or raise -Xmx."},
     {ADVICE_DUMP_ON_ERROR, "By default OpenJ9 has written a heapdump and a javacore to its working "
                            "directory, which show what filled the heap."},
-    {ADVICE_OTHER_ERROR, "That line names what ran out, such as direct buffers "
-                         "(-XX:MaxDirectMemorySize) or threads. A larger -Xmx will not help."},
+    {ADVICE_OTHER_ERROR, NAMES_WHAT_RAN_OUT "."},
+    {ADVICE_DIRECT_MEMORY, FIND_DIRECT_BUFFERS "."},
+    {ADVICE_FIT_MEMORY, FIT_HEAP_TO_MEMORY},
 
     {ADVICE_SHORTER_REMARK, "`gclog pauses` shows which operation takes the time."},
     {ADVICE_SHORTER_FULL, "`gclog pauses` shows whether marking or compaction takes the time. "
                           "-Xgcpolicy:balanced does both a part of the heap at a time."},
+    {ADVICE_FEWER_REFERENCES, "In the log, that pause's <references> and <finalization> count them "
+                              "by kind."},
+    {ADVICE_FEWER_ROOTS, "Look for very many threads or very deep stacks, in the javacore that "
+                         "`jcmd PID Dump.java` writes."},
+    {ADVICE_REMEMBERED_SETS, OLD_POINTS_TO_NEW},
+    {ADVICE_REQUEST_TIMER, RMI_HAS_A_TIMER},
     {ADVICE_IGNORE_EXPLICIT, "-Xdisableexplicitgc ignores the calls, but direct buffers rely on "
                              "them when they run short."},
     {ADVICE_CPU_STARVED, "Look for a CPU quota, busy neighbours, swapping, or a slow disk under "

@@ -103,8 +103,9 @@ struct divided_pause divide_pause(struct phase_meanings *meanings, const gclog_p
 
 bool is_collector_operation(const char *operation)
 {
-    static const char *const parts[] = {"Collect", "GC",        "G1",         "CMS",   "Shenandoah",
-                                        "ZMark",   "ZRelocate", "ZOperation", "XMark", "XRelocate"};
+    static const char *const parts[] = {
+        "Collect",    "GC",    "G1",        "CMS",      "Shenandoah", "ZMark",     "ZRelocate",
+        "ZOperation", "XMark", "XRelocate", "scavenge", "global",     "partial gc"};
     /* These ask for a collection, and then hold the application for a purpose of their own. */
     if (strstr(operation, "HeapInspection") || strstr(operation, "HeapDump"))
         return false;

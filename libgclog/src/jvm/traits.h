@@ -30,14 +30,15 @@ struct collector_traits {
 
     /* How it works. */
     bool frees_nothing;
-    bool low_latency;             /* It moves objects while the application runs. */
-    bool avoids_full_collections; /* One means that its concurrent work came too late. */
-    bool never_collects_fully;    /* So even its best figure for the live set holds garbage. */
-    bool fixed_generations;       /* The old one has a size of its own. */
-    bool adaptive_survivors;      /* It sizes them as it goes, and a full collection fills none. */
-    bool old_fragments;           /* It frees the old generation without compacting it. */
-    bool loads_no_classes;        /* So it has no metaspace. */
-    int64_t largest_region_bytes; /* 0 if it has no humongous objects. */
+    bool low_latency;              /* It moves objects while the application runs. */
+    bool avoids_full_collections;  /* One means that its concurrent work came too late. */
+    bool never_collects_fully;     /* So even its best figure for the live set holds garbage. */
+    bool fixed_generations;        /* The old one has a size of its own. */
+    bool adaptive_survivors;       /* It sizes them as it goes, and a full collection fills none. */
+    bool old_fragments;            /* It frees the old generation without compacting it. */
+    bool timer_waits_for_idleness; /* So its periodic collections hold up no work. */
+    bool loads_no_classes;         /* So it has no metaspace. */
+    int64_t largest_region_bytes;  /* 0 if it has no humongous objects. */
 
     /*
      * The share of the heap's limit that the live set reads when nothing more fits, after

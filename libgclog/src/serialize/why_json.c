@@ -43,7 +43,9 @@ json_t *json_why(const struct summary *summary)
     const struct json_member members[] = {
         {"summary", json_text(why->summary.text)},
         {"caveat", json_text(why->caveat.text)},
-        {"stopped_ms", json_ns_as_ms(shown ? why->stopped_ns : NAN)},
+        {"stopped_ms",
+         json_ns_as_ms(shown && !summary->traits->logs_longest_pauses_only ? why->stopped_ns
+                                                                           : NAN)},
         {"lost_ms", json_ns_as_ms(shown ? why->lost_ns : NAN)},
         {"causes", JSON_ITEMS(why->losses, why->loss_count, json_loss, summary->run)},
         {"stops", JSON_ITEMS(why->longest, why->longest_count, json_stop, summary->run)},

@@ -34,7 +34,8 @@ static enum severity periodic_gc(struct finding *finding, const struct summary *
     }
     cite_collections(finding, tally);
     tell(&finding->evidence, "They are no sign of a full heap.");
-    return severity_of_requests(run, tally);
+    bool harmless = !has_timed_requests(run) && run->traits->timer_waits_for_idleness;
+    return harmless ? INFO : severity_of_requests(run, tally);
 }
 
 static enum severity explicit_gc(struct finding *finding, const struct summary *run)

@@ -191,12 +191,20 @@ static void tell_summary(struct prose *summary, const struct summary *run)
 {
     const struct why_summary *why = &run->why;
     if (why->longest_count == 0) {
-        tell(summary, run->pauses.logged && run->gap_count == 0
-                          ? "It was not GC: the log shows no stop in this time."
-                          : "The log cannot tell what stopped the application in this time.");
+        tell(summary,
+             run->pauses.logged && run->gap_count == 0 && !run->traits->logs_longest_pauses_only
+                 ? "It was not GC: the log shows no stop in this time."
+                 : "The log cannot tell what stopped the application in this time.");
         return;
     }
     const struct placed_stop *longest = &why->longest->placed;
+    if (run->traits->logs_longest_pauses_only) {
+        tell(summary,
+             "The longest stop was %s. The log has only the longest pause of each second, so it "
+             "cannot tell how long the application was held in all.",
+             name_of(longest).text);
+        return;
+    }
     bool felt = longest->stop.figures[FIGURE_DURATION] >= FELT_NS ||
                 why->stopped_ns >= FELT_SHARE * known_or_nan(run->covered_ns);
     if (!felt) {

@@ -6,9 +6,10 @@
 #include "jvm/measure.h"
 
 static const struct advice_row advice[] = {
-    {ADVICE_HEADROOM, "Raise -Xmx, or leave more room to copy into with a lower -Xmnx."},
-    {ADVICE_LARGER_YOUNG, "Let eden grow: raise -Xgc:targetPausetime or -Xmx."},
+    {ADVICE_HEADROOM, "A lower -Xmnx leaves more room to copy into."},
+    {ADVICE_LARGER_YOUNG, "Let eden grow: raise -Xgc:targetPausetime, and drop -Xmn if it is set."},
     {ADVICE_SHORTER_YOUNG, "Lower -Xgc:targetPausetime, and drop -Xmn if it is set."},
+    {ADVICE_SHORTER_FULL, "A global collection cannot be made short, only prevented."},
     {ADVICE_END},
 };
 

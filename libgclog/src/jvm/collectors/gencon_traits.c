@@ -14,6 +14,8 @@ static const struct advice_row advice[] = {
     {ADVICE_SHORTER_YOUNG, "A scavenge grows with what survives it (see `gclog promotion`). A "
                            "smaller -Xmn bounds that, and -Xgc:concurrentScavenge does most of it "
                            "without a pause."},
+    {ADVICE_OWN_TIMER, "It collects only when the application is idle, to give memory back. "
+                       "-XX:-IdleTuningGcOnIdle turns that off."},
     {ADVICE_END},
 };
 
@@ -21,6 +23,7 @@ const struct collector_traits gencon_traits = {
     .name = "Gencon",
     .read_pause = read_pause,
     .advice = advice,
+    .timer_waits_for_idleness = true,
     /* The survivor space takes up to half of the nursery, which is a quarter of the heap. */
     .full_share = {0.82, 0.92, 1.0},
     .always_logs_pauses = true,

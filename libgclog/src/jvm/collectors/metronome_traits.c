@@ -28,8 +28,8 @@ static bool read_cycle(struct interpreter *interpreter, const gclog_event *event
 }
 
 static const struct advice_row advice[] = {
-    {ADVICE_HEADROOM, "Raise -Xmx, or give the collector more time with a lower "
-                      "-Xgc:targetUtilization."},
+    {ADVICE_HEADROOM, "A lower -Xgc:targetUtilization gives the collector more time."},
+    {ADVICE_SHORTER_FULL, "A synchronous collection cannot be made short, only prevented."},
     {ADVICE_END},
 };
 

@@ -3,7 +3,7 @@
 #include "jvm/measure.h"
 
 static const struct advice_row advice[] = {
-    {ADVICE_HEADROOM, "Raise -Xmx."},
+    {ADVICE_HEADROOM, ""},
     {ADVICE_SHORTER_FULL, "Every collection of this policy takes as long as the live set is large; "
                           "-Xgcpolicy:gencon has shorter ones."},
     {ADVICE_END},
