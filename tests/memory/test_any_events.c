@@ -51,6 +51,8 @@ static void check_area(json_t *area)
     const char *summary = word(area, "summary");
     assert_int_equal(summary[strlen(summary) - 1], '.');
     assert_null(strstr(summary, "nan"));
+    assert_null(strstr(summary, " inf"));
+    assert_false(number_in(area, "safe_s") <= 0);
     double left = number_in(area, "remaining_s");
     if (isnan(left))
         return;

@@ -4,12 +4,19 @@
 
 static const struct regression_prior prior = {.error = 1, .error_weight = 2, .width = 10};
 
+static bool fit_to(struct regression *fit, const struct regression_point *points, size_t count,
+                   size_t terms)
+{
+    struct regression_sums sums = regression_sums_of(points, count);
+    return regress(fit, &sums, terms, &prior);
+}
+
 static void independent_points_give_least_squares(void **state)
 {
     const struct regression_point points[] = {
         {{1, 0}, 1, 0}, {{1, 1}, 3, 0}, {{1, 2}, 2, 0}, {{1, 3}, 6, 0}};
     struct regression fit;
-    assert_true(regress(&fit, points, 4, 2, &prior));
+    assert_true(fit_to(&fit, points, 4, 2));
     assert_near(fit.coefficients[0], 0.9, 1e-12);
     assert_near(fit.coefficients[1], 1.4, 1e-12);
     assert_near(fit.last_residual, 0.9, 1e-12);
@@ -24,7 +31,7 @@ static void correlated_points_count_for_less(void **state)
     /* The middle point is foretold by both of its neighbours, and weighs half as much. */
     const struct regression_point points[] = {{{1}, 0, 0}, {{1}, 5, 0.5}, {{1}, 0, 0.5}};
     struct regression fit;
-    assert_true(regress(&fit, points, 3, 1, &prior));
+    assert_true(fit_to(&fit, points, 3, 1));
     assert_near(fit.coefficients[0], 1, 1e-12);
 }
 
@@ -32,8 +39,8 @@ static void terms_that_cannot_be_told_apart_are_refused(void **state)
 {
     const struct regression_point points[] = {{{1, 2}, 1, 0}, {{1, 2}, 3, 0}, {{1, 2}, 2, 0}};
     struct regression fit;
-    assert_false(regress(&fit, points, 3, 2, &prior));
-    assert_false(regress(&fit, points, 1, 1, &prior));
+    assert_false(fit_to(&fit, points, 3, 2));
+    assert_false(fit_to(&fit, points, 1, 1));
 }
 
 int main(void)

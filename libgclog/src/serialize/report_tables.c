@@ -35,6 +35,7 @@ static const struct report_column verdict_columns[] = {
     OF_VERDICT(remaining_low_s),
     OF_VERDICT(remaining_high_s),
     {"full_local_time", "oom.full_date", true},
+    OF_VERDICT(safe_s),
     {"heap_verdict", "oom.heap.verdict"},
     {"metaspace_verdict", "oom.metaspace.verdict"},
     {"severity"},

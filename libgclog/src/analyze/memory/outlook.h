@@ -1,4 +1,4 @@
-/* What the trend of a floor amounts to, and where it leads. */
+/* What the trend of a floor amounts to: a climb of some kind, a level, or too little to tell. */
 #ifndef ANALYZE_MEMORY_OUTLOOK_H
 #define ANALYZE_MEMORY_OUTLOOK_H
 
@@ -53,7 +53,5 @@ struct outlook {
 
 /* `situation` has a floor. The result points into its history. */
 struct outlook outlook_of(const struct situation *situation);
-/* From now until a climb reaches that size. */
-struct estimate time_to_reach(const struct outlook *outlook, struct estimate bytes, double now);
 
 #endif

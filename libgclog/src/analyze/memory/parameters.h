@@ -17,6 +17,7 @@
 
 /* The model */
 #define START_UP_SHARE      0.1   /* Fitted: of the run, left out while there is enough else. */
+#define SMALL_PART          0.1   /* Meaning: of a climb or a floor, such as its last bit. */
 #define USUAL_NOISE         0.02  /* Fitted: of the floor, until the log shows its own noise, */
 #define USUAL_NOISE_WEIGHT  2     /* Usual: believed as much as this many lows. */
 #define WORK_ODDS           3     /* Meaning: that a leak follows the work and not the clock. */

@@ -17,14 +17,15 @@ static const double noise_correlations[NOISES] = {0, 0.5, 0.8, 0.95};
 
 /* The share of a normal distribution that lies more than one standard deviation up. */
 #define ONE_DEVIATION 0.16
-/* A model that is less probable than this changes no figure. */
-#define NEGLIGIBLE 1e-9
+/* A model this much less probable than the best changes no figure. */
+#define NEGLIGIBLE 1e-5
 
 /* The lowest reading of each block. Blocks are equal in time and work taken together. */
 struct lows {
     size_t count;
     const struct reading *readings[BLOCKS];
     double correlations[NOISES][BLOCKS]; /* With the low before. */
+    double precedents[BLOCKS];           /* For a rise from each low on. */
     struct regression_prior prior;
     const struct observations *observed;
 };
@@ -37,9 +38,8 @@ struct bounded_part {
         PART_CACHE,
         PART_RECENT_WORK
     } kind;
-    size_t bend;      /* The low at which it bends, steps or is nearly full; or 0. */
-    double prior;     /* Each kind has 1 to share out. */
-    double precedent; /* For a rise from the bend on. */
+    size_t bend;  /* The low at which it bends, steps or is nearly full; or 0. */
+    double prior; /* Each kind has 1 to share out. */
     double values[BLOCKS];
 };
 
@@ -57,6 +57,7 @@ struct posterior {
     enum axis axis;
     double log_evidence;  /* Of all the models, also those without a leak. */
     double log_levelling; /* Of those left out for levelling off too late. */
+    const struct sloped_model *best;
     size_t count;
     struct sloped_model models[NOISES * (2 * BLOCKS + CACHE_SIZES + LIFETIMES)];
 };
@@ -163,7 +164,8 @@ static void add_model(struct posterior *posterior, const struct lows *lows,
         /* A late rise like those that the floor has given back before is part of its noise. */
         double late_rise = rise * (1 - place);
         if (bounded < 0 && sloped &&
-            (late_rise < part->precedent || is_like_a_tooth(lows, part->bend, late_rise)))
+            (late_rise < lows->precedents[part->bend] ||
+             is_like_a_tooth(lows, part->bend, late_rise)))
             return;
         earlier_rise += bounded / place;
     }
@@ -185,9 +187,10 @@ static void add_models(struct posterior *posterior, const struct lows *lows,
     for (size_t noise = 0; noise < NOISES; noise++) {
         for (size_t i = 0; i < lows->count; i++)
             points[i].correlation = lows->correlations[noise][i];
+        struct regression_sums sums = regression_sums_of(points, lows->count);
         for (size_t terms = level_terms; terms <= level_terms + 1; terms++) {
             struct regression fit;
-            if (!regress(&fit, points, lows->count, terms, &lows->prior))
+            if (!regress(&fit, &sums, terms, &lows->prior))
                 continue;
             /* Noise that persists is still there at the end. */
             double passing = (1 - noise_correlations[noise]) * fit.last_residual;
@@ -203,13 +206,7 @@ static void add_bends_and_steps(struct posterior *posterior, const struct lows *
         double place = share_along(lows, posterior->axis, bend);
         if (!(place > 0 && place <= LATEST_BEND))
             continue;
-        double length = lows->readings[lows->count - 1]->at - lows->readings[bend]->at;
-        struct bounded_part part = {
-            .kind = PART_BEND,
-            .bend = bend,
-            .prior = 1 / (double)lows->count,
-            .precedent = precedent_for(lows->observed, length, INFINITY),
-        };
+        struct bounded_part part = {PART_BEND, bend, 1 / (double)lows->count, {0}};
         for (size_t i = 0; i < lows->count; i++)
             part.values[i] = fmin(share_along(lows, posterior->axis, i) / place, 1);
         add_models(posterior, lows, &part);
@@ -263,14 +260,20 @@ static void weigh_models(struct posterior *posterior, enum axis axis, const stru
     posterior->axis = axis;
     posterior->log_evidence = posterior->log_levelling = -INFINITY;
     posterior->count = 0;
-    if (!(extent_of(lows, axis) > 0))
+    bool has_load = span_work(history) > 0 && span_length(history) > 0;
+    if (!(extent_of(lows, axis) > 0) || (axis == AXIS_WORK && !has_load))
         return;
     add_models(posterior, lows, &(struct bounded_part){.kind = PART_NONE, .prior = 1});
     add_bends_and_steps(posterior, lows);
     add_caches(posterior, lows);
     add_recent_work(posterior, lows, history);
-    for (size_t i = 0; i < posterior->count; i++)
-        posterior->models[i].weight = exp(posterior->models[i].weight - posterior->log_evidence);
+    posterior->best = posterior->models;
+    for (size_t i = 0; i < posterior->count; i++) {
+        struct sloped_model *model = &posterior->models[i];
+        model->weight = exp(model->weight - posterior->log_evidence);
+        if (model->weight > posterior->best->weight)
+            posterior->best = model;
+    }
 }
 
 static double chance_above(const struct posterior *posterior, double rise)
@@ -278,7 +281,7 @@ static double chance_above(const struct posterior *posterior, double rise)
     double chance = 0;
     for (size_t i = 0; i < posterior->count; i++) {
         const struct sloped_model *model = &posterior->models[i];
-        if (model->weight > NEGLIGIBLE)
+        if (model->weight > NEGLIGIBLE * posterior->best->weight)
             chance += model->weight * erfc((rise - model->rise) / model->rise_deviation / sqrt(2));
     }
     return chance / 2;
@@ -315,6 +318,9 @@ bool fit_trend(struct trend *trend, const struct observations *observed, double 
     pick_lows(&lows, observed, window, cycle);
     if (lows.count < FEWEST_LOWS)
         return false;
+    for (size_t i = 1; i + FEWEST_LOWS <= lows.count; i++)
+        lows.precedents[i] = precedent_for(
+            observed, lows.readings[lows.count - 1]->at - lows.readings[i]->at, INFINITY);
     struct posterior work, clock;
     weigh_models(&work, AXIS_WORK, &lows, observed->history);
     weigh_models(&clock, AXIS_CLOCK, &lows, observed->history);
@@ -323,13 +329,10 @@ bool fit_trend(struct trend *trend, const struct observations *observed, double 
     if (posterior->count == 0)
         return false;
 
-    const struct sloped_model *best = posterior->models;
+    const struct sloped_model *best = posterior->best;
     double extent = extent_of(&lows, posterior->axis), mean_rise = 0;
-    for (size_t i = 0; i < posterior->count; i++) {
-        const struct sloped_model *model = &posterior->models[i];
-        mean_rise += model->weight * model->rise;
-        best = model->weight > best->weight ? model : best;
-    }
+    for (size_t i = 0; i < posterior->count; i++)
+        mean_rise += posterior->models[i].weight * posterior->models[i].rise;
     double leak = chance_above(posterior, 0);
     *trend = (struct trend){
         .axis = posterior->axis,

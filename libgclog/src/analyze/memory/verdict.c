@@ -1,6 +1,7 @@
 #include "analyze/memory/verdict.h"
 
 #include "analyze/memory/ending.h"
+#include "analyze/memory/forecast.h"
 #include "analyze/memory/parameters.h"
 
 static struct situation situation_of(const struct question *question, const struct limit *limit,

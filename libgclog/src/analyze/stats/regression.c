@@ -1,77 +1,71 @@
 #include "analyze/stats/regression.h"
 
 #include <math.h>
+#include <string.h>
 
 #define LOG_PI 1.1447298858494002
 /* A term that the others explain but for this share of its size adds nothing of its own. */
 #define COLLINEAR 1e-9
 
-/* The sums of products of the terms and, in the last row and column, the values. */
-struct products {
-    double sums[MOST_TERMS + 1][MOST_TERMS + 1];
-    double scale; /* The product of the factors by which the points were scaled. */
+enum {
+    VALUE = MOST_TERMS /* Its row and column. */
 };
 
 /* Takes from each point what the one before it foretells, which leaves independent errors. */
-static struct products products_of(const struct regression_point *points, size_t count,
-                                   size_t terms)
+struct regression_sums regression_sums_of(const struct regression_point *points, size_t count)
 {
-    struct products products = {.scale = 1};
+    double products[VALUE + 1][VALUE + 1] = {{0}}, all_weights = 1;
     for (size_t i = 0; i < count; i++) {
         const struct regression_point *point = &points[i], *before = &points[i ? i - 1 : 0];
         double correlation = i ? point->correlation : 0;
-        double scale = 1 / sqrt(1 - correlation * correlation);
-        double row[MOST_TERMS + 1];
-        for (size_t j = 0; j < terms; j++)
-            row[j] = scale * (point->terms[j] - correlation * before->terms[j]);
-        row[terms] = scale * (point->value - correlation * before->value);
-        for (size_t j = 0; j <= terms; j++)
-            for (size_t k = 0; k <= terms; k++)
-                products.sums[j][k] += row[j] * row[k];
-        products.scale *= scale;
+        double weight = 1 / (1 - correlation * correlation), row[VALUE + 1];
+        for (size_t j = 0; j < VALUE; j++)
+            row[j] = point->terms[j] - correlation * before->terms[j];
+        row[VALUE] = point->value - correlation * before->value;
+        for (size_t j = 0; j <= VALUE; j++)
+            for (size_t k = j; k <= VALUE; k++)
+                products[j][k] += weight * row[j] * row[k];
+        all_weights *= weight;
     }
-    return products;
+    struct regression_sums sums = {
+        .log_scale = log(all_weights) / 2, .count = count, .last = points[count - 1]};
+    memcpy(sums.products, products, sizeof products);
+    return sums;
 }
 
-/* Gaussian elimination, which leaves the squared residuals in the last corner. */
-static bool eliminate(struct products *products, size_t terms)
+bool regress(struct regression *fit, const struct regression_sums *sums, size_t terms,
+             const struct regression_prior *prior)
 {
-    const struct products original = *products;
-    for (size_t j = 0; j < terms; j++) {
-        if (!(products->sums[j][j] > COLLINEAR * original.sums[j][j]))
-            return false;
-        for (size_t row = j + 1; row <= terms; row++) {
-            double factor = products->sums[row][j] / products->sums[j][j];
-            for (size_t k = j; k <= terms; k++)
-                products->sums[row][k] -= factor * products->sums[j][k];
-        }
-    }
-    return true;
-}
-
-bool regress(struct regression *fit, const struct regression_point *points, size_t count,
-             size_t terms, const struct regression_prior *prior)
-{
-    struct products products = products_of(points, count, terms);
-    if (terms == 0 || count <= terms || !eliminate(&products, terms))
+    if (terms == 0 || sums->count <= terms)
         return false;
+    /* Gaussian elimination leaves the squared residuals in the last corner. */
+    double left[VALUE + 1][VALUE + 1], volume = 1;
+    memcpy(left, sums->products, sizeof left);
+    for (size_t j = 0; j < terms; j++) {
+        if (!(left[j][j] > COLLINEAR * sums->products[j][j]))
+            return false;
+        volume *= prior->width * sqrt(left[j][j]);
+        for (size_t row = j + 1; row <= VALUE; row++)
+            for (size_t k = row; k <= VALUE; k++)
+                left[row][k] -= left[j][row] / left[j][j] * left[j][k];
+    }
 
-    double freedom = (double)(count - terms) + prior->error_weight;
+    int sign;
+    double freedom = (double)(sums->count - terms) + prior->error_weight;
     double squares =
-        fmax(products.sums[terms][terms], 0) + prior->error_weight * prior->error * prior->error;
+        fmax(left[VALUE][VALUE], 0) + prior->error_weight * prior->error * prior->error;
     *fit = (struct regression){
-        .last_deviation = sqrt(squares / (freedom - 2) / products.sums[terms - 1][terms - 1]),
-        .last_residual = points[count - 1].value,
-        .log_evidence =
-            log(products.scale * tgamma(freedom / 2)) - freedom / 2 * (log(squares) + LOG_PI),
+        .last_deviation = sqrt(squares / (freedom - 2) / left[terms - 1][terms - 1]),
+        .last_residual = sums->last.value,
+        .log_evidence = sums->log_scale + lgamma_r(freedom / 2, &sign) - log(volume) -
+                        freedom / 2 * (log(squares) + LOG_PI),
     };
     for (size_t j = terms; j-- > 0;) {
-        double rest = products.sums[j][terms];
+        double rest = left[j][VALUE];
         for (size_t k = j + 1; k < terms; k++)
-            rest -= products.sums[j][k] * fit->coefficients[k];
-        fit->coefficients[j] = rest / products.sums[j][j];
-        fit->last_residual -= fit->coefficients[j] * points[count - 1].terms[j];
-        fit->log_evidence -= log(prior->width) + log(products.sums[j][j]) / 2;
+            rest -= left[j][k] * fit->coefficients[k];
+        fit->coefficients[j] = rest / left[j][j];
+        fit->last_residual -= fit->coefficients[j] * sums->last.terms[j];
     }
     return true;
 }

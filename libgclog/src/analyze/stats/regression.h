@@ -29,8 +29,19 @@ struct regression {
     double log_evidence;   /* Comparable between fits to the same values under the same prior. */
 };
 
-/* For up to 100 points. False if they are too few for the terms, or cannot tell them apart. */
-bool regress(struct regression *fit, const struct regression_point *points, size_t count,
-             size_t terms, const struct regression_prior *prior);
+/* What a regression needs of its points: the sums of products of the terms and, last, the values.
+ */
+struct regression_sums {
+    double products[MOST_TERMS + 1][MOST_TERMS + 1]; /* On and above the diagonal. */
+    double log_scale;
+    size_t count;
+    struct regression_point last;
+};
+
+/* For at least one point, and up to 100. */
+struct regression_sums regression_sums_of(const struct regression_point *points, size_t count);
+/* Fits the first `terms` terms. False if the points are too few, or cannot tell them apart. */
+bool regress(struct regression *fit, const struct regression_sums *sums, size_t terms,
+             const struct regression_prior *prior);
 
 #endif
