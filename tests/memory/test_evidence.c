@@ -142,6 +142,19 @@ static void the_forecast_waits_out_the_night(void **state)
     feed_end(&feed);
 }
 
+static void a_flat_stretch_after_the_last_test_counts(void **state)
+{
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    for (int i = 1; i <= 10; i++)
+        collect(&feed, i, GCLOG_PAUSE_YOUNG, 400 + 40 * i);
+    collect(&feed, 11, GCLOG_PAUSE_FULL, 400);
+    for (int i = 12; i <= 100; i++)
+        collect(&feed, i, GCLOG_PAUSE_YOUNG, 410);
+    assert_says(feed_answer(&feed), "verdict", "stable");
+    feed_end(&feed);
+}
+
 static void a_stable_heap_does_not_hide_metaspace(void **state)
 {
     struct feed feed;
@@ -203,6 +216,7 @@ int main(void)
         cmocka_unit_test(a_climb_earns_its_name_by_room_or_by_time),
         cmocka_unit_test(a_night_is_no_plateau_but_a_long_rest_ends_a_climb),
         cmocka_unit_test(the_forecast_waits_out_the_night),
+        cmocka_unit_test(a_flat_stretch_after_the_last_test_counts),
         cmocka_unit_test(a_stable_heap_does_not_hide_metaspace),
         cmocka_unit_test(the_memory_of_the_machine_can_be_the_first_limit),
         cmocka_unit_test(only_the_wait_for_a_direct_buffer_is_taken_for_one),

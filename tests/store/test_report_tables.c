@@ -41,7 +41,8 @@ static void the_tables_say_what_the_report_says(void **state)
 /* A column whose key the report has lost would be NULL for good. */
 static void every_column_has_a_value_on_some_log_and_is_documented(void **state)
 {
-    const char *logs[] = {FIXTURE("jdk21-shenandoah-leak.log.xz"), LEAK, "leaking.log"};
+    const char *logs[] = {FIXTURE("jdk21-shenandoah-leak.log.xz"), LEAK, "leaking.log",
+                          FIXTURE("jdk11-g1-steady.log.xz")};
     generate_log("--preset leak --duration 5m '-Xlog:gc*::time,uptime,level,tags'");
     rename("gc.log", "leaking.log");
     char *page = read_file(SOURCE_DIR "/docs/database.md", NULL);

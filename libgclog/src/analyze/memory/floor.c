@@ -114,6 +114,11 @@ struct span floor_so_far(const struct floor *floor, struct floor *scratch)
 
     /* The open tooth is taken to gather garbage as the last one did, up to the most ever found. */
     struct reading foot = foot_of_tooth(scratch);
+    /* One that has hardly grown in a good while shows that nothing else has, either. */
+    const struct reading *last = span_last(span_of(&scratch->tooth));
+    if (last->bytes - foot.bytes <= SMALL_PART * foot.bytes &&
+        last->at - foot.at > LATE_SHARE * span_length(span_of(&scratch->settled)))
+        scratch->garbage_per_work = 0;
     for (size_t i = 0; i < scratch->tooth.count; i++) {
         struct reading reading = scratch->tooth.readings[i];
         double work = reading.allocated_bytes - foot.allocated_bytes;

@@ -22,8 +22,10 @@ static double earned_by(struct span climb, const struct reading *last, const str
     double room = fmax(situation->full_bytes - last->bytes, 0);
     double turnovers = (last->allocated_bytes - first->allocated_bytes) / situation->heap_bytes;
     double seconds = situation->has_clock ? last->at - first->at : 0;
+    double held = fmax(turnovers / LEAK_TURNOVERS, seconds / LEAK_SECONDS);
+    /* A ragged rise has not held at all. */
     return (taken > 0 ? taken / (taken + room) / LEAK_ROOM_SHARE : 0) +
-           fmax(turnovers / LEAK_TURNOVERS, seconds / LEAK_SECONDS);
+           (trend->slope_deviation <= STEADY_SLOPE * trend->slope ? held : 0);
 }
 
 static enum course kind_of_climb(struct span climb, const struct trend *trend,
@@ -61,15 +63,13 @@ static bool climbs(const struct trend *trend, const struct situation *situation)
 static bool has_stopped(struct span climb, const struct trend *trend,
                         const struct situation *situation)
 {
-    double last_bit = SMALL_PART * rise_between(trend, climb.readings, &trend->end);
-    const struct reading *top = climb.readings;
-    while (top < span_last(climb) && rise_between(trend, top, &trend->end) > last_bit)
-        top++;
+    double start = climb.readings[0].at, middle = (start + situation->now) / 2;
     /* The floor may end with the latest test, while the application works on. */
-    struct span since = span_between(situation->observed.history, trend->end.at, INFINITY);
-    if (span_work(since) > SMALL_PART * span_work(climb))
-        top = span_last(since);
-    return situation->now - top->at > top->at - climb.readings[0].at;
+    struct span history = span_between(situation->observed.history, start, INFINITY);
+    const struct reading *last = span_last(history.count ? history : climb);
+    return last->at < middle ||
+           (trend->axis == AXIS_WORK && history.count > 0 &&
+            last->allocated_bytes - work_by(history, middle) < SMALL_PART * span_work(history));
 }
 
 /* The outlook of the floor from `from` on, but for whether it is level. */

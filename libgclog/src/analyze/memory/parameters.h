@@ -37,9 +37,10 @@
 #define MATERIAL_SHARE      0.02  /* Meaning: of the room; a smaller rise is no climb, */
 #define MATERIAL_GROWTH     0.5   /* Meaning: unless it is this share of what the heap now holds. */
 #define TESTED_SHARE        0.1   /* Fitted: of a climb, from its first test to its last. */
-#define LEAK_ROOM_SHARE     0.4   /* Fitted: a climb is a leak once it has taken this much room, */
-#define LEAK_TURNOVERS      300   /* Meaning: or held while the heap was allocated so many times, */
+#define LEAK_ROOM_SHARE     0.36  /* Fitted: a climb is a leak once it has taken this much room, */
+#define LEAK_TURNOVERS      2000  /* Fitted: or held while the heap was allocated so many times, */
 #define LEAK_SECONDS        86400 /* Meaning: or held for a whole day. Parts of each add up. */
+#define STEADY_SLOPE        0.25  /* Usual: to have held, its slope is four deviations above 0. */
 #define FORECAST_EARNED     0.2   /* Meaning: the part of that which earns a forecast. */
 #define NEAR_CEILING        0.8   /* Fitted: above this, garbage is squeezed out as a leak grows. */
 

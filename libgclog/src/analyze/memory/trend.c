@@ -352,7 +352,9 @@ bool fit_trend(struct trend *trend, const struct observations *observed, double 
     size_t onset = change > 1.0 / SHARP_BEND && change < SHARP_BEND ? 0 : best->bend;
     trend->onset = onset ? *lows.readings[onset] : window.readings[0];
     trend->has_slowed = best->bend > 0 && change > 1;
-    double rise = trend->end.bytes - trend_at(trend, &trend->onset);
+    /* A line through a ragged floor can begin below all of it. */
+    double lowest = lowest_of(span_between(window, trend->onset.at, INFINITY))->bytes;
+    double rise = trend->end.bytes - fmax(trend_at(trend, &trend->onset), lowest);
     double fall = fmax(precedent_for(observed, trend->end.at - trend->onset.at, from),
                        fall_from_tests(&lows));
     trend->has_precedent = rise < PRECEDENT_MARGIN * fall || is_like_a_tooth(&lows, onset, rise);
