@@ -8,6 +8,7 @@
 
 enum {
     SLOTS = 4 * REPEAT_WINDOW_LINES,
+    HASHED_AT_ONCE = 64,
     MOST_WAITING_LINES = 1024,
     MOST_WAITING_BYTES = 256 * 1024,
     /* A line without a stamp that comes twice in a row says more than a safepoint that does. */
@@ -251,23 +252,35 @@ static void keep_waiting_lines(struct repeats *repeats)
     }
 }
 
+static void take_line(struct repeats *repeats, const struct line *line, uint64_t hash)
+{
+    if (repeats->expected != repeats->next &&
+        (hash == hash_at(repeats, repeats->expected) || !line_is_whole(line))) {
+        repeats->expected++;
+        repeats->fresh++;
+        return;
+    }
+    uint32_t distance = note_line(repeats, hash);
+    repeats->expected = repeats->next;
+    if (distance > 0)
+        take_seen_line(repeats, line, distance);
+    else
+        stop_waiting(repeats);
+}
+
 void repeats_feed(struct repeats *repeats, const struct line *lines, size_t count)
 {
     repeats->fresh = lines;
-    for (const struct line *line = lines; line < lines + count; line++) {
-        uint64_t hash = quick_hash(0, line->text, line->length);
-        if (repeats->expected != repeats->next &&
-            (hash == hash_at(repeats, repeats->expected) || !line_is_whole(line))) {
-            repeats->expected++;
-            repeats->fresh++;
-            continue;
+    for (size_t done = 0, step; done < count; done += step) {
+        /* Apart, the hashes of several lines are worked out at once, while their slots load. */
+        uint64_t hashes[HASHED_AT_ONCE];
+        step = count - done < HASHED_AT_ONCE ? count - done : HASHED_AT_ONCE;
+        for (size_t i = 0; i < step; i++) {
+            hashes[i] = quick_hash(0, lines[done + i].text, lines[done + i].length);
+            __builtin_prefetch(&repeats->slots[hashes[i] % SLOTS], 1);
         }
-        uint32_t distance = note_line(repeats, hash);
-        repeats->expected = repeats->next;
-        if (distance > 0)
-            take_seen_line(repeats, line, distance);
-        else
-            stop_waiting(repeats);
+        for (size_t i = 0; i < step; i++)
+            take_line(repeats, &lines[done + i], hashes[i]);
     }
     keep_waiting_lines(repeats);
 }
