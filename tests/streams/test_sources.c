@@ -15,6 +15,7 @@ static const struct form forms[] = {
     {.line = "[pod/^P/app] ^L\n[pod/^P/app] ^L\n"},
     {.line = "{\"log\":\"^J\\n\",\"pod\":\"^P\"}\n"},
     {"time,pod,message\n", "^N,^P,\"^C\"\n"},
+    {.line = "level=info msg=\"^J\" thread=main module=gc pod=^P\n"},
     {.line = "{\n \"MESSAGE\" : \"^J\",\n \"_HOSTNAME\" : \"^P\"\n}\n"},
 };
 

@@ -261,11 +261,9 @@ static bool fits_headings(struct csv_export *export, const struct line *raw, boo
 /* Without headings, a table shows by the delimiter or quotation mark before the JVM's text. */
 static bool is_bare_row(struct csv_export *export, const struct line *raw, size_t start)
 {
-    while (start > 1 && raw->text[start - 1] == ' ')
-        start--;
     bool quoted = raw->text[start - 1] == '"';
     char delimiter = (char)(start > quoted ? raw->text[start - 1 - quoted] : '"');
-    if (memchr(raw->text, '{', start) || (delimiter == '\t' && !quoted))
+    if (memchr(raw->text, '{', start) || (!quoted && raw->text[start] == ' '))
         return false;
     if (start == quoted)
         delimiter = commonest_delimiter(export, raw);
@@ -288,11 +286,16 @@ static bool is_bare_row(struct csv_export *export, const struct line *raw, size_
     return true;
 }
 
-static bool may_be_row(const struct line *raw)
+/* Where a JVM's text starts after a delimiter or quotation mark, but for its indentation; or 0. */
+static size_t start_of_jvm_cell(const struct csv_export *export, const struct line *raw)
 {
-    size_t length = raw->length < MAX_PREFIX_BYTES ? raw->length : MAX_PREFIX_BYTES;
-    return memchr(raw->text, ',', length) || memchr(raw->text, '"', length) ||
-           memchr(raw->text, ';', length);
+    const char *end = raw->text + raw->length;
+    const char *limit = raw->length < MAX_PREFIX_BYTES ? end : raw->text + MAX_PREFIX_BYTES;
+    for (const char *at = raw->text; at < limit; at++)
+        if ((*at == ',' || *at == ';' || *at == '"') &&
+            export->stage->is_jvm_text(after_padding(at + 1, end), end))
+            return (size_t)(at + 1 - raw->text);
+    return 0;
 }
 
 bool csv_export_opens(struct csv_export *export, const struct line *raw)
@@ -301,11 +304,13 @@ bool csv_export_opens(struct csv_export *export, const struct line *raw)
         return false;
     bool follows = export->follows_headings, is_early = export->lines_seen++ <= MAX_TITLE_LINES;
     export->follows_headings = false;
-    size_t start = 0;
-    if ((is_early || may_be_row(raw)) &&
-        (fits_headings(export, raw, follows) ||
-         (find_jvm_text(export->stage->is_jvm_text, raw->text, raw->length, &start) && start > 0 &&
-          is_bare_row(export, raw, start)))) {
+    size_t start = start_of_jvm_cell(export, raw), first = 0;
+    /* The comma may be the JVM's own, as in "0,114: [GC". */
+    bool starts_cell = start > 0 &&
+                       find_jvm_text(export->stage->is_jvm_text, raw->text, raw->length, &first) &&
+                       first >= start;
+    if (((is_early || start > 0) && fits_headings(export, raw, follows)) ||
+        (starts_cell && is_bare_row(export, raw, start))) {
         start_table(export, export->delimiter);
         return true;
     }

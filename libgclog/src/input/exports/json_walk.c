@@ -11,6 +11,7 @@ void json_walk_start(struct json_walk *walk)
 {
     walk->depth = walk->record_count = walk->path_length = 0;
     walk->path_hash = 0;
+    walk->first_name = walk->last_name_end = NULL;
     walk->wants_key = walk->is_broken = false;
 }
 
@@ -117,6 +118,8 @@ static void take_value(struct json_walk *walk, const char *at, const char *end, 
         return;
     }
     if (meaning.role <= FIELD_TAGS) {
+        walk->first_name = walk->first_name ? walk->first_name : at;
+        walk->last_name_end = end;
         take_name(&walk->names[string.record_depth], meaning, at, end);
     } else if (is_string && walk->listener.string) {
         string.may_be_message |= meaning.role == FIELD_MESSAGE;

@@ -44,7 +44,8 @@ struct json_walk {
     size_t depth, record_count;
     bool wants_key;
     bool is_broken;
-    size_t path_length; /* Of the value that is due. */
+    const char *first_name, *last_name_end; /* In the text since the start; NULL without any. */
+    size_t path_length;                     /* Of the value that is due. */
     uint64_t path_hash;
     struct json_level levels[MAX_JSON_DEPTH];
     struct naming_fields names[MAX_RECORD_DEPTH];

@@ -92,18 +92,28 @@ bool prefix_fits(const struct prefix *prefix, const char *text, size_t length,
     return true;
 }
 
-static bool memo_matches(const struct prefix_memo *memo, const struct line *line)
+void mask_digits(char *mask, const char *text, const bool *in_name, size_t length)
 {
-    size_t wanted = memo->fit.length, i = 0;
-    if (line->length < wanted)
-        return false;
-    for (; i + sizeof(uint64_t) <= wanted; i += sizeof(uint64_t))
-        if ((word_at(line->text + i) ^ word_at(memo->text + i)) & word_at(memo->mask + i))
+    for (size_t i = 0; i < length; i++)
+        mask[i] = (char)(is_digit(text[i]) && !in_name[i] ? DIGIT_BITS : UINT8_MAX);
+}
+
+bool is_same_under_mask(const char *a, const char *b, const char *mask, size_t length)
+{
+    size_t i = 0;
+    for (; i + sizeof(uint64_t) <= length; i += sizeof(uint64_t))
+        if ((word_at(a + i) ^ word_at(b + i)) & word_at(mask + i))
             return false;
-    for (; i < wanted; i++)
-        if ((line->text[i] ^ memo->text[i]) & memo->mask[i])
+    for (; i < length; i++)
+        if ((a[i] ^ b[i]) & mask[i])
             return false;
     return true;
+}
+
+static bool memo_matches(const struct prefix_memo *memo, const struct line *line)
+{
+    return line->length >= memo->fit.length &&
+           is_same_under_mask(line->text, memo->text, memo->mask, memo->fit.length);
 }
 
 static void memo_keep(struct prefix_memos *memos, const char *text, const bool *in_name,
@@ -113,8 +123,7 @@ static void memo_keep(struct prefix_memos *memos, const char *text, const bool *
     struct prefix_memo *memo = &memos->memos[memos->latest];
     memo->fit = *fit;
     memcpy(memo->text, text, fit->length);
-    for (size_t i = 0; i < fit->length; i++)
-        memo->mask[i] = (char)(is_digit(text[i]) && !in_name[i] ? DIGIT_BITS : UINT8_MAX);
+    mask_digits(memo->mask, text, in_name, fit->length);
 }
 
 bool prefix_fits_again(const struct prefix *prefix, struct prefix_memos *memos,

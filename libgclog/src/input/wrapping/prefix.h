@@ -36,6 +36,10 @@ enum {
     PREFIX_MEMOS = 32
 };
 
+/* A mask under which any digit equals any other, but for those that are in a name. */
+void mask_digits(char *mask, const char *text, const bool *in_name, size_t length);
+bool is_same_under_mask(const char *a, const char *b, const char *mask, size_t length);
+
 /* The last prefixes that fitted: the next nearly always differs from one only in its clock. */
 struct prefix_memos {
     size_t count, latest, oldest;

@@ -17,6 +17,7 @@ void unwrapper_start(struct unwrapper *unwrapper)
 {
     line_parts_flush(&unwrapper->parts, NULL, NULL);
     unwrapper->count = unwrapper->oldest = 0;
+    unwrapper->labeller.count = unwrapper->labeller.oldest = 0;
     unwrapper->has_source = false;
     unwrapper->source = 0;
 }
@@ -49,30 +50,6 @@ bool unwrapper_fits(const struct unwrapper *unwrapper, const struct line *raw)
     return false;
 }
 
-/* The names in a record, and in any prefix before it. */
-static void label_record(struct unwrapper *unwrapper, struct known_wrapping *known,
-                         const struct line *raw, struct unwrapped *out)
-{
-    const char *end = raw->text + raw->length;
-    const char *record = json_record_start(raw->text, end);
-    struct label label;
-    label.length = 0;
-    label.text[0] = '\0';
-    if (record > raw->text)
-        label_add_prefix(&label, raw->text, (size_t)min_i64(record - raw->text, MAX_PREFIX_BYTES),
-                         NULL);
-    struct json_walk *walk = &unwrapper->walk;
-    json_walk_start(walk);
-    json_walk(walk, record, end, false);
-    if (record < end)
-        label_add_fields(&label, walk->names, 1);
-    out->is_empty = known->has_names && walk->depth > 0 && !line_is_whole(raw);
-    known->has_names |= label.length > 0;
-    if (!out->is_empty)
-        out->line.source = stage_join_labels(unwrapper->stage, raw->source,
-                                             stage_label_number(unwrapper->stage, label.text));
-}
-
 static bool open_record(struct unwrapper *unwrapper, struct known_wrapping *known,
                         const struct line *raw, struct unwrapped *out)
 {
@@ -95,7 +72,12 @@ static bool open_record(struct unwrapper *unwrapper, struct known_wrapping *know
     size_t around = raw->length - (size_t)(after - value);
     if (known->has_names || around > known->most_around_text) {
         known->most_around_text = around;
-        label_record(unwrapper, known, raw, out);
+        uint32_t source;
+        bool is_closed =
+            label_record(&source, &unwrapper->labeller, unwrapper->stage, raw, value, after);
+        out->is_empty = known->has_names && !is_closed && !line_is_whole(raw);
+        out->line.source = stage_join_labels(unwrapper->stage, raw->source, source);
+        known->has_names |= source != 0;
     }
     if (out->goes_on || unwrapper->parts.count > 0)
         out->is_stderr = memmem(raw->text, raw->length, stderr_value, strlen(stderr_value));
@@ -139,8 +121,13 @@ static bool strip_prefix(struct unwrapper *unwrapper, struct known_wrapping *kno
         line->source ? stage_join_labels(unwrapper->stage, line->source, fit.source) : fit.source;
     out->goes_on |= fit.is_part;
     out->is_stderr |= fit.is_stderr;
-    if (prefix->closer)
+    if (prefix->closer) {
+        bool is_cut = !line_is_whole(line);
+        size_t known_labels = unwrapper->stage->label_set.count;
         strip_suffix(unwrapper, prefix->closer, line);
+        out->is_empty |=
+            is_cut && (line->source > known_labels || (!line->source && unwrapper->source));
+    }
     if (prefix->coloured && memchr(line->text, ESCAPE, line->length)) {
         char after = line->text[line->length];
         line->length = copy_without_colours(unwrapper->text, line->text, line->text + line->length);

@@ -2,8 +2,8 @@
 #ifndef INPUT_WRAPPING_UNWRAP_H
 #define INPUT_WRAPPING_UNWRAP_H
 
-#include "input/exports/json_walk.h"
 #include "input/wrapping/line_parts.h"
+#include "input/wrapping/record_label.h"
 #include "input/wrapping/wrapping.h"
 
 enum {
@@ -28,13 +28,13 @@ struct unwrapper {
     bool has_source;
     uint32_t source; /* Of the last line that fitted. */
     struct line_parts parts;
-    struct json_walk walk;
+    struct record_labeller labeller;
     struct known_wrapping known[MAX_WRAPPINGS];
     char text[MAX_LINE_BYTES + 1];
     char closed_text[MAX_LINE_BYTES + 1]; /* It may be made of `text`. */
 };
 
-/* Of an unwrapper that was zeroed up to `known`, or has been used. */
+/* Of an unwrapper that was zeroed up to its labeller's memos, or has been used. */
 void unwrapper_start(struct unwrapper *unwrapper);
 void unwrapper_add(struct unwrapper *unwrapper, const struct wrapping *wrapping);
 bool unwrapper_fits(const struct unwrapper *unwrapper, const struct line *raw);

@@ -5,7 +5,7 @@
 void wrap_stage_open(struct wrap_stage *wrap, struct line_stage *stage, line_fn take, void *context)
 {
     struct unwrapper *unwrapper = &wrap->unwrapper;
-    memset(unwrapper, 0, offsetof(struct unwrapper, known));
+    memset(unwrapper, 0, offsetof(struct unwrapper, labeller.memos));
     unwrapper->stage = stage;
     unwrapper->take = take;
     unwrapper->context = context;
