@@ -77,6 +77,7 @@ static void the_reports_conclusions_are_functions_too(void **state)
            "SELECT verdict, finding FROM gclog_verdicts('" LEAK "') v JOIN gclog_findings('" LEAK
            "') f USING (run_id) WHERE f.title = 'The heap ran out'",
            "exhausted,heap-exhausted;");
+    expect(host, "SELECT count(*) > 0 FROM gclog_causes('" LEAK "') WHERE lost_ms > 0", "1;");
     sqlite3_close(host);
 }
 

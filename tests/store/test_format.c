@@ -43,11 +43,12 @@ static void assert_is_the_log(void)
                        "SELECT key, collector, format FROM runs; SELECT * FROM phases;"
                        "SELECT id, name, duration_ms, old_after_bytes, real_s FROM pauses;"
                        "SELECT * FROM settings; SELECT * FROM promotion");
-    assert_tells(
-        "report() { gclog $1 --format json $2 | grep -v ignored_lines; };"
-        "for topic in promotion pauses; do report $topic gc.db >a; report $topic gc.log >b;"
-        " cmp a b || exit 1; done; cat a",
-        0, "Evacuate Collection Set");
+    ingest_into("expected.db", "gc.log");
+    assert_tells("sqlite3 expected.db 'UPDATE pause_rows SET workers = NULL';"
+                 "report() { gclog $1 --format json $2 | grep -v ignored_lines; };"
+                 "for topic in promotion pauses; do report $topic gc.db >a;"
+                 " report $topic expected.db >b; diff a b || exit 1; done; cat a",
+                 0, "Evacuate Collection Set");
 }
 
 static void a_reader_sees_format_1_whole_and_leaves_the_file_alone(void **state)

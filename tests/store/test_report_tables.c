@@ -33,6 +33,10 @@ static void the_tables_say_what_the_report_says(void **state)
     assert_figure(finding, "count", (double)json_array_size(member(run, "findings")));
     assert_string_equal(word(finding, "finding"), word(run, "findings.0.id"));
     assert_figure(finding, "line", figure(run, "findings.0.line"));
+    json_t *cause = first_row("SELECT * FROM causes", LEAK);
+    assert_string_equal(word(cause, "cause"), word(run, "why.causes.0.id"));
+    assert_figure(cause, "lost_ms", figure(run, "why.causes.0.lost_ms"));
+    json_decref(cause);
     json_decref(finding);
     json_decref(verdict);
     json_decref(run);
@@ -41,8 +45,8 @@ static void the_tables_say_what_the_report_says(void **state)
 /* A column whose key the report has lost would be NULL for good. */
 static void every_column_has_a_value_on_some_log_and_is_documented(void **state)
 {
-    const char *logs[] = {FIXTURE("jdk21-shenandoah-leak.log.xz"), LEAK, "leaking.log",
-                          FIXTURE("jdk11-g1-steady.log.xz")};
+    const char *logs[] = {FIXTURE("jdk21-shenandoah-leak.log.xz"), LEAK, STEADY, "leaking.log",
+                          FIXTURE("jdk21-genzgc-sawtooth.log.xz")};
     generate_log("--preset leak --duration 5m '-Xlog:gc*::time,uptime,level,tags'");
     rename("gc.log", "leaking.log");
     char *page = read_file(SOURCE_DIR "/docs/database.md", NULL);

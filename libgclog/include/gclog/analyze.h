@@ -64,7 +64,8 @@ GCLOG_API gclog_status gclog_analyze_tree(struct json_t **document, gclog_db *db
  */
 GCLOG_API gclog_status gclog_db_add_report_tables(gclog_db *db, gclog_error *error);
 /* A query for their names. */
-#define GCLOG_REPORT_TABLES_QUERY "SELECT column1 AS name FROM (VALUES ('verdicts'), ('findings'))"
+#define GCLOG_REPORT_TABLES_QUERY                                                                  \
+    "SELECT column1 AS name FROM (VALUES ('verdicts'), ('findings'), ('causes'))"
 
 /* A name as reports give it, even if it is not UTF-8. JSON's null for none; NULL without memory. */
 GCLOG_API struct json_t *gclog_json_text(const char *text);

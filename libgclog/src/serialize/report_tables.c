@@ -34,8 +34,9 @@ static const struct report_column verdict_columns[] = {
     OF_VERDICT(remaining_s),
     OF_VERDICT(remaining_low_s),
     OF_VERDICT(remaining_high_s),
-    {"full_local_time", "oom.full_date", true},
     OF_VERDICT(safe_s),
+    OF_VERDICT(hidden_growth_bytes_per_s),
+    {"full_local_time", "oom.full_date", true},
     {"heap_verdict", "oom.heap.verdict"},
     {"metaspace_verdict", "oom.metaspace.verdict"},
     {"severity"},
@@ -44,6 +45,10 @@ static const struct report_column verdict_columns[] = {
 };
 static const struct report_column finding_columns[] = {
     {"finding", "id"}, {"severity"}, {"title"}, {"evidence"}, {"advice"}, MOMENT_COLUMNS, {0},
+};
+static const struct report_column cause_columns[] = {
+    {"cause", "id"}, {"lost_ms"}, {"count"},      {"title"},
+    {"evidence"},    {"advice"},  MOMENT_COLUMNS, {0},
 };
 
 /* Each has run_id before its columns. GCLOG_REPORT_TABLES_QUERY names them too. */
@@ -54,6 +59,7 @@ static const struct report_table {
 } report_tables[] = {
     {"verdicts", NULL, verdict_columns},
     {"findings", "findings", finding_columns},
+    {"causes", "why.causes", cause_columns},
 };
 
 /* One analysis serves all the tables of a connection, until the database changes. */

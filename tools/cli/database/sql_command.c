@@ -96,9 +96,10 @@ const struct command sql_command = {
     .details =
         "The tables are runs, log_files, collections, pauses, phases, subphases, ages, promotion,\n"
         "cycles, concurrent_phases, safepoints, stalls, notices, samples, settings,\n"
-        "class_histograms and unrecognized_lines. What the report concludes is in verdicts and\n"
-        "findings. percentile(value, p) is exact. To find a time that a log or a report prints,\n"
-        "use the column local_time. Nothing is changed.",
+        "class_histograms and unrecognized_lines. What the report concludes is in verdicts,\n"
+        "findings and causes. percentile(value, p) is exact. To find a time that a log or a "
+        "report\n"
+        "prints, use the column local_time. Nothing is changed.",
     .examples = "gclog sql 'SELECT kind, count(*), percentile(duration_ms, 99) FROM pauses GROUP "
                 "BY 1' gc.log\n"
                 "gclog sql --format csv 'SELECT * FROM pauses' gc.db\n"
