@@ -39,7 +39,10 @@ const struct advice_row hotspot_advice[] = {
     {ADVICE_REMEMBERED_SETS, OLD_POINTS_TO_NEW},
     {ADVICE_REQUEST_TIMER, RMI_HAS_A_TIMER},
     {ADVICE_LARGER_CODE_CACHE,
-     "Raise -XX:ReservedCodeCacheSize; `jcmd PID Compiler.codecache` shows how full it is."},
+     "Raise -XX:ReservedCodeCacheSize; `jcmd PID Compiler.codecache` shows how full it is.",
+     UNIFIED},
+    {ADVICE_LARGER_CODE_CACHE,
+     "Raise -XX:ReservedCodeCacheSize; -XX:+PrintCodeCache shows how full it is at exit."},
     {ADVICE_NATIVE_MEMORY, "With -XX:NativeMemoryTracking=summary, `jcmd PID VM.native_memory` "
                            "shows what the JVM uses outside the heap."},
     {ADVICE_LARGER_PERMANENT_GENERATION,
@@ -80,6 +83,8 @@ const struct advice_row hotspot_advice[] = {
     {ADVICE_GET_HISTOGRAMS, LOG_HISTOGRAMS("-XX:+PrintClassHistogramAfterFullGC")},
     {ADVICE_GET_SECOND_HISTOGRAM, "Save `jcmd PID GC.class_histogram` now and again later, and "
                                   "give both files to `gclog classes`."},
+    {ADVICE_GET_LIVE_HISTOGRAMS, "`jcmd PID GC.class_histogram` counts only what is live.",
+     UNIFIED},
     {ADVICE_GET_LIVE_HISTOGRAMS,
      "Add -XX:+PrintClassHistogramAfterFullGC to count only what is live."},
 

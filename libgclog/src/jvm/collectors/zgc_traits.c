@@ -100,10 +100,15 @@ static void adjust(struct collector_traits *traits, const gclog_jvm *jvm)
 
 static const struct advice_row advice[] = {
     {ADVICE_HEADROOM, MORE_CONCURRENT_THREADS},
+    {ADVICE_HEADROOM_FOR_STALLS,
+     "Generational ZGC, which a flag has turned off, copes with a higher allocation rate.",
+     .since_jdk = 23, .single_generation = true},
     {ADVICE_HEADROOM_FOR_STALLS, "-XX:+ZGenerational copes with a higher allocation rate.",
      .since_jdk = 21, .single_generation = true},
     {ADVICE_GET_HISTOGRAMS, "To see which type is growing, " SAVE_HISTOGRAMS_BY_HAND},
-    {ADVICE_OWN_TIMER, "-XX:ZCollectionInterval sets how often."},
+    {ADVICE_OWN_TIMER, "-XX:ZCollectionInterval sets how often.", .single_generation = true},
+    {ADVICE_OWN_TIMER,
+     "-XX:ZCollectionIntervalMajor and -XX:ZCollectionIntervalMinor set how often."},
     {ADVICE_END},
 };
 
