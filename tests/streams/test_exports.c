@@ -54,6 +54,7 @@ static const struct form tables[] = {
     {"Date,Host,Content\n", STAMP ",\"\"\"^P\"\"\",\"^C\"\n", .labels = PODS},
     {"sep=;\nOrders, March\n\nZeit;Host;Zeile\n", STAMP ";^P;\"^C\"\n", .labels = PODS},
     {"time\tline\tkubernetes.pod.name\n", "^N\t\"^C\"\t^P\n", .labels = PODS},
+    {"Values,,\ntime, pod, message\n", "^N, ^P, \"^C\"\n", .labels = PODS},
     /* Written by hand, without quotation marks; and without headings. */
     {"time,pod,message,level\n", "^N,^P,^L,info\n", .labels = PODS},
     {.line = STAMP ",^P,\"^C\"\n", .labels = PODS},

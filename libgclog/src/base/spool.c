@@ -74,7 +74,7 @@ gclog_status spool_append(void **record, struct spool *spool, size_t size, int64
     struct spool_chunk *last = &spool->chunks[spool->count - 1];
     size_t needed = last->length + size;
     /* Most spools stay small; one that has filled a chunk is likely to fill the next. */
-    if (needed > spool->last_capacity &&
+    if ((!last->bytes || needed > spool->last_capacity) &&
         !RESERVE(last->bytes, spool->last_capacity,
                  spool->count > 1 && needed < CHUNK_BYTES ? CHUNK_BYTES : needed))
         return FAIL_NO_MEMORY(error);

@@ -82,7 +82,7 @@ static void end_row(int terminator, void *context)
     ((struct csv_export *)context)->row_has_ended = true;
 }
 
-/* The JVM's indentation counts. */
+/* The JVM's indentation counts, unless the headings show that blanks follow the commas. */
 static int is_never_space(unsigned char c)
 {
     (void)c;
@@ -103,7 +103,6 @@ struct csv_export *csv_export_new(struct line_stage *stage, line_fn take, void *
     export->take = take;
     export->context = context;
     csv_init(&export->parser, 0);
-    csv_set_space_func(&export->parser, is_never_space);
     csv_set_term_func(&export->parser, is_line_feed);
     csv_set_blk_size(&export->parser, BUFFER_STEP_BYTES);
     return export;
@@ -130,6 +129,8 @@ static void start_table(struct csv_export *export, char delimiter)
 {
     csv_fini(&export->parser, NULL, NULL, NULL);
     csv_set_delim(&export->parser, (unsigned char)delimiter);
+    csv_set_space_func(&export->parser,
+                       export->has_headings && export->is_prose ? NULL : is_never_space);
     start_row(export);
 }
 
@@ -175,6 +176,25 @@ static char commonest_delimiter(struct csv_export *export, const struct line *ra
     return best;
 }
 
+static struct field_meaning meaning_of_cell(const struct csv_export *export, size_t index)
+{
+    struct cell cell = cell_at(export, index);
+    return field_meaning_of(cell.text, cell.length);
+}
+
+/* Past the last cell if there is none. */
+static size_t column_named_message(const struct csv_export *export)
+{
+    size_t best = export->cell_count;
+    for (size_t i = 0; i < export->cell_count; i++) {
+        struct field_meaning meaning = meaning_of_cell(export, i);
+        if (meaning.role == FIELD_MESSAGE &&
+            (best == export->cell_count || meaning.rank < meaning_of_cell(export, best).rank))
+            best = i;
+    }
+    return best;
+}
+
 /* Takes the line for the headings, if it could be. The rows will show whether it is. */
 static void try_headings(struct csv_export *export, const struct line *raw)
 {
@@ -182,24 +202,22 @@ static void try_headings(struct csv_export *export, const struct line *raw)
         return;
     char delimiter = commonest_delimiter(export, raw);
     try_row(export, raw, delimiter);
-    size_t count = export->cell_count, text_column = count;
+    size_t count = export->cell_count;
     for (size_t i = 0; i < count; i++)
         if (!is_heading(cell_at(export, i)))
             return;
     if (!export->row_has_ended || (count == 1 && memchr(raw->text, ' ', raw->length)))
         return;
+    size_t text_column = column_named_message(export);
+    /* Under headings, this is a row. Under headings of groups, it names the text. */
+    if (export->has_headings && count == export->column_count && text_column == count)
+        return;
     if (!RESERVE(export->meanings, export->meaning_capacity, count)) {
         stage_fail(export->stage, GCLOG_ENOMEM, "out of memory");
         return;
     }
-    for (size_t i = 0; i < count; i++) {
-        struct cell cell = cell_at(export, i);
-        struct field_meaning meaning = export->meanings[i] =
-            field_meaning_of(cell.text, cell.length);
-        if (meaning.role == FIELD_MESSAGE &&
-            (text_column == count || meaning.rank < export->meanings[text_column].rank))
-            text_column = i;
-    }
+    for (size_t i = 0; i < count; i++)
+        export->meanings[i] = meaning_of_cell(export, i);
     export->has_headings = export->follows_headings = true;
     export->headings_line = raw->number;
     export->is_prose = memmem(raw->text, raw->length, ", ", strlen(", "));
@@ -314,9 +332,7 @@ bool csv_export_opens(struct csv_export *export, const struct line *raw)
         start_table(export, export->delimiter);
         return true;
     }
-    if (is_early && !line_passes(export->stage->is_jvm_text, raw) &&
-        !(export->has_headings && export->column_count > 1 && follows &&
-          export->cell_count == export->column_count))
+    if (is_early && !line_passes(export->stage->is_jvm_text, raw))
         try_headings(export, raw);
     return false;
 }

@@ -26,10 +26,12 @@ static size_t list_two(const char ***words, const char **first, const char **sec
 static size_t list_words(const char ***words, gclog_event *event, gclog_pause_phase *phases)
 {
     switch (event->type) {
-    case GCLOG_EVENT_PAUSE:
+    case GCLOG_EVENT_PAUSE: {
+        size_t count = list_two(words, &event->pause.name, &event->pause.cause);
         for (size_t i = 0; i < event->pause.phase_count; i++)
-            *words++ = &phases[i].name;
-        return event->pause.phase_count + list_two(words, &event->pause.name, &event->pause.cause);
+            words[count++] = &phases[i].name;
+        return count;
+    }
     case GCLOG_EVENT_CYCLE:
         return list_two(words, &event->cycle.name, &event->cycle.cause);
     case GCLOG_EVENT_CONCURRENT_PHASE:
