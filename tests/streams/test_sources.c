@@ -240,6 +240,30 @@ static void jvms_that_nothing_tells_apart_are_refused(void **state)
     assert_mixture_refused(FIXTURE("jdk8/parallel.log.xz"), 0, FIXTURE("jdk8/cms.log.xz"));
 }
 
+static void a_log_that_goes_on_behind_a_prefix_is_refused(void **state)
+{
+    assert_command(
+        "cp '" FIXTURE("jdk17-g1-leak.log") "' gc.log && sed 's/^/web | /' gc.log >web.log", 0, "",
+        "");
+    assert_tells("cat gc.log web.log | gclog -", 1, "have a prefix that those before lack");
+    assert_tells("head -n 60 web.log | cat gc.log - | gclog ingest -o gc.db -", 0, "1 run,");
+}
+
+static void rotated_files_and_snapshots_of_several_pods(void **state)
+{
+    struct two_pods pods = two_pods();
+    char *text = dressed(&forms[0], pods.logs, 2, INTERLEAVED);
+    write_text("all", text);
+    assert_command(
+        "mkdir set shots && head -n 411 all >set/pods.log.1 && tail -n +412 all >set/pods.log &&"
+        " head -n 755 all >shots/monday && tail -n +322 all >shots/tuesday",
+        0, "", "");
+    assert_gist("set", pods.expected, "the rotated set");
+    assert_gist("shots", pods.expected, "the snapshots");
+    free(text);
+    two_pods_free(&pods);
+}
+
 static void each_line_of_the_file_counts_once(void **state)
 {
     write_text("gc.log", "a | " PAUSE("", 1) "b | " PAUSE("", 1) "a | " PAUSE(
@@ -266,6 +290,8 @@ int main(void)
         cmocka_unit_test(pids_tell_jvms_apart),
         cmocka_unit_test(threads_do_not),
         scratch_test(jvms_that_nothing_tells_apart_are_refused),
+        scratch_test(a_log_that_goes_on_behind_a_prefix_is_refused),
+        scratch_test(rotated_files_and_snapshots_of_several_pods),
         scratch_test(each_line_of_the_file_counts_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/common.h"
 #include "input/lines/characters.h"
+#include "input/wrapping/anchor.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -103,6 +104,7 @@ void stream_parser_start(struct stream_parser *parser, const struct stretch *ear
     parser->has_lines = earlier;
     parser->last_taker = 0;
     parser->mixture.signs = 0;
+    parser->quoted_count = 0;
     parser->context.lowest_gc_id = INT64_MAX;
     parser->ids_counted_down = 0;
     parser->previous_pid = GCLOG_UNKNOWN;
@@ -217,6 +219,22 @@ static void note_taker(struct stream_parser *parser)
     if (format)
         parser->context.jvm.format = format;
     parser->stretch.collector_lines++;
+    parser->quoted_count = 0;
+}
+
+/* An application may quote a collection now and then. It does not go on with the log for it. */
+static void note_quotation(struct stream_parser *parser, const struct line *line)
+{
+    size_t start;
+    if (parser->stretch.collector_lines == 0 || !memchr(line->text, '>', line->length) ||
+        !memmem(line->text, line->length, "->", strlen("->")) ||
+        !find_jvm_text(is_jvm_text, line->text, line->length, &start))
+        return;
+    struct glance glance;
+    struct line quoted = {line->text + start, line->length - start};
+    if (stream_parser_glance(parser, &quoted, &glance) && glance.weight == WEIGHT_UNIQUE &&
+        parser->quoted_count++ == 0)
+        parser->first_quoted_line = line->number;
 }
 
 static void parse_line(struct stream_parser *parser, const struct line *line)
@@ -238,10 +256,12 @@ static void parse_line(struct stream_parser *parser, const struct line *line)
     if ((fate == LINE_FOREIGN || fate == LINE_UNRECOGNIZED) && line->length <= MAX_TIDIED_BYTES &&
         (is_quoted(line) || memchr(line->text, ESCAPE, line->length)))
         fate = offer_tidied(parser, line);
-    if (fate == LINE_FOREIGN)
+    if (fate == LINE_FOREIGN) {
+        note_quotation(parser, line);
         fate = read_console_line(&parser->context);
-    else
+    } else {
         note_taker(parser);
+    }
     if (fate == LINE_UNRECOGNIZED)
         keep_unrecognized(parser, line);
     else if (fate != LINE_PARSED)

@@ -25,6 +25,8 @@ struct stream_parser {
     bool has_lines;
     size_t last_taker;
     struct mixture mixture;
+    /* Collections that stood behind other words since the last line that a reader took. */
+    int64_t quoted_count, first_quoted_line;
     struct edges edges;
     int ids_counted_down;
     int64_t previous_pid; /* Of the stretch before this one. */

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+    TELLING_QUOTATIONS = 16,
     LINES_CHECKED_FOR_TIES = 4096
 };
 
@@ -118,6 +119,10 @@ void end_turn(struct stream_set *set, bool resumable)
     if (stream->sibling != stream)
         label_stream(set, stream);
     repeats_finish(set->repeats);
+    if (set->parser->quoted_count >= TELLING_QUOTATIONS)
+        stream_parser_refuse(set->parser, set->parser->first_quoted_line, GCLOG_EFORMAT,
+                             "from here on, the log's lines have a prefix that those before lack; "
+                             "save the two parts as two files");
     stream_parser_finish(set->parser, resumable);
     stream->has_news = false;
     stream->was_parsed = true;
