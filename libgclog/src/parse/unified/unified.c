@@ -26,6 +26,7 @@ static void resume(void *state)
     unified->histogram = (struct open_histogram){.gc_id = GCLOG_UNKNOWN};
     unified->safepoint_operation[0] = '\0';
     unified->decorators.new_stamp = true;
+    unified->decorators.leading_length = 0;
 }
 
 static void finish(void *state)

@@ -35,6 +35,7 @@ bool glance_at_unified(void *state, const struct line *line, struct glance *glan
     struct text message = text_of_line(line);
     if (!recognize_unified(message.at, message.end))
         return false;
+    decorators->leading_length = 0; /* The last line was perhaps another JVM's. */
     const char *start = decorators_read(decorators, line);
     if (start) {
         message.at = start;
