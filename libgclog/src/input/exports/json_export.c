@@ -209,7 +209,7 @@ bool json_export_feed(struct json_export *export, const struct line *raw)
     }
     export->raw = raw;
     export->spans_lines |= walk->depth > 0;
-    for (const char *before = NULL; at != before && at < end && !walk->is_broken;) {
+    for (const char *before = end; at != before && at < end && !walk->is_broken;) {
         before = at;
         at = json_walk(walk, at, end, !raw->too_long);
         if (walk->depth == 0 && at < end && *at == ',')
