@@ -70,9 +70,13 @@ static void a_full_disk_keeps_nobody_from_reading(void **state)
 static void a_writer_without_room_for_its_files_leaves_the_database_at_rest(void **state)
 {
     ingest_into("gc.db", LEAK_LOG);
-    /* Enough for the first page, and too little for the shared memory. */
-    assert_refused(shell("prlimit --fsize=20000 gclog ingest -o gc.db '%s'", STEADY_LOG), "gc.db");
-    assert_at_rest("gc.db");
+    for (int round = 0; round < 2; round++) {
+        /* Enough for the first page, and too little for the shared memory. */
+        assert_refused(shell("prlimit --fsize=20000 gclog ingest -o gc.db '%s'", STEADY_LOG),
+                       "gc.db");
+        assert_at_rest("gc.db");
+        run_sql("gc.db", "PRAGMA journal_mode = WAL");
+    }
     assert_answer("gc.db", COUNTS, "ok\n1|359\n");
 }
 

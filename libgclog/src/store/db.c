@@ -9,6 +9,7 @@
 #include "store/runs/run_rows.h"
 #include "store/yield.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
@@ -66,6 +67,18 @@ static gclog_status check_may_write(const char *path, gclog_error *error)
     return FAIL(error, GCLOG_EIO, "%s: %s, in the folder that holds it", path, strerror(errno));
 }
 
+/* From the header, for when SQLite cannot get as far as a query. */
+static bool has_our_application_id(const gclog_db *db)
+{
+    enum {
+        APPLICATION_ID_OFFSET = 68
+    };
+    sqlite3_file *file = sqlite_file_of(db->sqlite);
+    uint32_t id = 0;
+    file->pMethods->xRead(file, &id, sizeof id, APPLICATION_ID_OFFSET);
+    return be32toh(id) == APPLICATION_ID;
+}
+
 static gclog_status open_for_writing(gclog_db **out, const char *path, gclog_error *error)
 {
     /* SQLite would take a file of one byte for an empty database. */
@@ -82,12 +95,15 @@ static gclog_status open_for_writing(gclog_db **out, const char *path, gclog_err
     int64_t version;
     sqlite3_busy_timeout(db->sqlite, WRITER_PATIENCE_MS);
     TRY(journal_remove_leftovers(db, error));
+    /* On a full disk the first read fails, and leaves files that would keep readers out. */
+    db->minds_journal = has_our_application_id(db);
     TRY(db_exec(
         db, error,
         "PRAGMA page_size = %d; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = %d",
         PAGE_BYTES, KEPT_WAL_BYTES));
-    TRY(format_check(&version, db, &current_format, error));
-    db->minds_journal = true;
+    gclog_status checked = format_check(&version, db, &current_format, error);
+    db->minds_journal = checked == GCLOG_OK || (db->minds_journal && checked != GCLOG_EFORMAT);
+    TRY(checked);
     db->is_new = version == 0;
     return version < current_format.version ? format_upgrade(db, &current_format, error) : GCLOG_OK;
 }
