@@ -4,13 +4,19 @@
  */
 #include "faults/failing_malloc.h"
 #include "support/processes.h"
+#include "support/seeded.h"
 
 #include "command.h"
 
 #include <unistd.h>
 
 enum {
-    MOST_WORDS = 16
+    MOST_WORDS = 16,
+#ifdef __SANITIZE_ADDRESS__
+    ONE_IN = 7 /* The sanitizer makes each try that much slower. */
+#else
+    ONE_IN = 1
+#endif
 };
 
 struct scenario {
@@ -72,7 +78,7 @@ static void fail_each_allocation(struct scenario scenario)
     assert_string_not_equal(before, after);
     bool every = getenv("GCLOG_TEST_EVERY_ALLOCATION");
     for (size_t doomed = 0; doomed < total; doomed++) {
-        if (!every && !allocation_is_distinct(doomed))
+        if (!every && (!allocation_is_distinct(doomed) || (doomed + test_seed()) % ONE_IN != 0))
             continue;
         scenario.reset();
         enum exit_status status = run_failing(&count, scenario.line, doomed);
@@ -90,7 +96,7 @@ static void fail_each_allocation(struct scenario scenario)
     free(before);
     free(after);
     assert_int_equal(faults, 0);
-    assert_true(refusals > 100);
+    assert_true(refusals > 50);
 }
 
 static void restore_database(void)

@@ -110,6 +110,16 @@ static void any_number_of_any_fixture_may_be_absurd(void **state)
     globfree(&logs);
 }
 
+/* More of the largest figures that count than a sum in 64 bits has room for. */
+static void the_largest_figures_may_come_again_and_again(void **state)
+{
+    assert_succeeds(shell(
+        "awk 'BEGIN { print \"[0.003s][info][gc] Using Serial\"; for (i = 0; i < 140000; i++)"
+        " printf \"[%%d.500s][info][gc] GC(%%d) Pause Young (Allocation Failure) 67108864M->1M"
+        "(67108864M) 281474976.000ms\\n\", 300000 + i, i }' >gc.log"));
+    assert_true(analyze());
+}
+
 static void a_figure_that_no_jvm_could_print_is_unknown(void **state)
 {
     assert_rows("[0.003s][info][gc] Using Serial\n"
@@ -139,6 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(any_number_of_any_fixture_may_be_absurd),
+        scratch_test(the_largest_figures_may_come_again_and_again),
         scratch_test(a_figure_that_no_jvm_could_print_is_unknown),
         scratch_test(a_pause_of_years_is_listed_and_not_counted),
         scratch_test(a_share_without_its_size_gives_no_limit),

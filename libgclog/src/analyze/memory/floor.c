@@ -85,6 +85,9 @@ void floor_begin_test(struct floor *floor)
 
 void floor_add(struct floor *floor, const struct reading *reading)
 {
+    /* The difference of two sizes, of which a damaged line has made the wrong one the larger. */
+    if (reading->bytes < 0)
+        return;
     floor->size_bits |= (uint64_t)reading->bytes;
     floor->reading_count++;
     if (reading->tested) {
