@@ -12,11 +12,6 @@ export default [
     },
   },
   {
-    // A visit is joined to its harness inside the page.
-    files: ["tests/html/visits/harness.js"],
-    rules: { "no-unused-vars": "off" },
-  },
-  {
     files: ["tools/cli/html/page/**"],
     rules: {
       "no-restricted-properties": [

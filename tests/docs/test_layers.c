@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define LAYERS "base|input|parse|jvm|store/read|store|analyze|serialize|simulator/\\w+|whatif|audit"
+#define LAYERS "base|input|parse|jvm|store|analyze|serialize|simulator/\\w+|whatif|audit"
 
 /* The layers and public headers that a folder's files include, sorted and a space apart. */
 static struct outcome included_by(const char *folder)
@@ -33,14 +33,14 @@ static void assert_only_includes(const char *folder, const char *allowed)
 #define PARSE BASE "jvm input parse parser.h "
 #define HEAP BASE "jvm simulator/heap collector.h "
 #define WORKLOAD HEAP "simulator/workload generate.h "
-#define ANALYZE BASE "jvm store store/read store.h analyze analyze.h check.h "
+#define ANALYZE BASE "jvm store store.h analyze analyze.h check.h "
 
 static void no_layer_reaches_backwards(void **state)
 {
     assert_only_includes("libgclog/src/base", BASE);
     assert_only_includes("libgclog/src/input", BASE "input ");
     assert_only_includes("libgclog/src/parse", PARSE);
-    assert_only_includes("libgclog/src/store", PARSE "jvm store store/read store.h ");
+    assert_only_includes("libgclog/src/store", PARSE "jvm store store.h ");
     assert_only_includes("libgclog/src/analyze", ANALYZE);
     assert_only_includes("libgclog/src/serialize", ANALYZE "serialize ");
     assert_only_includes("libgclog/src/simulator/heap", HEAP);

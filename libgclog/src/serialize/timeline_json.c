@@ -105,6 +105,23 @@ static bool add_costs(json_t *columns, const struct pause_costs *costs, json_t *
            add_cell(columns, "workers", json_known(costs->workers));
 }
 
+static bool add_explanation(json_t *columns, const struct point *point)
+{
+    return add_cell(columns, "lost_ms", json_figure(round(point->lost_ns / NS_PER_US) / 1000)) &&
+           add_cell(columns, "why",
+                    point->lost_ns > 0 ? json_integer(point->main_cause) : json_null());
+}
+
+static json_t *json_stop_causes(void)
+{
+    json_t *causes = json_array();
+    bool complete = causes;
+    for (enum stop_cause cause = 0; complete && cause < STOP_CAUSE_COUNT; cause++)
+        complete = append(causes, json_pack("{ss ss}", "id", stop_cause_id(cause), "title",
+                                            stop_cause_title(cause)));
+    return json_if(complete, causes);
+}
+
 /* What the totals have gained since the row before. Promotion is estimated as its rate is. */
 static bool add_gains(json_t *columns, const struct point *point, const struct point *earlier,
                       const struct promotion_summary *promotion)
@@ -175,6 +192,7 @@ static json_t *json_points(const struct summary *summary)
                      json_known(date_shift_ms(summary, points[i].moment))) &&
             add_costs(columns, &points[i].costs,
                       json_phases(&points[i].costs, phase_names, phase_places)) &&
+            add_explanation(columns, &points[i]) &&
             add_gains(columns, &points[i], i > 0 ? &points[i - 1] : NULL, &summary->promotion);
     json_decref(phase_places);
     drop_unknown_columns(columns);
@@ -202,6 +220,7 @@ json_t *json_timeline(const struct summary *summary)
         {"event_count", json_integer(timeline->event_count)},
         {"thinned", json_boolean(timeline->thinned)},
         {"gaps", json_if(complete, gaps)},
+        {"causes", json_stop_causes()},
     };
     return json_merged(JSON_OBJECT_OF(members), json_points(summary));
 }

@@ -3,6 +3,7 @@
 #define ANALYZE_TIMELINE_POINT_H
 
 #include "analyze/moment.h"
+#include "analyze/why/stop.h"
 #include "jvm/collection.h"
 
 enum point_size {
@@ -61,10 +62,16 @@ struct point {
     struct point_title title;
     int64_t bytes[SIZE_COUNT];
     struct pause_costs costs;
+    /* Of a pause. The explanation waits for the summary, which knows what is usual. */
+    bool profiled;
+    struct stop profile;
+    double lost_ns;
+    enum stop_cause main_cause;
     double totals[TOTAL_COUNT]; /* Up to and with this point. */
 };
 
-/* Fills in all but the number and the totals. False for an event that no chart shows. */
+/* Fills in all but the number, the totals and the profile. False for an event that no chart shows.
+ */
 bool point_read(struct point *point, const gclog_event *event, const struct collection *collection);
 
 #endif

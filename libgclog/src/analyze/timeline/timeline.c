@@ -46,6 +46,7 @@ struct charted {
     int64_t reached_ns;
     double totals[TOTAL_COUNT];
     struct timed_bytes unpromoted; /* For promotion_interval(). */
+    struct phase_meanings meanings;
     struct track tracks[TRACK_COUNT];
     struct log_gap gaps[MAX_GAPS];
     size_t gap_count;
@@ -160,6 +161,9 @@ static void observe(void *state, const gclog_event *event, const struct collecti
         !point_read(&point, event, collection))
         return;
     point.number = ++charted->count;
+    point.profiled = event->type == GCLOG_EVENT_PAUSE && point.duration_ns >= 0;
+    if (point.profiled)
+        point.profile = profile_pause(&charted->meanings, event, collection);
     memcpy(point.totals, charted->totals, sizeof point.totals);
     if ((size_t)point.number <= charted->room_for_all)
         charted->first_points[point.number - 1] = point;
@@ -195,6 +199,17 @@ static size_t gather_tracks(struct point *points, const struct track *tracks)
     return distinct;
 }
 
+static void explain_pauses(struct point *points, size_t count, const struct stop *usual)
+{
+    for (struct point *point = points; point < points + count; point++) {
+        struct explanation explanation = {.lost_ns = NAN};
+        if (point->profiled)
+            explanation = explain_stop(usual, &point->profile, 1);
+        point->lost_ns = explanation.lost_ns;
+        point->main_cause = explanation.main_cause;
+    }
+}
+
 static bool summarize(void *state, struct summary *summary)
 {
     struct charted *charted = state;
@@ -207,8 +222,10 @@ static bool summarize(void *state, struct summary *summary)
         .gaps = charted->gaps,
         .gap_count = charted->gap_count,
     };
-    if (!timeline->thinned)
+    if (!timeline->thinned) {
+        explain_pauses(charted->first_points, timeline->point_count, summary->why.usual);
         return true;
+    }
     size_t most = 0;
     for (size_t i = 0; i < TRACK_COUNT; i++)
         most += charted->tracks[i].count;
@@ -218,12 +235,14 @@ static bool summarize(void *state, struct summary *summary)
         return false;
     timeline->points = charted->chosen_points;
     timeline->point_count = gather_tracks(charted->chosen_points, charted->tracks);
+    explain_pauses(charted->chosen_points, timeline->point_count, summary->why.usual);
     return true;
 }
 
 const struct analyzer timeline_analyzer = {
     .wanted = GCLOG_WANT(GCLOG_EVENT_STALL) | GCLOG_WANT(GCLOG_EVENT_SAFEPOINT) |
               INTERPRETED_EVENTS | GCLOG_WANT_PAUSE_PHASES,
+    .coverage = TOUCHING_EVENTS,
     .state_size = sizeof(struct charted),
     .start = start,
     .observe = observe,

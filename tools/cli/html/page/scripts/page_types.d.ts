@@ -1,12 +1,14 @@
 // What the page's modules hand to each other.
 
 import type { Board } from "./charts/chart_board.js";
-import type { EventFigure, EventTitle, Figure, Gap, Stage, Tone } from "./report_types.js";
+import type { EventFigure, EventTitle, Figure, Gap, Moment, Stage, Tone } from "./report_types.js";
 
 /** What an element can hold. Lists are flattened, and what is absent is left out. */
 export type Content = Node | string | number | false | null | undefined | Content[];
 export type Attributes = Record<string, unknown>;
 export type Fact = [term: string, value: Content];
+
+export type BarRow = [label: Content, shareOfLongest: number, figure: string];
 
 export interface Column<Row> {
   title: string;
@@ -18,6 +20,8 @@ export interface Column<Row> {
 }
 
 export interface View {
+  /** In the trail at the top; `title` is for the window. */
+  name: string;
   title: string;
   content: Content[];
   board?: Board | null;
@@ -36,6 +40,30 @@ export interface RunEvent extends EventTitle, Partial<Record<EventFigure, Figure
   line: number;
   x: number;
   endX: number;
+  /** Where the events begin that were left out just before it, and that its sums count too. */
+  standsForFrom?: number;
+  /** The costliest first. None includes another. */
+  phases: { name: string; ms: number }[];
+  why?: { id: string; title: string };
+}
+
+/** What the reader chose: an event, or a line that the report cites and no chart has a dot for. */
+export interface Choice {
+  x: number;
+  event?: RunEvent;
+  citation?: Moment & { text: string };
+}
+
+export type RateName = "allocation" | "promotion";
+
+/** The figures of a span, and the span that they are exact for. */
+export type RangeFigures = (shown: Span) => { span: Span; facts: Fact[] };
+
+export interface ToolbarPlan {
+  overviewValues?: Figure[];
+  /** What a thinned page leaves out. */
+  note: string | null;
+  figures?: RangeFigures;
 }
 
 export interface Point {
@@ -63,6 +91,8 @@ export interface Layer {
   points: Point[];
   /** Finer points, to draw while there is room and none has been left out. */
   detail?: Point[];
+  /** Makes its points anew for the span that is shown. */
+  resample?: (span: Span) => Point[];
   /** Its own missing stretches, in place of those of the axis. */
   gaps?: Gap[];
   hidden?: boolean;

@@ -27,6 +27,8 @@ export interface Area {
   limit_bytes: Figure;
   limit_source: string | null;
   growth_bytes_per_s: Figure;
+  hidden_growth_bytes_per_s: Figure;
+  safe_s: Figure;
   began: Moment | null;
   exhausted_at: Moment | null;
   remaining_s: Figure;
@@ -92,6 +94,7 @@ export interface Rate {
   bytes: Figure;
   bytes_per_s: Figure;
   estimated: boolean;
+  unmeasured_count?: number;
   bytes_per_s_series: Figure[];
 }
 
@@ -112,6 +115,11 @@ export interface Classes {
   advice: string | null;
   suspects: ClassGrowth[];
   types: ClassGrowth[];
+  histograms: (Moment & { bytes: number })[];
+  /** Only saved histograms have these. */
+  order?: "numbers" | "times" | "given" | "unknown";
+  order_text?: string;
+  cautions?: string[];
 }
 
 export interface Gap {
@@ -139,7 +147,19 @@ export type EventFigure =
   | "old_after_bytes"
   | "humongous_before_bytes"
   | "humongous_after_bytes"
-  | "metaspace_bytes";
+  | "metaspace_bytes"
+  | "date_shift_ms"
+  | "user_ms"
+  | "sys_ms"
+  | "real_ms"
+  | "workers"
+  | "lost_ms"
+  | "pause_count"
+  | "paused_ms"
+  | "allocated_bytes"
+  | "allocation_s"
+  | "promoted_bytes"
+  | "promotion_s";
 
 export interface Timeline {
   event_count: number;
@@ -147,15 +167,39 @@ export interface Timeline {
   gaps: Gap[];
   files: string[];
   titles: EventTitle[];
+  phase_names: string[];
+  causes: { id: string; title: string }[];
   events: Partial<Record<EventFigure, Figure[] | null>> &
-    Partial<Record<"number" | "title" | "file" | "line", number[]>>;
+    Partial<Record<"number" | "title" | "file" | "line", number[]>> & {
+      phases?: (number[] | null)[] | null;
+      why?: Figure[] | null;
+    };
+}
+
+export interface Health {
+  tone: Tone;
+  status: string;
+  headline: string;
+}
+
+export interface StopCause extends Moment {
+  id: string;
+  title: string;
+  lost_ms: number;
+  evidence: string | null;
+  advice: string | null;
 }
 
 export interface Run {
+  why: { summary: string | null; caveat: string | null; causes: StopCause[] };
+  health: Health;
+  service: string | null;
+  source: string | null;
   id: number;
   key: string;
   name: string;
   collector: string | null;
+  collector_title: string;
   jvm: {
     jdk: Figure;
     version: string | null;
@@ -166,7 +210,9 @@ export interface Run {
     heap_initial_bytes: Figure;
     heap_max_bytes: Figure;
     region_bytes: Figure;
-    generational_mode: boolean;
+    format: string;
+    starts_at_launch: boolean;
+    exited: boolean;
   };
   start_s: Figure;
   end_s: Figure;
@@ -212,11 +258,12 @@ export interface Change {
   label: string;
   a: Figure;
   b: Figure;
-  change_percent: Figure;
+  change_text: string | null;
   judgement: "better" | "worse" | null;
 }
 
 export interface Report {
+  health: Health;
   version?: string;
   input?: { files: number; lines: number; unrecognized_lines: number };
   runs: Run[];

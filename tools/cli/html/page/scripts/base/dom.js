@@ -93,9 +93,9 @@ export function button(label, onclick, attributes = {}) {
  */
 export function toggle(label, pressed, changed, attributes = {}) {
   const flip = () => {
-    pressed = !pressed;
-    element.setAttribute("aria-pressed", String(pressed));
-    changed(pressed);
+    const down = element.getAttribute("aria-pressed") !== "true";
+    element.setAttribute("aria-pressed", String(down));
+    changed(down);
   };
   const element = button(label, flip, { "aria-pressed": pressed, ...attributes });
   return element;

@@ -1,7 +1,7 @@
 // Figures as people read them. What is unknown reads as a dash. Those that the text reports print
 // too must read the same there, which tests/html/figure_text.test.js holds them to.
 
-/** @import { Figure, Moment, Run } from "../report_types.js" */
+/** @import { Figure, Moment } from "../report_types.js" */
 
 export const UNKNOWN = "–";
 const SIZE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
@@ -9,17 +9,6 @@ const SLOW_BYTES_PER_S = 10240;
 export const MINUTE = 60;
 export const HOUR = 3600;
 export const DAY = 86400;
-
-/** @type {Record<string, string>} */
-const COLLECTOR_TITLES = {
-  serial: "Serial",
-  parallel: "Parallel",
-  cms: "CMS",
-  g1: "G1",
-  zgc: "ZGC",
-  shenandoah: "Shenandoah",
-  epsilon: "Epsilon",
-};
 
 /**
  * Like printf, and unlike toFixed(), this rounds an exact half to the even digit.
@@ -152,12 +141,6 @@ export function formatByName(name, value) {
  */
 export function capitalized(word) {
   return word[0].toUpperCase() + word.slice(1).replaceAll("-", " ");
-}
-
-/** @param {Run} run */
-export function collectorTitle(run) {
-  const title = COLLECTOR_TITLES[run.collector ?? ""] ?? run.collector ?? "collector unknown";
-  return run.jvm.generational_mode ? `generational ${title}` : title;
 }
 
 /**

@@ -1,4 +1,4 @@
-// Arithmetic that several modules share.
+// Arithmetic on numbers, spans and lists that several modules share.
 
 /** @import { Span } from "../page_types.js" */
 /** @import { Figure } from "../report_types.js" */
@@ -43,4 +43,31 @@ export function multiplesWithin(from, to, step) {
  */
 export function percentAlong(range, x) {
   return (100 * (x - range.from)) / (range.to - range.from);
+}
+
+/** @param {number[]} numbers */
+export function sum(numbers) {
+  return numbers.reduce((a, b) => a + b, 0);
+}
+
+/**
+ * The length that two spans share.
+ * @param {Span} a
+ * @param {Span} b
+ */
+export function overlap(a, b) {
+  return Math.max(Math.min(a.to, b.to) - Math.max(a.from, b.from), 0);
+}
+
+/**
+ * The items that share each key, in the order in which the keys first come.
+ * @template T, Key
+ * @param {T[]} items
+ * @param {(item: T) => Key} keyOf
+ */
+export function groupsOf(items, keyOf) {
+  /** @type {Map<Key, T[]>} */
+  const groups = new Map(items.map((item) => [keyOf(item), []]));
+  for (const item of items) groups.get(keyOf(item))?.push(item);
+  return groups;
 }

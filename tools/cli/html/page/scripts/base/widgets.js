@@ -4,8 +4,8 @@ import { button, html, present, svg } from "./dom.js";
 import { baseName, UNKNOWN } from "./figure_text.js";
 import { clamp, greatest } from "./numbers.js";
 
-/** @import { Column, Content, Fact, Shape } from "../page_types.js" */
-/** @import { Figure, Moment, Run, Tone, Verdict } from "../report_types.js" */
+/** @import { BarRow, Column, Content, Fact, Shape } from "../page_types.js" */
+/** @import { Area, Figure, Moment, Run, Tone, Verdict } from "../report_types.js" */
 
 export const MOST_NAMED_ROWS = 10;
 
@@ -28,17 +28,12 @@ export function badge(word, tone) {
   return html("span.badge", { "data-tone": tone }, word);
 }
 
-/** @param {Run} run */
-export function verdictBadge(run) {
-  return badge(run.oom.verdict, VERDICT_TONES[run.oom.verdict]);
-}
-
 /**
  * A sentence of the report, with `commands` and JVM flags set as code, and units kept in place.
  * @param {string | null} sentence
  */
 export function prose(sentence) {
-  const parts = (sentence ?? "").split(/(`[^`]+`|(?<!\S)-X\S*[^\s.,;:])/);
+  const parts = (sentence ?? "").split(/(`[^`]+`|(?<![^\s(])-[DX-]\S*[^\s.,;:)])/);
   return parts.map((part, i) =>
     i % 2 ? html("code", part.replaceAll("`", "")) : part.replace(INSIDE_FIGURE, "$1\u00a0"),
   );
@@ -122,35 +117,97 @@ export function sparkline(values, color, top) {
 }
 
 /**
- * @template Row
- * @param {Column<Row>[]} columns
- * @param {Row[]} rows
- */
-export function table(columns, rows) {
-  /** @param {Column<Row>} column */
-  const classes = ({ text, minor }) =>
-    present([!text && "figure", minor ? "minor" : null]).join(" ");
-  const head = columns.map((column) =>
-    html("th", { scope: "col", class: classes(column) }, column.title),
-  );
-  const body = rows.map((row) =>
-    html(
-      "tr",
-      columns.map((column) => html("td", { class: classes(column) }, column.cell(row))),
-    ),
-  );
-  return html("div.scroller", html("table", html("thead", html("tr", head)), html("tbody", body)));
-}
-
-/**
  * The file and line of a moment: a button, if there are charts on which to `show` it.
  * @param {Moment | null} moment
  * @param {(() => void) | null} [show]
  */
 export function placeLink(moment, show) {
   if (!moment?.line || !moment.file) return null;
-  const label = [html("span.file", baseName(moment.file)), `:${moment.line}`];
+  const label = [fileName(baseName(moment.file)), `:${moment.line}`];
   if (!show) return html("code.place", { title: moment.file }, label);
   const title = `Zoom the charts to ${moment.file}, line ${moment.line}`;
   return button(label, show, { class: "place", title });
+}
+
+/**
+ * @param {BarRow[]} rows
+ * @param {string} color
+ */
+export function barList(rows, color) {
+  const items = rows.map(([label, share, figure]) =>
+    html("li", html("span", label), bar(share, color), html("span", figure)),
+  );
+  return html("ul.bars", items);
+}
+
+/**
+ * A nested phase is named by its path, of which the last step says the most.
+ * @param {string} path
+ */
+export function phaseName(path) {
+  const steps = path.split(" > ");
+  return [steps.pop(), steps.length > 0 && html("span.cause", ` in ${steps.join(", ")}`)];
+}
+
+/**
+ * A name that is cut in its middle where there is no room, as its end tells rotated files apart.
+ * @param {string} name
+ */
+export function fileName(name) {
+  const KEPT_END = 10;
+  const letters = [...name];
+  const end = letters.splice(-KEPT_END).join("");
+  return html("span.file", html("span", letters.join("")), html("span", end));
+}
+
+/** @param {Run} run */
+export function healthBadge({ health }) {
+  return badge(health.status, health.tone);
+}
+
+/** @param {{text?: boolean, minor?: boolean}} column */
+function columnClasses({ text, minor }) {
+  return { class: present([!text && "figure", minor && "minor"]).join(" ") };
+}
+
+/** @param {{title: Content, text?: boolean, minor?: boolean}[]} columns */
+export function tableHead(columns) {
+  const cells = columns.map((column) =>
+    html("th", { scope: "col", ...columnClasses(column) }, column.title),
+  );
+  return html("thead", html("tr", cells));
+}
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row} row
+ */
+export function tableRow(columns, row) {
+  return html(
+    "tr",
+    columns.map((column) => html("td", columnClasses(column), column.cell(row))),
+  );
+}
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ */
+export function table(columns, rows) {
+  const body = html(
+    "tbody",
+    rows.map((row) => tableRow(columns, row)),
+  );
+  return html("div.scroller", html("table", tableHead(columns), body));
+}
+
+/**
+ * What an area's limit is, by its `limit_source`.
+ * @param {Area} area
+ */
+export function limitName({ limit_source }) {
+  if (limit_source === "committed") return "Most committed";
+  return limit_source === "memory" ? "Machine memory" : "Limit";
 }

@@ -65,8 +65,10 @@ export function listenToPointer(chart) {
     if (dragStart == null) return;
     const [left, right] = dragged(event);
     if (!selection.hidden) axis.show({ from: xAt(left), to: xAt(right) });
-    else if (event.pointerType === "mouse") chart.copyPlace();
-    else hover(event);
+    else {
+      hover(event);
+      chart.choosePicked();
+    }
     endDrag();
   });
   overlay.addEventListener("pointercancel", endDrag);
@@ -74,7 +76,7 @@ export function listenToPointer(chart) {
     "pointerleave",
     (event) => event.pointerType === "mouse" && chart.pick(null),
   );
-  overlay.addEventListener("dblclick", () => axis.reset());
+  overlay.addEventListener("dblclick", () => chart.board.reset(chart));
   overlay.addEventListener("wheel", (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
@@ -88,7 +90,8 @@ export function listenToPointer(chart) {
  * @param {1 | -1} direction
  */
 function stepAlong(chart, direction) {
-  const { axis, picked } = chart;
+  const { axis } = chart;
+  const picked = chart.picked ?? chart.targetOf(axis.choice?.event);
   if (!picked) return chart.pick(chart.targets().at(direction > 0 ? 0 : -1));
   const targets = chart.targets(axis.reach);
   const next = targets[targets.findIndex(({ point }) => point === picked.point) + direction];
@@ -111,7 +114,8 @@ export function listenToKeys(chart) {
   /** @param {number} factor */
   const zoom = (factor) => {
     const { picked } = chart;
-    axis.zoom(factor, picked?.point.x);
+    const x = picked?.point.x ?? axis.choice?.x;
+    axis.zoom(factor, x != null && axis.shows(x) ? x : undefined);
     chart.pick(picked);
   };
   /** @type {Record<string, (event: KeyboardEvent) => void>} */
@@ -124,14 +128,15 @@ export function listenToKeys(chart) {
     "+": () => zoom(1 / ZOOM_STEP),
     "=": () => zoom(1 / ZOOM_STEP),
     "-": () => zoom(ZOOM_STEP),
-    0: () => axis.reset(),
-    Enter: () => chart.copyPlace(),
-    Escape: () => chart.pick(null),
+    0: () => chart.board.reset(chart),
+    Enter: () => chart.choosePicked(),
+    Escape: () => chart.board.letGo(chart),
   };
   chart.frame.addEventListener("keydown", (event) => {
-    if (!actions[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    actions[event.key](event);
+    action(event);
   });
   chart.frame.addEventListener("blur", () => chart.pick(null));
 }

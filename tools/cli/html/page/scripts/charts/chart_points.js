@@ -1,23 +1,40 @@
 // A run's timeline as objects, placed on the axis: in seconds, or by number if it has no clock.
 
 /** @import { Point, RunEvent, Span } from "../page_types.js" */
-/** @import { EventFigure, Figure, Run } from "../report_types.js" */
+/** @import { EventFigure, Run } from "../report_types.js" */
 
-/** @param {Run} run */
-export function eventsOf(run) {
-  const { events: columns, titles, files } = run.timeline;
+/**
+ * @param {Run} run
+ * @param {number} [origin] The time that is drawn as 0.
+ */
+export function eventsOf({ timeline, start_s }, origin = 0) {
+  const { phases, why, ...columns } = timeline.events;
   const known = Object.entries(columns).filter(([, column]) => column);
-  return (columns.number ?? []).map((_, row) => {
+  const previous = { number: 0, reached: (start_s ?? 0) - origin };
+  return (columns.number ?? []).map((number, row) => {
     const cells = Object.fromEntries(known.map(([key, column]) => [key, column?.[row]]));
-    const x = cells.time_s ?? cells.number ?? 0;
-    return /** @type {RunEvent} */ ({
+    const x = (cells.time_s ?? number) - origin;
+    const event = /** @type {RunEvent} */ ({
       ...cells,
-      ...titles[cells.title ?? 0],
-      file: files[cells.file ?? 0],
+      ...timeline.titles[cells.title ?? 0],
+      file: timeline.files[cells.file ?? 0],
       x,
       endX: cells.time_s == null ? x : x + (cells.duration_ms ?? 0) / 1000,
+      phases: phasesOf(phases?.[row] ?? [], timeline.phase_names),
+      why: timeline.causes[why?.[row] ?? -1],
     });
+    if (number > previous.number + 1) event.standsForFrom = Math.min(previous.reached, event.endX);
+    Object.assign(previous, { number, reached: Math.max(previous.reached, event.endX) });
+    return event;
   });
+}
+
+/**
+ * @param {number[]} cell The place of a name and the phase's milliseconds, in turn.
+ * @param {string[]} names
+ */
+function phasesOf(cell, names) {
+  return cell.flatMap((place, i) => (i % 2 ? [] : { name: names[place], ms: cell[i + 1] }));
 }
 
 /**
@@ -37,22 +54,6 @@ export function inAxisOrder(points) {
 export function pointsOf(events, key, at = "endX") {
   const having = events.filter((event) => event[key] != null);
   return inAxisOrder(having.map((event) => ({ x: event[at], y: event[key] ?? 0, event })));
-}
-
-/**
- * The points of one of the report's series of equal steps. One that follows a good stretch without
- * a value `resumes`: no line leads to it.
- * @param {Run} run
- * @param {Figure[]} values
- */
-export function pointsOfSteps(run, values) {
-  const LONG_SHARE = 0.02;
-  const steps = [...values.keys()].filter((step) => values[step] != null);
-  return steps.map((step, i) => ({
-    x: (run.start_s ?? 0) + (step + 0.5) * (run.series_step_s ?? 0),
-    y: values[step] ?? 0,
-    resumes: step - steps[i - 1] - 1 > LONG_SHARE * values.length,
-  }));
 }
 
 /**

@@ -34,7 +34,8 @@ const SHAPE_STYLES = {
   wash: { width: 1, strokeAlpha: 0.45, fade: [0.26, 0.08], envelope: true },
   band: { width: 1.25, fillAlpha: 0.45, envelope: true },
   cone: { width: 0, fillAlpha: 0.22 },
-  dots: { width: 0, fillAlpha: 0.8 },
+  // Dots have no outline. uPlot clips by the width, and so leaves those on an edge whole.
+  dots: { width: 8, fillAlpha: 0.8 },
 };
 
 const ALARMING_COLORS = ["full", "degenerated", "stall"];
@@ -160,7 +161,7 @@ function fadingFill(plot, color, [topAlpha, bottomAlpha]) {
  * @param {number} pixels
  */
 function outlineOf(layer, axis, pixels) {
-  const shown = pointsWithin(layer.points, axis, 1);
+  const shown = pointsWithin(layer.points, axis, layer.shape === "dots" ? 0 : 1);
   if (!SHAPE_STYLES[layer.shape].envelope) return shown;
   const spread = (shown[shown.length - 1].x - shown[0].x) / axis.width;
   const crowded = shown.length > (clamp(spread, 0.25, 1) * pixels) / CROWDED_PIXELS;

@@ -2,11 +2,13 @@
 
 import { capitalized, formatSeconds, formatSize } from "../base/figure_text.js";
 import { greatest } from "../base/numbers.js";
-import { inAxisOrder, pointsOf, pointsOfSteps } from "./chart_points.js";
+import { limitName } from "../base/widgets.js";
+import { inAxisOrder, pointsOf } from "./chart_points.js";
+import { ratePoints } from "./rate_intervals.js";
 import { DURATIONS, RATES, SIZES } from "./vertical_scales.js";
 
-/** @import { ChartPlan, Layer, NumberedStage, Point, RunEvent } from "../page_types.js" */
-/** @import { ChartedArea, EventFigure, Run } from "../report_types.js" */
+/** @import { ChartPlan, Layer, NumberedStage, Point, RateName, RunEvent } from "../page_types.js" */
+/** @import { ChartedArea, EventFigure, Rate, Run } from "../report_types.js" */
 
 const WIDE_SPREAD = 20; // From so many times the median, the longest pause would flatten the rest.
 
@@ -100,7 +102,7 @@ function forecastLayers({ forecast }, full) {
  * @param {NumberedStage[]} stages
  */
 function areaParts(run, area, stages) {
-  const label = area.limit_source === "committed" ? "Most committed" : "Limit";
+  const label = limitName(area);
   return {
     unit: SIZES,
     limit: area.limit_bytes ? { label, bytes: area.limit_bytes } : null,
@@ -195,24 +197,31 @@ function pausesChart(run, events) {
   };
 }
 
+/** @param {Rate} rate */
+function estimateNote({ estimated, unmeasured_count }) {
+  if (estimated) return " (an estimate)";
+  return unmeasured_count ? " (estimated for mixed and full collections)" : "";
+}
+
 /**
  * @param {Run} run
- * @param {"allocation" | "promotion"} id
+ * @param {RunEvent[]} events
+ * @param {RateName} id
  * @param {string} caption
  * @returns {ChartPlan}
  */
-function rateChart(run, id, caption) {
+function rateChart(run, events, id, caption) {
   /** @type {Layer} */
   const layer = {
     label: capitalized(id),
     color: id,
     shape: "area",
-    points: pointsOfSteps(run, run[id].bytes_per_s_series),
+    ...ratePoints(events, id),
   };
   return {
     id,
     title: layer.label,
-    caption: run[id].estimated ? `${caption} (an estimate)` : caption,
+    caption: caption + estimateNote(run[id]),
     height: 130,
     unit: RATES,
     layers: [layer],
@@ -336,8 +345,8 @@ export function chartsOfRun(run, events, stages, first) {
   const charts = withoutEmpty([
     heapChart(run, events, stages),
     pausesChart(run, events),
-    rateChart(run, "allocation", "New objects"),
-    rateChart(run, "promotion", "Moved to the old generation"),
+    rateChart(run, events, "allocation", "New objects"),
+    rateChart(run, events, "promotion", "Moved to the old generation"),
     poolsChart(run, events),
     cyclesChart(events),
     metaspaceChart(run, events, stages),

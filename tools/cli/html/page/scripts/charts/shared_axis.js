@@ -1,10 +1,11 @@
 // The axis that all charts of a view share: what part of it is shown, and how it is labelled.
 
 import { DAY, formatCount, formatUptime, HOUR, MINUTE } from "../base/figure_text.js";
-import { clamp, multiplesWithin, roundStep } from "../base/numbers.js";
+import { greatest, multiplesWithin, roundStep } from "../base/numbers.js";
 
-/** @import { Span } from "../page_types.js" */
-/** @import { Gap, Moment } from "../report_types.js" */
+/** @import { Choice, Span } from "../page_types.js" */
+/** @import { Gap } from "../report_types.js" */
+/** @import { LogCalendar } from "./log_calendar.js" */
 
 export const ZOOM_STEP = 2;
 const NARROWEST_S = 0.02;
@@ -15,6 +16,8 @@ const TIME_STEPS = [
   ...[1, 2, 5, 10, 15, 30].map((minutes) => minutes * MINUTE),
   ...[1, 2, 3, 6, 12].map((hours) => hours * HOUR),
 ];
+const TICK_PIXELS = 56;
+const LABEL_GAP_PIXELS = 14;
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 export class SharedAxis {
@@ -22,8 +25,8 @@ export class SharedAxis {
   #listeners = [];
   /** @type {((x?: number) => void)[]} */
   onPointer = [];
-  /** @type {{x: number, label: string} | null} The evidence that was last asked for. */
-  mark = null;
+  /** @type {Choice | null} */
+  choice = null;
 
   /**
    * @param {object} plan
@@ -31,11 +34,19 @@ export class SharedAxis {
    * @param {Span} [plan.home] What is shown at first.
    * @param {Span} [plan.reach] The most that can be shown.
    * @param {boolean} plan.timed
-   * @param {Pick<Moment, "time_s" | "date">} [plan.start] Places the axis in the calendar.
+   * @param {LogCalendar | null} [plan.calendar]
    * @param {Gap[]} [plan.gaps]
    * @param {number} [plan.wholeFrom] Before this, the page has only the events that stand out.
    */
-  constructor({ log, home = log, reach = home, timed, start, gaps = [], wholeFrom = -Infinity }) {
+  constructor({
+    log,
+    home = log,
+    reach = home,
+    timed,
+    calendar = null,
+    gaps = [],
+    wholeFrom = -Infinity,
+  }) {
     this.log = log;
     this.home = home;
     this.reach = reach;
@@ -45,11 +56,8 @@ export class SharedAxis {
     this.from = home.from;
     this.to = home.to;
     this.grain = THINNED_GRAIN * (log.to - log.from);
-    // Read as UTC, so that the log's own zone is shown whatever the zone of the reader.
-    this.originMs = start?.date
-      ? Date.parse(`${start.date.slice(0, 23)}Z`) - (start.time_s ?? 0) * 1000
-      : null;
-    this.showsDates = this.originMs != null && log.to - log.from > 10 * MINUTE;
+    this.calendar = calendar;
+    this.showsDates = this.calendar != null && log.to - log.from > 10 * MINUTE;
   }
 
   get width() {
@@ -74,15 +82,16 @@ export class SharedAxis {
   /** @param {Span} span */
   show({ from, to }) {
     const narrowest = this.timed ? NARROWEST_S : NARROWEST_EVENTS;
-    const width = clamp(to - from, narrowest, this.reach.to - this.reach.from);
-    this.from = clamp((from + to - width) / 2, this.reach.from, this.reach.to - width);
-    this.to = this.from + width;
+    const { reach } = this;
+    const lack = Math.max(narrowest - (to - from), 0);
+    // An end that need not move stays exactly as given, or rounding would cut off an event on it.
+    const shift =
+      Math.max(reach.from - (from - lack / 2), 0) - Math.max(to + lack / 2 - reach.to, 0);
+    const width = to - from + lack;
+    const whole = width >= reach.to - reach.from;
+    this.from = whole || shift > 0 ? reach.from : from - lack / 2 + shift;
+    this.to = whole || shift < 0 ? reach.to : to + lack / 2 + shift;
     this.refresh();
-  }
-
-  reset() {
-    this.mark = null;
-    this.show(this.home);
   }
 
   /**
@@ -115,58 +124,54 @@ export class SharedAxis {
     for (const listener of this.onPointer) listener(x);
   }
 
-  /** @param {number} count */
-  #step(count) {
-    const least = this.width / count;
+  /** @param {number} least */
+  #step(least) {
     if (!this.timed) return roundStep(Math.max(least, 1));
     return TIME_STEPS.find((step) => step >= least) ?? DAY * roundStep(Math.max(least / DAY, 1));
   }
 
   /**
-   * At most about `count` places for labels.
-   * @param {number} count
+   * The finest ticks whose labels stand clear of each other.
+   * @param {number} pixels The width of the axis.
+   * @param {(label: string) => number} widthOf
    */
-  ticks(count) {
-    const offset = this.showsDates ? (this.originMs ?? 0) / 1000 : 0;
-    const ticks = multiplesWithin(this.from + offset, this.to + offset, this.#step(count));
-    return ticks.map((tick) => tick - offset);
-  }
-
-  /** @param {number} x */
-  #dateAt(x) {
-    return new Date(Math.round((this.originMs ?? 0) + x * 1000));
+  ticks(pixels, widthOf) {
+    const calendar = this.showsDates ? this.calendar : null;
+    for (
+      let step = this.#step((this.width * TICK_PIXELS) / pixels);
+      ;
+      step = this.#step(1.01 * step)
+    ) {
+      const places = calendar?.ticks(this, step) ?? multiplesWithin(this.from, this.to, step);
+      const ticks = places.map((x) => ({ x, label: this.#tickLabel(x, step) }));
+      const widest = greatest(ticks.map(({ label }) => widthOf(label)));
+      if (ticks.length < 2 || widest + LABEL_GAP_PIXELS <= (step / this.width) * pixels)
+        return ticks;
+    }
   }
 
   /**
    * @param {number} x
-   * @param {number} count
+   * @param {number} step
    */
-  tickLabel(x, count) {
+  #tickLabel(x, step) {
     if (!this.timed) return `#${formatCount(x)}`;
-    if (!this.showsDates) return formatUptime(x);
-    const date = this.#dateAt(x);
-    const time = date.toISOString().slice(11, 23);
-    if (time === "00:00:00.000") return `${MONTHS[date.getUTCMonth()]} ${date.getUTCDate()}`;
-    const step = this.#step(count);
+    if (!this.showsDates || !this.calendar) return formatUptime(x);
+    const [day, time] = this.calendar.dateAt(x).split(" ");
+    const [, month, dayOfMonth] = day.split("-").map(Number);
+    if (time === "00:00:00.000") return `${MONTHS[month - 1]} ${dayOfMonth}`;
     return time.slice(0, step >= MINUTE ? 5 : step >= 1 ? 8 : 12);
   }
 
-  /** @param {number} x */
-  dateLabel(x) {
-    return this.originMs == null
-      ? null
-      : this.#dateAt(x).toISOString().slice(0, 23).replace("T", " ");
-  }
-
-  rangeLabel() {
-    if (!this.timed) return `Events ${Math.ceil(this.from)} to ${Math.floor(this.to)}`;
-    const grain = this.width > HOUR ? MINUTE : this.width > MINUTE ? 1 : 0.01;
-    const ends = [this.from, this.to];
-    if (!this.showsDates)
-      return ends.map((x) => formatUptime(Math.round(x / grain) * grain)).join(" to ");
-    const [from, to] = ends.map((x) =>
-      (this.dateLabel(x) ?? "").slice(0, grain === MINUTE ? 16 : 19),
+  /** @param {Span} span */
+  spanLabel(span) {
+    if (!this.timed) return `Events ${Math.ceil(span.from)} to ${Math.floor(span.to)}`;
+    const width = span.to - span.from;
+    const [grain, letters] = width > 6 * HOUR ? [MINUTE, 16] : width > 20 ? [1, 19] : [0.01, 22];
+    const calendar = this.showsDates ? this.calendar : null;
+    const [from, to] = [span.from, span.to].map(
+      (x) => calendar?.dateAt(x).slice(0, letters) ?? formatUptime(Math.round(x / grain) * grain),
     );
-    return `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`;
+    return `${from} to ${calendar && from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`;
   }
 }

@@ -2,20 +2,20 @@
 
 import { html, nodesOf, toggle } from "../base/dom.js";
 import { withoutZeros } from "../base/figure_text.js";
-import { greatest, percentAlong } from "../base/numbers.js";
+import { clamp, greatest, percentAlong } from "../base/numbers.js";
 import { swatch } from "../base/widgets.js";
 import { listenToKeys, listenToPointer } from "./chart_gestures.js";
-import { marksOf } from "./chart_marks.js";
+import { keepLabelsApart, marksOf } from "./chart_marks.js";
 import { pointsWithin } from "./chart_points.js";
 import { placeY, seriesOf, themeColor } from "./layer_shapes.js";
 import { tooltipOf } from "./tooltip.js";
 import { logarithmicScale } from "./vertical_scales.js";
 
-/** @import { ChartPlan, Point, Scale, Span, Target } from "../page_types.js" */
-/** @import { SharedAxis } from "./shared_axis.js" */
+/** @import { ChartPlan, Point, RunEvent, Scale, Span, Target } from "../page_types.js" */
+/** @import { Board } from "./chart_board.js" */
 
 const Y_AXIS_WIDTH = 72;
-const X_LABEL_WIDTH = 96;
+const RIGHT_PADDING = 18;
 const FAR_LIMIT = 5; // A limit so many times the data would flatten it, and is left off the scale.
 
 export class Chart {
@@ -23,6 +23,9 @@ export class Chart {
   #plot = null;
   /** @type {Scale} */
   #scale = { min: 0, max: 1, ticks: [] };
+  #width = 0;
+  /** @type {Map<string, HTMLElement>} */
+  #switches = new Map();
   #marks = html("div.marks");
   #crosshair = html("div.crosshair", { hidden: "" });
   #ring = html("div.ring", { hidden: "" });
@@ -41,9 +44,11 @@ export class Chart {
 
   /**
    * @param {ChartPlan} plan
-   * @param {SharedAxis} axis
+   * @param {Board} board
    */
-  constructor(plan, axis) {
+  constructor(plan, board) {
+    const { axis } = board;
+    this.board = board;
     this.plan = plan;
     this.axis = axis;
     this.frame = html("div.plot", {
@@ -67,14 +72,13 @@ export class Chart {
   }
 
   #legend() {
-    const entries = this.plan.layers
-      .filter((layer) => !layer.unlisted)
-      .map(({ label, color, shape, hidden }) =>
-        toggle([swatch(color, shape), label], !hidden, (shown) => {
-          for (const layer of this.plan.layers) if (layer.label === label) layer.hidden = !shown;
-          this.draw();
-        }),
-      );
+    for (const { label, color, shape, hidden, unlisted } of this.plan.layers) {
+      /** @param {boolean} shown */
+      const show = (shown) => this.showLayers(label, shown);
+      if (!unlisted)
+        this.#switches.set(label, toggle([swatch(color, shape), label], !hidden, show));
+    }
+    const entries = [...this.#switches.values()];
     /** @param {boolean} logarithmic */
     const setScale = (logarithmic) => {
       this.plan.logarithmic = logarithmic;
@@ -112,7 +116,21 @@ export class Chart {
       ticks: { show: false },
       filter: (_, all) => all,
     };
-    const count = () => Math.max((this.frame.clientWidth - Y_AXIS_WIDTH) / X_LABEL_WIDTH, 4);
+    const pixels = Math.max(this.#width - Y_AXIS_WIDTH - RIGHT_PADDING, 1);
+    /** @param {import("uplot")} plot */
+    const xTicks = ({ ctx }) => {
+      /** @param {string} label */
+      const widthOf = (label) => {
+        ctx.save();
+        const { width } = Object.assign(ctx, { font }).measureText(label);
+        ctx.restore();
+        return width;
+      };
+      /** @param {{x: number, label: string}} tick */
+      const fits = ({ x, label }) =>
+        (percentAlong(this.axis, x) / 100) * pixels + widthOf(label) / 2 <= pixels + RIGHT_PADDING;
+      return this.axis.ticks(pixels, widthOf).filter(fits);
+    };
     /** @param {number} alpha */
     const grid = (alpha) => ({
       stroke: themeColor("line", alpha),
@@ -125,8 +143,8 @@ export class Chart {
         size: 26,
         space: 1,
         grid: grid(0.5),
-        splits: () => this.axis.ticks(count()),
-        values: (_, ticks) => ticks.map((x) => this.axis.tickLabel(x, count())),
+        splits: (plot) => xTicks(plot).map(({ x }) => x),
+        values: (plot) => xTicks(plot).map(({ label }) => label),
       },
       {
         ...common,
@@ -140,15 +158,16 @@ export class Chart {
   }
 
   /** Draws it afresh: at first, and for another size, theme or choice of layers. */
-  draw() {
+  draw(width = this.#width) {
+    this.#width = width;
     this.#plot?.destroy();
     this.#scale = this.#fitScale();
     /** @type {import("uplot").Options} */
     const options = {
       mode: 2,
-      width: this.frame.clientWidth,
+      width,
       height: this.plan.height,
-      padding: [this.plan.stages?.length ? 26 : 10, 18, 0, 0],
+      padding: [this.plan.stages?.length ? 26 : 10, RIGHT_PADDING, 0, 0],
       pxAlign: 0,
       legend: { show: false },
       cursor: { show: false },
@@ -173,17 +192,28 @@ export class Chart {
     );
     this.#plot = new uPlot(options, facets, this.frame);
     this.#plot.over.append(this.overlay);
+    // Left alone, uPlot draws a moment later, and by then Firefox has taken its copy for printing.
+    this.#plot.batch(() => {});
   }
 
   /** @param {import("uplot")} plot */
   #placeMarks(plot) {
+    const pixels = plot.bbox.width / uPlot.pxRatio;
+    const chosen = this.targetOf(this.axis.choice?.event);
+    const ring =
+      chosen &&
+      this.axis.shows(chosen.point.x) &&
+      html("div.ring.chosen", { style: this.#ringStyle(chosen) });
     this.#marks.replaceChildren(
-      ...marksOf(this.plan, this.axis, this.#scale, plot.bbox.width / uPlot.pxRatio),
+      ...nodesOf([marksOf(this.plan, this.axis, this.#scale, pixels), ring]),
     );
+    keepLabelsApart(this.#marks);
   }
 
   #update() {
     this.pick(null);
+    for (const layer of this.plan.layers)
+      layer.points = layer.resample?.(this.axis) ?? layer.points;
     this.#scale = this.#fitScale();
     const plot = this.#plot;
     plot?.batch(() => {
@@ -207,11 +237,10 @@ export class Chart {
    * @param {Span} range
    * @returns {Target[]}
    */
-  targets(range = this.axis) {
-    const layers = this.shownLayers.filter((layer) => !layer.inert);
-    const targets = layers.flatMap((layer) =>
-      pointsWithin(layer.points, range).map((point) => ({ point, layer })),
-    );
+  targets(range = this.axis, layers = this.shownLayers) {
+    const targets = layers
+      .filter((layer) => !layer.inert)
+      .flatMap((layer) => pointsWithin(layer.points, range).map((point) => ({ point, layer })));
     return targets.sort((a, b) => a.point.x - b.point.x);
   }
 
@@ -234,36 +263,62 @@ export class Chart {
     this.#ring.hidden = this.#tooltip.hidden = !target;
     this.axis.pointAt(target?.point.x);
     if (!target) return;
-    const { left, top } = this.pixelOf(target.point);
-    this.#ring.style.cssText = `left:${left}px;top:${top}px;color:var(--${target.layer.color})`;
+    this.#ring.style.cssText = this.#ringStyle(target);
     this.#tooltip.replaceChildren(...nodesOf(tooltipOf(target, this.plan.unit, this.axis)));
-    this.#placeTooltip(left, top);
+    this.#placeTooltip(this.pixelOf(target.point));
+  }
+
+  /** @param {Target} target */
+  #ringStyle({ point, layer }) {
+    const { left, top } = this.pixelOf(point);
+    return `left:${left}px;top:${top}px;color:var(--${layer.color})`;
   }
 
   /**
-   * @param {number} left
-   * @param {number} top
+   * Beside the point if there is room, or else below it, and always within the window.
+   * @param {{left: number, top: number}} point
    */
-  #placeTooltip(left, top) {
+  #placeTooltip({ left, top }) {
     const GAP = 16;
+    const MARGIN = 4;
     const { offsetWidth: width, offsetHeight: height, style } = this.#tooltip;
-    const { clientWidth, clientHeight } = this.overlay;
-    const beside = left + GAP + width <= clientWidth ? left + GAP : left - GAP - width;
-    const fits = beside >= -Y_AXIS_WIDTH;
-    style.left = `${Math.max(beside, -Y_AXIS_WIDTH)}px`;
-    style.top = `${fits ? Math.min(Math.max(top - height / 2, 0), clientHeight - height) : top + GAP}px`;
+    const plot = this.overlay.getBoundingClientRect();
+    const { clientWidth, clientHeight } = document.documentElement;
+    const beside = left + GAP + width <= plot.width ? left + GAP : left - GAP - width;
+    const x = clamp(beside, MARGIN - plot.left, clientWidth - MARGIN - plot.left - width);
+    const y =
+      x === beside ? Math.min(Math.max(top - height / 2, 0), plot.height - height) : top + GAP;
+    style.left = `${x}px`;
+    style.top = `${clamp(y, MARGIN - plot.top, clientHeight - MARGIN - plot.top - height)}px`;
   }
 
-  /** Puts the file and line of the picked event on the clipboard. */
-  async copyPlace() {
+  /**
+   * The point of an event, on the topmost of some layers that has one.
+   * @param {RunEvent | undefined} event
+   * @returns {Target | undefined}
+   */
+  targetOf(event, layers = this.shownLayers) {
+    return (
+      event &&
+      this.targets({ from: event.x, to: event.endX }, layers).findLast(
+        ({ point }) => point.event === event,
+      )
+    );
+  }
+
+  /** Opens the inspector on the picked event. */
+  choosePicked() {
     const event = this.picked?.point.event;
-    const hint = this.#tooltip.querySelector(".source span");
-    if (!event || !hint) return;
-    try {
-      await navigator.clipboard.writeText(`${event.file}:${event.line}`);
-      hint.textContent = "copied";
-    } catch {
-      hint.textContent = "the browser refused to copy";
-    }
+    if (event) this.board.choose(this, { x: event.x, event });
+  }
+
+  /**
+   * @param {string} label
+   * @param {boolean} shown
+   */
+  showLayers(label, shown) {
+    for (const layer of this.plan.layers) if (layer.label === label) layer.hidden = !shown;
+    this.#switches.get(label)?.setAttribute("aria-pressed", String(shown));
+    this.draw();
   }
 }

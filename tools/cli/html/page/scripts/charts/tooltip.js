@@ -11,53 +11,47 @@ import {
 } from "../base/figure_text.js";
 import { badge, factList, swatch } from "../base/widgets.js";
 
-/** @import { Fact, Layer, RunEvent, Target, Unit } from "../page_types.js" */
+/** @import { Fact, RunEvent, Target, Unit } from "../page_types.js" */
+/** @import { Figure } from "../report_types.js" */
 /** @import { SharedAxis } from "./shared_axis.js" */
 
 /** @param {RunEvent} event */
-function eventTitle(event) {
-  const name =
-    event.type === "safepoint" ? `Safepoint ${event.name ?? ""}` : (event.name ?? "Reading");
-  return event.gc_id == null ? name : `GC(${event.gc_id}) ${name}`;
-}
-
-/**
- * @param {SharedAxis} axis
- * @param {number} x
- * @returns {Fact[]}
- */
-function whenFacts(axis, x) {
-  if (!axis.timed) return [["Event", `#${formatCount(x)}`]];
-  return [
-    ["Date", axis.dateLabel(x)],
-    ["At", formatUptime(x)],
-  ];
+export function eventHeading({ type, name, gc_id, cause, failure }) {
+  const title = type === "safepoint" ? `Safepoint ${name ?? ""}` : (name ?? "Reading");
+  return html(
+    "div.heading",
+    html("h4", gc_id != null && `GC(${gc_id}) `, title),
+    cause && html("p.cause", cause),
+    failure && badge(failure, "critical"),
+  );
 }
 
 /**
  * @param {RunEvent} event
- * @param {Layer} layer
- * @param {SharedAxis} axis
+ * @returns {Fact[]}
  */
-function eventTooltip(event, layer, axis) {
+export function eventFacts(event) {
+  const { humongous_before_bytes: humongous, young_after_bytes: young } = event;
   return [
-    html("h4", swatch(layer.color), eventTitle(event)),
-    event.cause && html("p.cause", event.cause),
-    event.failure && badge(event.failure, "critical"),
-    factList([
-      [event.type === "pause" ? "Pause" : "Took", formatMs(event.duration_ms)],
-      ["Heap", formatChange(event.heap_before_bytes, event.heap_after_bytes)],
-      ["Young after", event.young_after_bytes && formatSize(event.young_after_bytes)],
-      ["Old after", formatSize(event.old_after_bytes)],
-      [
-        "Humongous",
-        event.humongous_before_bytes &&
-          formatChange(event.humongous_before_bytes, event.humongous_after_bytes),
-      ],
-      ["Metaspace", formatSize(event.metaspace_bytes)],
-      ...whenFacts(axis, event.x),
-    ]),
-    html("p.source", html("code", formatPlace(event)), html("span", "click to copy")),
+    [event.type === "pause" ? "Pause" : "Took", formatMs(event.duration_ms)],
+    ["Heap", formatChange(event.heap_before_bytes, event.heap_after_bytes)],
+    ["Young after", young && formatSize(young)],
+    ["Old after", formatSize(event.old_after_bytes)],
+    ["Humongous", humongous && formatChange(humongous, event.humongous_after_bytes)],
+    ["Metaspace", formatSize(event.metaspace_bytes)],
+  ];
+}
+
+/**
+ * @param {SharedAxis} axis
+ * @param {{x: number, date_shift_ms?: Figure}} moment
+ * @returns {Fact[]}
+ */
+export function whenFacts(axis, { x, date_shift_ms }) {
+  if (!axis.timed) return [["Event", `#${formatCount(x)}`]];
+  return [
+    ["Date", axis.calendar?.dateAt(x, date_shift_ms)],
+    ["At", formatUptime(x)],
   ];
 }
 
@@ -67,10 +61,15 @@ function eventTooltip(event, layer, axis) {
  * @param {SharedAxis} axis
  */
 export function tooltipOf({ point, layer }, unit, axis) {
-  if (point.event) return eventTooltip(point.event, layer, axis);
-  const facts = point.facts ?? [["Mean", unit.format(point.y)]];
+  const { event, facts = [["Mean", unit.format(point.y)]] } = point;
+  if (!event)
+    return [
+      html("h4", swatch(layer.color), layer.label),
+      factList([...facts, ...whenFacts(axis, point)]),
+    ];
   return [
-    html("h4", swatch(layer.color), layer.label),
-    factList([...facts, ...whenFacts(axis, point.x)]),
+    eventHeading(event),
+    factList([...eventFacts(event), ...whenFacts(axis, event)]),
+    html("p.source", html("code", formatPlace(event)), html("span", "click for more")),
   ];
 }

@@ -3,6 +3,7 @@
 import { html, present } from "../base/dom.js";
 import { counted, formatCount, formatRate, formatSize } from "../base/figure_text.js";
 import { banner, card, MOST_NAMED_ROWS, prose, sparkline, table } from "../base/widgets.js";
+import { distinctEnds } from "./run_links.js";
 
 /** @import { Column, View } from "../page_types.js" */
 /** @import { Classes, ClassGrowth, Report } from "../report_types.js" */
@@ -31,16 +32,28 @@ function suspectItem(suspect, { types }) {
   return html("li", html("code", suspect.name), html("p", growth.join(" · ")), typeSparkline(type));
 }
 
+/** @param {Classes} classes */
+function savedFiles({ order_text, histograms }) {
+  if (!order_text || histograms.length < 2) return null;
+  const names = distinctEnds(histograms.map(({ file }) => file ?? ""));
+  const items = histograms.map(({ line, bytes }, i) =>
+    html("li", html("code", `${names[i]}:${line}`), html("span.cause", ` ${formatSize(bytes)}`)),
+  );
+  return html("div.order", html("h3", `The files, ${order_text}`), html("ol", items));
+}
+
 /** @param {Classes | null | undefined} classes */
 export function suspectsCard(classes) {
   if (!classes?.histogram_count) return null;
   return card(
     "Which classes grow",
     html("p", classes.summary),
+    classes.cautions?.map((caution) => html("p.notice", { "data-tone": "warning" }, caution)),
     html(
       "ul.suspects",
       classes.suspects.map((suspect) => suspectItem(suspect, classes)),
     ),
+    savedFiles(classes),
     classes.advice && html("p.advice", prose(classes.advice)),
   );
 }
@@ -67,11 +80,13 @@ export function typesCard(classes) {
  */
 export function classesView({ saved_histograms: classes }) {
   const suspect = classes?.suspects[0];
-  const headline = suspect ? `${suspect.name} grows fastest` : "No class is shown to grow";
+  const finding = suspect ? `${suspect.name} grows fastest` : "No class is shown to grow";
+  const headline =
+    classes?.order === "unknown" ? "The order of these histograms is unknown" : finding;
   const content = [
     banner(suspect ? "warning" : "neutral", html("h1", headline)),
     suspectsCard(classes),
     typesCard(classes),
   ];
-  return { title: headline, content };
+  return { name: "Class histograms", title: headline, content };
 }

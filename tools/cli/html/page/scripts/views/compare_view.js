@@ -1,22 +1,21 @@
 // The view of `gclog compare`: two runs side by side, and their charts laid over each other.
 
-import { html } from "../base/dom.js";
-import { baseName, counted, formatByName } from "../base/figure_text.js";
+import { html, present } from "../base/dom.js";
+import { formatByName } from "../base/figure_text.js";
 import { greatest } from "../base/numbers.js";
-import { badge, banner, bar, card, table, VERDICT_TONES, verdictBadge } from "../base/widgets.js";
+import { badge, banner, bar, card, healthBadge, prose, table } from "../base/widgets.js";
 import { Board } from "../charts/chart_board.js";
-import { eventsOf, pointsOf, pointsOfSteps } from "../charts/chart_points.js";
+import { eventsOf, pointsOf } from "../charts/chart_points.js";
+import { ratePoints } from "../charts/rate_intervals.js";
 import { withoutEmpty } from "../charts/run_charts.js";
 import { SharedAxis } from "../charts/shared_axis.js";
 import { DURATIONS, RATES, SIZES } from "../charts/vertical_scales.js";
 import { findingItem } from "./evidence_guide.js";
-import { runLink } from "./fleet_view.js";
 import { runLine } from "./verdict_panel.js";
 
-/** @import { Column, Layer, Point, RunEvent, Shape, View } from "../page_types.js" */
+/** @import { Column, Layer, RunEvent, Shape, View } from "../page_types.js" */
 /** @import { Change, Finding, Report, Run, Tone } from "../report_types.js" */
-
-/** @typedef {(run: Run, events: RunEvent[]) => Point[]} SidePoints */
+/** @import { RunLinks } from "./run_links.js" */
 
 const SIDES = [
   { label: "A", color: "side-a" },
@@ -25,33 +24,19 @@ const SIDES = [
 /** @type {Record<"better" | "worse", Tone>} */
 const JUDGEMENT_TONES = { better: "good", worse: "critical" };
 
-/** @param {Report} report */
-function comparisonBanner({ changes = [], runs: [a, b] }) {
-  /** @type {(tone: Tone, headline: string) => HTMLElement} */
-  const titled = (tone, headline) => banner(tone, html("h1", headline));
-  const [from, to] = [a.oom.verdict, b.oom.verdict];
-  if (from !== to) return titled(VERDICT_TONES[to], `The verdict went from ${from} to ${to}`);
-  /** @param {string} word */
-  const count = (word) => changes.filter(({ judgement }) => judgement === word).length;
-  const [better, worse] = [count("better"), count("worse")];
-  if (better + worse === 0) return titled("neutral", "Nothing is notably better or worse");
-  const tone = worse === 0 ? "good" : worse > better ? "warning" : "neutral";
-  return titled(tone, `B is better on ${counted(better, "figure")} and worse on ${worse}`);
-}
-
 /**
- * @param {Report} report
+ * @param {RunLinks} links
  * @param {Run} run
  * @param {{label: string, color: string}} side
  */
-function sideCard(report, run, { label, color }) {
+function sideCard(links, run, { label, color }) {
   return html(
     "section.card.side",
     html(
       "h2",
       html("span.letter", { style: `background:var(--${color})` }, label),
-      runLink(report, run, baseName(run.name)),
-      verdictBadge(run),
+      links.linkTo(run),
+      healthBadge(run),
     ),
     runLine(run),
     html("p", run.oom.summary),
@@ -59,11 +44,9 @@ function sideCard(report, run, { label, color }) {
 }
 
 /** @param {Change} change */
-function changeCell({ change_percent, judgement }) {
-  if (change_percent == null) return judgement && badge(judgement, JUDGEMENT_TONES[judgement]);
-  const digits = Math.abs(change_percent) < 10 ? 1 : 0;
-  const figure = `${change_percent > 0 ? "+" : ""}${change_percent.toFixed(digits)}%`;
-  return judgement ? badge(`${figure} ${judgement}`, JUDGEMENT_TONES[judgement]) : figure;
+function changeCell({ change_text, judgement }) {
+  if (!judgement) return change_text;
+  return badge(present([change_text, judgement]).join(",\u00a0"), JUDGEMENT_TONES[judgement]);
 }
 
 /** @param {Report} report */
@@ -111,39 +94,18 @@ function findingListCard(title, findings = []) {
  */
 function comparisonBoard(runs) {
   if (runs.some((run) => run.start_s == null)) return null;
-  const events = runs.map(eventsOf);
-  /** @type {(shape: Shape, pointsOfSide: SidePoints) => Layer[]} */
-  const layersOf = (shape, pointsOfSide) =>
-    runs.map((run, i) => ({
+  const events = runs.map((run) => eventsOf(run, run.start_s ?? 0));
+  /** @type {(shape: Shape, of: (events: RunEvent[]) => Pick<Layer, "points">) => Layer[]} */
+  const layersOf = (shape, of) =>
+    runs.map(({ timeline, start_s }, i) => ({
       ...SIDES[i],
+      ...of(events[i]),
       shape,
-      points: pointsOfSide(run, events[i]).map((point) => ({
-        ...point,
-        x: point.x - (run.start_s ?? 0),
-      })),
-      gaps: run.timeline.gaps.map((gap) => ({
-        from_s: gap.from_s - (run.start_s ?? 0),
-        to_s: gap.to_s - (run.start_s ?? 0),
+      gaps: timeline.gaps.map((gap) => ({
+        from_s: gap.from_s - (start_s ?? 0),
+        to_s: gap.to_s - (start_s ?? 0),
       })),
     }));
-  /** @type {SidePoints} */
-  const after = (_, all) =>
-    pointsOf(
-      all.filter((event) => event.collects),
-      "heap_after_bytes",
-    );
-  /** @type {SidePoints} */
-  const pauses = (_, all) =>
-    pointsOf(
-      all.filter((event) => event.kind),
-      "duration_ms",
-      "x",
-    );
-  /** @type {SidePoints} */
-  const metaspace = (_, all) => pointsOf(all, "metaspace_bytes");
-  /** @param {"allocation" | "promotion"} id */
-  const rateLayers = (id) =>
-    layersOf("line", (run) => pointsOfSteps(run, run[id].bytes_per_s_series));
   const charts = withoutEmpty([
     {
       id: "heap",
@@ -151,7 +113,12 @@ function comparisonBoard(runs) {
       caption: "Each run from its own start",
       height: 240,
       unit: SIZES,
-      layers: layersOf("trace", after),
+      layers: layersOf("trace", (all) => ({
+        points: pointsOf(
+          all.filter((event) => event.collects),
+          "heap_after_bytes",
+        ),
+      })),
     },
     {
       id: "pauses",
@@ -159,28 +126,34 @@ function comparisonBoard(runs) {
       height: 220,
       unit: DURATIONS,
       logarithmic: true,
-      layers: layersOf("dots", pauses),
+      layers: layersOf("dots", (all) => ({
+        points: pointsOf(
+          all.filter((event) => event.kind),
+          "duration_ms",
+          "x",
+        ),
+      })),
     },
     {
       id: "allocation",
       title: "Allocation",
       height: 130,
       unit: RATES,
-      layers: rateLayers("allocation"),
+      layers: layersOf("line", (all) => ratePoints(all, "allocation")),
     },
     {
       id: "promotion",
       title: "Promotion",
       height: 130,
       unit: RATES,
-      layers: rateLayers("promotion"),
+      layers: layersOf("line", (all) => ratePoints(all, "promotion")),
     },
     {
       id: "metaspace",
       title: "Metaspace",
       height: 130,
       unit: SIZES,
-      layers: layersOf("line", metaspace),
+      layers: layersOf("line", (all) => ({ points: pointsOf(all, "metaspace_bytes") })),
     },
   ]);
   const log = {
@@ -203,16 +176,17 @@ function comparisonBoard(runs) {
 
 /**
  * @param {Report} report
+ * @param {RunLinks} links
  * @returns {View}
  */
-export function comparisonView(report) {
+export function comparisonView(report, links) {
   const { runs } = report;
   const board = comparisonBoard(runs);
   const content = [
-    comparisonBanner(report),
+    banner(report.health.tone, html("h1", prose(report.health.headline))),
     html(
       "div.pairs",
-      runs.map((run, i) => sideCard(report, run, SIDES[i])),
+      runs.map((run, i) => sideCard(links, run, SIDES[i])),
     ),
     html(
       "div.pairs.comparison",
@@ -225,5 +199,10 @@ export function comparisonView(report) {
       board?.element,
     ),
   ];
-  return { title: runs.map((run) => baseName(run.name)).join(" and "), content, board };
+  return {
+    name: "Comparison",
+    title: runs.map((run) => links.nameOf(run)).join(" and "),
+    content,
+    board,
+  };
 }

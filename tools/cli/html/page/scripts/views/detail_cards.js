@@ -1,9 +1,8 @@
 // The tables under a run's charts. Each is left out if the log has nothing for it.
 
-import { html } from "../base/dom.js";
+import { html, present } from "../base/dom.js";
 import {
   capitalized,
-  collectorTitle,
   formatChange,
   formatCount,
   formatDate,
@@ -16,9 +15,19 @@ import {
   withoutZeros,
 } from "../base/figure_text.js";
 import { greatest } from "../base/numbers.js";
-import { bar, card, factList, MOST_NAMED_ROWS, placeLink, swatch, table } from "../base/widgets.js";
+import {
+  bar,
+  barList,
+  card,
+  factList,
+  MOST_NAMED_ROWS,
+  phaseName,
+  placeLink,
+  swatch,
+  table,
+} from "../base/widgets.js";
 
-/** @import { Column } from "../page_types.js" */
+/** @import { BarRow, Column, RunEvent } from "../page_types.js" */
 /** @import { Durations, Figure, LongPause, NamedDurations, PauseKind, Run } from "../report_types.js" */
 /** @import { Guide } from "./evidence_guide.js" */
 
@@ -63,6 +72,12 @@ export function causesCard({ pauses }) {
   return card("Pauses by cause", table(columns, rows));
 }
 
+/** @param {RunEvent | undefined} pause */
+function longestPhase(pause) {
+  const phase = pause?.phases[0];
+  return phase ? [phaseName(phase.name)[0], html("span.cause", formatMs(phase.ms))] : UNKNOWN;
+}
+
 /**
  * @param {Run} run
  * @param {Guide} guide
@@ -73,28 +88,25 @@ export function longestCard({ pauses }, guide) {
   const columns = [
     { title: "Kind and cause", text: true, cell: kindCell },
     msColumn("Pause", "duration_ms"),
-    {
-      title: "Heap",
-      minor: true,
-      cell: (row) => formatChange(row.heap_before_bytes, row.heap_after_bytes),
-    },
+    pauses.phases.length > 0
+      ? {
+          title: "Longest phase",
+          text: true,
+          minor: true,
+          cell: (row) => longestPhase(guide.eventAt(row)),
+        }
+      : {
+          title: "Heap",
+          minor: true,
+          cell: (row) => formatChange(row.heap_before_bytes, row.heap_after_bytes),
+        },
     { title: "When", minor: true, cell: formatWhen },
-    { title: "Line", cell: (row) => placeLink(row, guide.to(row, "pauses")) },
+    {
+      title: "Line",
+      cell: (row) => placeLink(row, guide.to({ ...row, text: capitalized(row.kind) }, "pauses")),
+    },
   ];
   return card("The longest pauses", table(columns, pauses.worst));
-}
-
-/** @typedef {[label: string, shareOfLongest: number, figure: string]} BarRow */
-
-/**
- * @param {BarRow[]} rows
- * @param {string} color
- */
-function barList(rows, color) {
-  const items = rows.map(([label, share, figure]) =>
-    html("li", html("span", label), bar(share, color), html("span", figure)),
-  );
-  return html("ul.bars", items);
 }
 
 /** @param {Run} run */
@@ -141,7 +153,7 @@ export function namedCard(title, rows) {
   if (!rows?.length) return null;
   /** @type {Column<NamedDurations>[]} */
   const columns = [
-    { title: "Name", text: true, cell: (row) => row.name ?? UNKNOWN },
+    { title: "Name", text: true, cell: (row) => phaseName(row.name ?? UNKNOWN) },
     { ...COUNT_COLUMN, minor: true },
     msColumn("Total", "total_ms"),
     msColumn("Max", "max_ms"),
@@ -170,13 +182,21 @@ export function humongousCard({ humongous }) {
 }
 
 /** @param {Run} run */
+function zonesOf({ start_date, end_date, jvm }) {
+  if (start_date && jvm.format === "openj9") return "not in the log";
+  const zones = present([start_date, end_date]).map((date) => `UTC${date.slice(-6)}`);
+  return [...new Set(zones)].join(", then ");
+}
+
+/** @param {Run} run */
 export function jvmCard(run) {
   const { jvm } = run;
   return card(
     "This JVM",
     factList([
       ["Log", run.name],
-      ["Collector", collectorTitle(run)],
+      ["Source", run.source],
+      ["Collector", run.collector_title],
       ["Version", jvm.version],
       ["Host", jvm.host],
       ["Process", jvm.pid?.toString()],
@@ -187,7 +207,7 @@ export function jvmCard(run) {
       ["Region size", formatSize(jvm.region_bytes)],
       ["From", formatDate(run.start_date)],
       ["To", formatDate(run.end_date)],
-      ["Time zone", run.start_date && `UTC${run.start_date.slice(-6)}`],
+      ["Time zone", zonesOf(run)],
       ["Gaps in the log", run.gap_count && formatCount(run.gap_count)],
     ]),
   );

@@ -1,15 +1,16 @@
 // Findings and stages, and the way from each to its place on the charts.
 
 import { html } from "../base/dom.js";
-import { formatPlace, formatWhen } from "../base/figure_text.js";
+import { formatWhen } from "../base/figure_text.js";
 import { card, placeLink, prose } from "../base/widgets.js";
-import { inAxisOrder, placeOf } from "../charts/chart_points.js";
+import { placeOf } from "../charts/chart_points.js";
 
 /** @import { Board } from "../charts/chart_board.js" */
-/** @import { NumberedStage, RunEvent, Span, Target } from "../page_types.js" */
+/** @import { Chart } from "../charts/time_chart.js" */
+/** @import { Choice, NumberedStage, RunEvent } from "../page_types.js" */
 /** @import { Finding, Moment, Run, Tone } from "../report_types.js" */
 
-const EVENTS_AROUND = 25;
+const POINTS_AROUND = 25;
 const MARGIN_SHARE = 0.05;
 
 /**
@@ -39,6 +40,21 @@ const STAGE_TONES = {
   recovered: "good",
 };
 
+/**
+ * A span with the choice, and the chart's nearest events on both sides of it.
+ * @param {Choice} choice
+ * @param {Chart} chart
+ */
+function spanAround({ x, event }, chart) {
+  const points = chart.targets(chart.axis.log).flatMap(({ point }) => (point.event ? point : []));
+  const place = placeOf(points, x);
+  const near = points.slice(Math.max(place - POINTS_AROUND, 0), place + POINTS_AROUND + 1);
+  return {
+    from: Math.min(near[0]?.x ?? chart.axis.log.from, x),
+    to: Math.max(near.at(-1)?.x ?? chart.axis.log.to, event?.endX ?? x),
+  };
+}
+
 /** Takes the reader from a moment in the report to the same moment on the charts. */
 export class Guide {
   /** @type {Board | null} */
@@ -50,11 +66,16 @@ export class Guide {
    */
   constructor(run, events) {
     this.run = run;
-    this.events = inAxisOrder([...events]);
+    this.events = events;
+  }
+
+  /** @param {Moment} moment */
+  eventAt({ file, line }) {
+    return this.events.findLast((event) => event.line === line && event.file === file);
   }
 
   /**
-   * Without a clock, the nearest event that is charted stands in.
+   * Without a clock, the next event of the file stands in.
    * @param {Moment} moment
    */
   xOf({ time_s, file, line }) {
@@ -63,46 +84,45 @@ export class Guide {
     return (inFile.find((event) => event.line >= (line ?? 0)) ?? inFile.at(-1))?.x;
   }
 
-  /** @param {number} x */
-  #around(x) {
-    const { events } = this;
-    const place = placeOf(events, x);
-    const from = Math.min(events[Math.max(place - EVENTS_AROUND, 0)].x, x);
-    const to = Math.max(events[Math.min(place + EVENTS_AROUND, events.length - 1)].endX, x);
-    return { from, to };
-  }
-
   /**
    * What a click should do, or null if the charts cannot show the moment.
-   * @param {Moment} moment
-   * @param {string} chartId
-   * @param {Span} [range]
+   * @param {Moment & {text: string}} citation
+   * @param {string} chartId The chart that is best for it, if it draws that event.
+   * @param {number} [from] Shows all from here on, rather than what lies around the moment.
    */
-  to(moment, chartId, range) {
-    const x = moment?.line && this.events.length > 0 ? this.xOf(moment) : null;
-    return x == null ? null : () => this.#show(moment, x, chartId, range ?? this.#around(x));
+  to(citation, chartId, from) {
+    const x = citation.line && this.events.length > 0 ? this.xOf(citation) : null;
+    if (x == null) return null;
+    const event = this.eventAt(citation);
+    return () => this.#show({ x: event?.x ?? x, event, citation }, chartId, from);
   }
 
   /**
-   * @param {Moment} moment
-   * @param {number} x
+   * @param {Choice} choice
    * @param {string} chartId
-   * @param {Span} range
+   * @param {number} [from]
    */
-  #show(moment, x, chartId, range) {
-    if (!this.board) return;
-    const { axis, charts } = this.board;
-    const chart = charts.find(({ plan }) => plan.id === chartId) ?? charts[0];
-    axis.mark = { x, label: formatPlace(moment) };
-    const to = Math.min(range.to, Math.max(axis.home.to, x));
-    const margin = MARGIN_SHARE * (to - range.from);
-    axis.show({ from: range.from - margin, to: to + margin });
+  #show(choice, chartId, from) {
+    const { board } = this;
+    if (!board) return;
+    const charts = board.charts.toSorted(
+      (a, b) => Number(b.plan.id === chartId) - Number(a.plan.id === chartId),
+    );
+    /** @param {Chart} chart */
+    const targetIn = (chart) => chart.targetOf(choice.event, chart.plan.layers);
+    const chart = charts.find(targetIn) ?? charts[0];
+    const layer = targetIn(chart)?.layer;
+    if (layer?.hidden) chart.showLayers(layer.label, true);
+    const { axis } = board;
+    const span = from == null ? spanAround(choice, chart) : { from, to: axis.home.to };
+    const margin = MARGIN_SHARE * (span.to - span.from);
+    axis.show({
+      from: Math.max(span.from - margin, axis.reach.from),
+      to: Math.min(span.to + margin, Math.max(axis.home.to, choice.x)),
+    });
+    board.choose(chart, choice);
     chart.frame.focus({ preventScroll: true });
     chart.element.scrollIntoView({ block: "nearest" });
-    /** @param {Target} target */
-    const isIt = ({ point: { event } }) =>
-      event?.line === moment.line && event.file === moment.file;
-    chart.pick(chart.targets().findLast(isIt));
   }
 
   /**
@@ -112,10 +132,9 @@ export class Guide {
   toFinding(finding) {
     const chartId = FINDING_CHARTS[finding.id] ?? "pauses";
     const { began } = this.run.oom[chartId === "metaspace" ? "metaspace" : "heap"];
-    if (began?.time_s == null || !/-(leak|rising)$/.test(finding.id))
-      return this.to(finding, chartId);
-    const from = Math.min(began.time_s, finding.time_s ?? Infinity);
-    return this.to(finding, chartId, { from, to: Infinity });
+    const climbs = began?.time_s != null && /-(leak|rising)$/.test(finding.id);
+    const from = climbs ? Math.min(began.time_s ?? 0, finding.time_s ?? Infinity) : undefined;
+    return this.to({ ...finding, text: finding.title }, chartId, from);
   }
 }
 

@@ -1,145 +1,55 @@
-// The view of several runs: a table, with the most urgent first.
+// The view of several runs: how they are as a whole, and a table that leads to each.
 
 import { html } from "../base/dom.js";
-import {
-  collectorTitle,
-  formatMs,
-  formatPercent,
-  formatSeconds,
-  UNKNOWN,
-} from "../base/figure_text.js";
-import { banner, sparkline, table, VERDICT_TONES, verdictBadge } from "../base/widgets.js";
+import { groupsOf } from "../base/numbers.js";
+import { banner, card, prose } from "../base/widgets.js";
 import { suspectsCard } from "./classes_view.js";
+import { FleetTable } from "./fleet_table.js";
+import { restartsCard } from "./restart_timeline.js";
 
-/** @import { Column, Content, View } from "../page_types.js" */
-/** @import { Report, Run, Verdict } from "../report_types.js" */
+/** @import { View } from "../page_types.js" */
+/** @import { Report, Run } from "../report_types.js" */
+/** @import { RunLinks } from "./run_links.js" */
 
-/** @type {Verdict[]} */
-const VERDICTS_BY_URGENCY = ["exhausted", "leaking", "rising", "unknown", "stable"];
-
-/**
- * @param {Report} report
- * @param {Run} run
- * @param {Content} label
- */
-export function runLink(report, run, label) {
-  return html("a", { href: `#run-${report.runs.indexOf(run) + 1}`, title: run.name }, label);
-}
-
-/** @param {Run[]} runs */
-function fleetHeadline(runs) {
-  const count = runs.filter(({ oom }) => VERDICT_TONES[oom.verdict] === "critical").length;
-  if (count > 0) return `${count} of ${runs.length} JVM runs leaked or ran out of memory`;
-  const allStable = runs.every(({ oom }) => oom.verdict === "stable");
-  return allStable
-    ? `Memory is stable in all ${runs.length} JVM runs`
-    : `No leak is shown in ${runs.length} JVM runs`;
-}
-
-/** @param {Run[]} runs */
+/** @param {Run[]} runs The most urgent first. */
 function tallyOf(runs) {
-  /** @type {[Verdict, number][]} */
-  const counts = VERDICTS_BY_URGENCY.map((verdict) => [
-    verdict,
-    runs.filter(({ oom }) => oom.verdict === verdict).length,
-  ]);
-  const parts = counts
-    .filter(([, count]) => count > 0)
-    .map(([verdict, count]) =>
+  const parts = [...groupsOf(runs, ({ health }) => `${health.tone} ${health.status}`).values()].map(
+    (alike) =>
       html(
         "li",
-        { "data-tone": VERDICT_TONES[verdict], style: `flex-grow:${count}` },
-        html("strong", count),
-        ` ${verdict}`,
+        { "data-tone": alike[0].health.tone, style: `flex-grow:${alike.length}` },
+        html("strong", alike.length),
+        ` ${alike[0].health.status}`,
       ),
-    );
+  );
   return html("ul.tally", parts);
 }
 
 /**
- * Logs of a fleet often differ only in their folder, so just what all share is left off.
  * @param {Run[]} runs
+ * @param {RunLinks} links
  */
-function shortNames(runs) {
-  const folders = runs.map(({ name }) => name.split("/").slice(0, -1));
-  const shared = folders[0].findIndex((folder, depth) =>
-    folders.some((path) => path[depth] !== folder),
-  );
-  return new Map(
-    runs.map((run) => [
-      run,
-      run.name
-        .split("/")
-        .slice(shared < 0 ? folders[0].length : shared)
-        .join("/"),
-    ]),
-  );
+function growingClassesCard(runs, links) {
+  const items = runs
+    .filter(({ classes }) => classes.histogram_count > 0)
+    .map((run) => html("li", links.linkTo(run), html("p", prose(run.classes.summary))));
+  return items.length > 0 && card("Which classes grow in each run", html("ul.growing", items));
 }
 
 /**
  * @param {Report} report
- * @returns {Column<Run>[]}
- */
-function fleetColumns(report) {
-  const names = shortNames(report.runs);
-  /** @param {Run} run */
-  const nameCell = (run) => [
-    runLink(report, run, names.get(run)),
-    html("span.cause", `run ${run.id} · ${collectorTitle(run)}`),
-  ];
-  return [
-    { title: "Log", text: true, cell: nameCell },
-    { title: "Verdict", text: true, cell: verdictBadge },
-    {
-      title: "Heap after GC",
-      text: true,
-      minor: true,
-      cell: (run) => sparkline(run.heap.after_bytes_series, "heap", run.oom.heap.limit_bytes),
-    },
-    { title: "Time left", cell: (run) => formatSeconds(run.oom.remaining_s) },
-    {
-      title: "Worst finding",
-      text: true,
-      minor: true,
-      cell: (run) => run.findings[0]?.title ?? UNKNOWN,
-    },
-    {
-      title: "Throughput",
-      minor: true,
-      cell: (run) => formatPercent(run.pauses.throughput_percent),
-    },
-    { title: "Max pause", minor: true, cell: (run) => formatMs(run.pauses.max_ms) },
-    { title: "Length", minor: true, cell: (run) => formatSeconds(run.covered_s) },
-  ];
-}
-
-/**
- * @param {Report} report
+ * @param {RunLinks} links
  * @returns {View}
  */
-export function fleetView(report) {
-  const runs = [...report.runs].sort((a, b) => a.urgency - b.urgency);
-  const list = table(fleetColumns(report), runs);
-  const filter = () => {
-    for (const row of list.querySelectorAll("tbody")[0].rows)
-      row.hidden = !row.textContent.toLowerCase().includes(search.value.toLowerCase());
-  };
-  const search = /** @type {HTMLInputElement} */ (
-    html("input", {
-      type: "search",
-      placeholder: "Filter",
-      "aria-label": "Filter the runs",
-      oninput: filter,
-    })
-  );
+export function fleetView(report, links) {
+  const runs = report.runs.toSorted((a, b) => a.urgency - b.urgency);
+  const { tone, headline } = report.health;
   const content = [
-    banner(VERDICT_TONES[runs[0].oom.verdict], [html("h1", fleetHeadline(runs)), tallyOf(runs)]),
+    banner(tone, [html("h1", headline), tallyOf(runs)]),
     suspectsCard(report.saved_histograms),
-    html(
-      "section.card.fleet",
-      html("header", html("h2", "Runs, the most urgent first"), search),
-      list,
-    ),
+    growingClassesCard(runs, links),
+    new FleetTable(runs, links).element,
+    restartsCard(runs, links),
   ];
-  return { title: `${runs.length} JVM runs`, content };
+  return { name: "All runs", title: `${runs.length} JVM runs`, content };
 }

@@ -1,11 +1,13 @@
 // The view of one JVM run.
 
 import { html } from "../base/dom.js";
-import { baseName, formatCount } from "../base/figure_text.js";
+import { formatCount } from "../base/figure_text.js";
 import { greatest } from "../base/numbers.js";
 import { card } from "../base/widgets.js";
 import { Board } from "../charts/chart_board.js";
 import { eventsOf } from "../charts/chart_points.js";
+import { LogCalendar } from "../charts/log_calendar.js";
+import { rangeFiguresOf } from "../charts/range_figures.js";
 import { chartsOfRun } from "../charts/run_charts.js";
 import { SharedAxis } from "../charts/shared_axis.js";
 import { suspectsCard, typesCard } from "./classes_view.js";
@@ -20,13 +22,15 @@ import {
 } from "./detail_cards.js";
 import { findingsCard, Guide, stagesCard, stagesOf } from "./evidence_guide.js";
 import { keyFigures, verdictPanel } from "./verdict_panel.js";
+import { whyCard } from "./why_card.js";
 
 /** @import { RunEvent, View } from "../page_types.js" */
 /** @import { Report, Run } from "../report_types.js" */
+/** @import { RunLinks } from "./run_links.js" */
 
-const NEAR_FORECAST = 1.5; // In lengths of the log. A forecast further off starts out cut short.
+// In lengths of the log. A forecast further off would crush the log, and starts out cut short.
+const NEAR_FORECAST = 5;
 const CUT_FORECAST = 0.4;
-const FARTHEST_FORECAST = 1000;
 /** @type {Record<string, string>} */
 const COMMAND_CHARTS = { pauses: "pauses", promotion: "promotion", humongous: "pools" };
 
@@ -59,16 +63,18 @@ function axisOfRun(run, events) {
   const remaining_s = run.oom.remaining_s ?? 0;
   const ahead = 1.04 * Math.max(remaining_s, run.oom.remaining_high_s ?? 0);
   const near = 1.1 * remaining_s <= NEAR_FORECAST * length;
-  const shownAhead = near ? Math.min(ahead, NEAR_FORECAST * length) : CUT_FORECAST * length;
+  const shownAhead = near
+    ? Math.min(ahead, 1.1 * remaining_s + (CUT_FORECAST * length) / 2)
+    : CUT_FORECAST * length;
   return new SharedAxis({
     log,
     home: { from: log.from, to: log.to + shownAhead },
     reach: {
       from: log.from,
-      to: log.to + Math.max(Math.min(ahead, FARTHEST_FORECAST * length), shownAhead),
+      to: log.to + Math.max(ahead, shownAhead),
     },
     timed: run.start_s != null,
-    start: { time_s: run.start_s, date: run.start_date },
+    calendar: run.start_date ? new LogCalendar(run.start_s ?? 0, run.start_date, events) : null,
     gaps: run.timeline.gaps,
     wholeFrom: run.timeline.thinned ? startOfEnding(events) : -Infinity,
   });
@@ -88,10 +94,11 @@ function thinningNote({ timeline, id }, severalRuns) {
 /**
  * @param {Run} run
  * @param {Report} report
+ * @param {RunLinks} links
  * @param {string} command
  * @returns {View}
  */
-export function runView(run, report, command) {
+export function runView(run, report, links, command) {
   const events = eventsOf(run);
   const guide = new Guide(run, events);
   const stages = stagesOf(run, guide);
@@ -101,6 +108,7 @@ export function runView(run, report, command) {
     guide.board = new Board(axisOfRun(run, events), charts, {
       overviewValues: run.heap.after_bytes_series,
       note,
+      figures: rangeFiguresOf(run, events, logRange(run, events)),
     });
   const classes = run.classes.histogram_count > 0 ? run.classes : report.saved_histograms;
   const content = [
@@ -113,11 +121,12 @@ export function runView(run, report, command) {
         "div.charts",
         guide.board?.element ?? card("Charts", html("p", "This log has no collections to draw.")),
         typesCard(classes),
+        whyCard(run, guide),
         causesCard(run),
         longestCard(run, guide),
         html(
           "div.pairs",
-          namedCard("Phases of pauses", run.pauses.phases),
+          namedCard("Phases, summed over all pauses", run.pauses.phases),
           namedCard("Concurrent phases", run.concurrent_phases),
           namedCard("Safepoints", run.safepoints?.operations),
         ),
@@ -125,5 +134,6 @@ export function runView(run, report, command) {
       html("div.asides", histogramCard(run), humongousCard(run), agesCard(run), jvmCard(run)),
     ),
   ];
-  return { title: `${baseName(run.name)}: ${run.oom.verdict}`, content, board: guide.board };
+  const name = links.nameOf(run);
+  return { name, title: `${name}: ${run.health.status}`, content, board: guide.board };
 }

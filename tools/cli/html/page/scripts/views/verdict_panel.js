@@ -2,8 +2,6 @@
 
 import { html, present, svg } from "../base/dom.js";
 import {
-  collectorTitle,
-  counted,
   formatCount,
   formatDate,
   formatMs,
@@ -17,21 +15,21 @@ import {
   UNKNOWN,
 } from "../base/figure_text.js";
 import {
-  badge,
   banner,
   bar,
   factList,
+  healthBadge,
+  limitName,
   prose,
   sparkline,
   VERDICT_TONES,
-  verdictBadge,
 } from "../base/widgets.js";
 
 /** @import { Content } from "../page_types.js" */
 /** @import { Area, Classes, Rate, Run } from "../report_types.js" */
 
 /** @param {Area} area */
-function headlineOf({ verdict, area, pattern, remaining_s }) {
+function memoryHeadline({ verdict, area, pattern, remaining_s }) {
   const subject = area === "metaspace" ? "Metaspace" : "The heap";
   const left = remaining_s ? formatSeconds(remaining_s) : null;
   const headlines = {
@@ -45,12 +43,13 @@ function headlineOf({ verdict, area, pattern, remaining_s }) {
 }
 
 /** @param {Area} area */
-function gaugeOf({ live_bytes, limit_bytes, limit_source }) {
+function gaugeOf({ verdict, live_bytes, limit_bytes, limit_source }) {
   if (live_bytes == null || !limit_bytes) return null;
   const percent = Math.min((100 * live_bytes) / limit_bytes, 100);
   const circle = { cx: 50, cy: 50, r: 44, pathLength: 100 };
   return html(
     "div.gauge",
+    { "data-tone": VERDICT_TONES[verdict] },
     svg(
       "svg",
       { viewBox: "0 0 100 100", "aria-hidden": true },
@@ -60,7 +59,11 @@ function gaugeOf({ live_bytes, limit_bytes, limit_source }) {
     html(
       "p",
       html("strong", `${percent.toFixed(0)}%`),
-      limit_source === "committed" ? "of committed" : "of the limit",
+      limit_source === "committed"
+        ? "of committed"
+        : limit_source === "memory"
+          ? "of memory"
+          : "of the limit",
     ),
   );
 }
@@ -85,12 +88,17 @@ function outlookOf({ oom, covered_s }) {
       : `${formatSeconds(low)} to ${formatSeconds(high)}`;
   return factList([
     [oom.verdict === "rising" ? "Floor" : "Live", formatSize(oom.live_bytes)],
-    [oom.limit_source === "committed" ? "Committed" : "Limit", formatSize(oom.limit_bytes)],
+    [limitName(oom), formatSize(oom.limit_bytes)],
     [
       "Growth",
       oom.verdict !== "stable" && formatRate(oom.growth_bytes_per_s, (covered_s ?? 0) >= HOUR),
     ],
     [oom.verdict === "rising" ? "Left if it goes on" : "Time left", remaining_s != null && range],
+    ["Safe for", oom.safe_s != null && `at least ${formatSeconds(oom.safe_s)}`],
+    [
+      "Could hide a leak of",
+      oom.safe_s != null && `up to ${formatRate(oom.hidden_growth_bytes_per_s)}`,
+    ],
     ["Full around", formatFullDate(oom)],
     [
       "Metaspace",
@@ -106,7 +114,7 @@ function outlookOf({ oom, covered_s }) {
 /** @param {Run} run */
 export function runLine(run) {
   const facts = [
-    collectorTitle(run),
+    run.collector_title,
     run.jvm.jdk && `JDK ${run.jvm.jdk}`,
     run.heap.max_bytes && `${formatSize(run.heap.max_bytes)} heap`,
     run.covered_s != null && `${formatSeconds(run.covered_s)} of log`,
@@ -119,35 +127,22 @@ export function runLine(run) {
 }
 
 /**
- * A level heap is no all-clear while a finding says otherwise.
- * @param {Run} run
- */
-function concernBadge({ findings, oom, severity }) {
-  const count = findings.filter((finding) => finding.severity !== "info").length;
-  if (count === 0 || VERDICT_TONES[oom.verdict] === "critical") return null;
-  return badge(`${counted(count, "finding")} to look at`, severity);
-}
-
-/**
  * @param {Run} run
  * @param {Classes | null | undefined} classes
  */
 export function verdictPanel(run, classes) {
-  const { oom } = run;
+  const { oom, health } = run;
+  const aboutFinding = health.status === "critical" || health.status === "warning";
   // The headline has already said so.
   const summary = oom.summary.replace(/^[^:]* is leaking: (\w)/, (_, first) => first.toUpperCase());
   const words = [
-    html("div.kicker", verdictBadge(run), concernBadge(run), runLine(run)),
-    html("h1", prose(headlineOf(oom))),
+    html("div.kicker", healthBadge(run), runLine(run)),
+    html("h1", prose(aboutFinding ? run.findings[0].title : memoryHeadline(oom))),
     html("p.summary", prose(summary)),
     classes?.suspects[0] && html("p.summary", classes.summary),
     oom.advice && html("p.advice", prose(oom.advice)),
   ];
-  return banner(
-    VERDICT_TONES[oom.verdict],
-    words,
-    html("div.outlook", gaugeOf(oom), outlookOf(run)),
-  );
+  return banner(health.tone, words, html("div.outlook", gaugeOf(oom), outlookOf(run)));
 }
 
 /**
