@@ -189,6 +189,21 @@ static void pods_that_are_alike_stay_apart_each_with_its_safepoints(void **state
                   "200\n200\n");
 }
 
+/* Their files take turns in one rotated set, and any of them would follow the other JVM's. */
+static void each_jvm_of_a_rotated_set_has_its_own_safepoints(void **state)
+{
+    assert_tells("mkdir fleet set", 0, "");
+    for (unsigned short pod = 0; pod < 4; pod++)
+        write_pod(pod, 0);
+    assert_tells("for pod in 0 1 2 3; do"
+                 " { echo '[0.001s][gc] Using Serial'; cat fleet/gc-$pod.log; } >set/gc.log.$pod;"
+                 " split -d -a1 -l 4 fleet/safepoint-$pod.log set/safepoint.log.$pod; done",
+                 0, "");
+    assert_answer("set",
+                  "SELECT count(*), count(DISTINCT operation) FROM safepoints GROUP BY run_id",
+                  "12|1\n12|1\n12|1\n12|1\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +215,7 @@ int main(void)
         outputs_test(the_console_fills_in_for_a_missing_file),
         outputs_test(an_error_amid_a_copy_of_the_file_is_kept),
         scratch_test(pods_that_are_alike_stay_apart_each_with_its_safepoints),
+        scratch_test(each_jvm_of_a_rotated_set_has_its_own_safepoints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -238,13 +238,13 @@ static gclog_status make_links(struct ingest *ingest, struct link_list *links, g
         if (refused)
             continue;
         link_parts(link.earlier, link.later, false);
-        if (!link.gap && !link.loose)
+        if (!link.gap && !link.loose && !may_be_side_log(link.later))
             join_processes(catalog, link.earlier, link.later);
         links->items[made++] = link;
     }
     for (const struct link_candidate *link = links->items; link < links->items + made; link++) {
         link->later->after_gap = is_gap_between(catalog, link->earlier, link->later);
-        if (!link->later->after_gap)
+        if (!link->later->after_gap && !may_be_side_log(link->later))
             confirm_link(catalog, link->later);
     }
     return GCLOG_OK;

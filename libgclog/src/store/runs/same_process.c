@@ -8,6 +8,7 @@
 static const int64_t CLOCK_STEP_MS = 2000; /* What NTP may do to the date between two files. */
 static const int64_t DRIFT_DIVISOR = 5000; /* And 200 parts in a million over a gap. */
 static const int64_t HIGHEST_CONTAINER_PID = 1000; /* Pods of one image have the same small one. */
+static const int64_t SHORT_LINES = 1000;
 
 struct part *process_of(const struct catalog *catalog, const struct part *part)
 {
@@ -53,10 +54,16 @@ void cut_link(const struct catalog *catalog, struct part *part)
     unlink_part(catalog, part);
 }
 
+bool may_be_side_log(const struct part *part)
+{
+    return part->stretch.jvm.format == GCLOG_FORMAT_UNIFIED &&
+           !gclog_known(part->stretch.first_gc_id);
+}
+
 void join_sequels(const struct catalog *catalog)
 {
     EACH_PART (part, catalog) {
-        if (sequel_of(catalog, part))
+        if (sequel_of(catalog, part) && !may_be_side_log(sequel_of(catalog, part)))
             join_processes(catalog, part, sequel_of(catalog, part));
     }
 }
@@ -70,7 +77,8 @@ void confirm_link(const struct catalog *catalog, struct part *part)
     const struct process_facts *b = &process_of(catalog, part)->process;
     bool at_once =
         a->collects && b->collects && known_difference(a->last_ns, b->first_ns) > NS_PER_S;
-    if (at_once || !may_be_one_jvm(catalog, previous, part))
+    if (at_once || are_two_launches(catalog, previous, part) ||
+        !may_be_one_jvm(catalog, previous, part))
         unlink_part(catalog, part);
     else
         join_processes(catalog, previous, part);
@@ -88,7 +96,10 @@ static void recall_run(const struct catalog *catalog, const struct part_index *b
         struct part *part = catalog_part(catalog, by_run->entries[i].part_id);
         part->process.source_hash =
             part->process.source_hash ? part->process.source_hash : source_hash;
-        if (!part->held_by_link)
+        /* While a side log is short, its next lines may yet show that it is another JVM's. */
+        bool in_doubt = part->beside && part->changed && !part->trimmed &&
+                        part->stretch.last_line < SHORT_LINES;
+        if (!part->held_by_link && !in_doubt)
             join_processes(catalog, first = first ? first : part, part);
     }
 }

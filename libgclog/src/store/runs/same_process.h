@@ -13,12 +13,13 @@ struct part *process_of(const struct catalog *catalog, const struct part *part);
 void join_processes(const struct catalog *catalog, const struct part *a, const struct part *b);
 /* Cuts the link before a part, which may be NULL, and keeps the two in one process. */
 void cut_link(const struct catalog *catalog, struct part *part);
-/* Joins each part with the one that follows it without a gap, once such links are no longer in
- * doubt. */
+/* It has no GC id, so only its stamps say whether it follows another part. */
+bool may_be_side_log(const struct part *part);
+/* Joins each part with the one that follows it, unless there is a gap or that may be a side log. */
 void join_sequels(const struct catalog *catalog);
 /*
- * The same for the link before a part, which is weaker if it crosses a gap. It is cut instead if
- * the two sides have come to cover the same time without sharing their collections.
+ * Joins across such a weaker link before a part, after all other evidence. The link is cut instead
+ * if the two sides have come to cover the same time without sharing their collections.
  */
 void confirm_link(const struct catalog *catalog, struct part *part);
 

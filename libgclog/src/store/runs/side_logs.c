@@ -9,7 +9,9 @@
 #include <stdlib.h>
 
 enum {
-    SAMPLED_PAUSES = 8, /* At each end of a part, since two logs may be rotated at any times. */
+    /* Pauses are sampled at each end of a part, since two logs may be rotated at any times. */
+    SAMPLED_IN_ALL = 16384,
+    FEWEST_SAMPLED = 8,
     ENOUGH_ENCLOSED = 4
 };
 
@@ -20,7 +22,8 @@ static const int64_t ROUNDING_NS = 2 * NS_PER_MS;
 struct side_search {
     gclog_db *db;
     struct catalog *catalog;
-    struct part_index pauses;   /* By their ends, with their lengths and how many were sampled. */
+    struct part_index pauses; /* The sampled ones by their ends, with their lengths. */
+    struct part_index pauses_by_process;
     struct part_index launches; /* By that of each part with collections, and then by its pid. */
     struct part_index enclosed; /* By process, an entry for each pause. */
 };
@@ -76,15 +79,15 @@ static gclog_status index_gc_logs(struct side_search *search, sqlite3_stmt *samp
     EACH_PART (part, search->catalog) {
         if (!part->chain_collects)
             continue;
-        size_t first = search->pauses.count;
+        int64_t process_id = process_of(search->catalog, part)->id;
         for (bind_rows_of(sample, 1, part); sqlite3_step(sample) == SQLITE_ROW;) {
-            struct index_entry pause = {{column_integer(sample, 0), column_integer(sample, 1)},
-                                        part->id};
-            TRY(index_add(&search->pauses, pause, error));
+            int64_t end_ns = column_integer(sample, 0), length_ns = column_integer(sample, 1);
+            TRY(index_add(&search->pauses,
+                          (struct index_entry){{end_ns, length_ns, process_id}, part->id}, error));
+            TRY(index_add(&search->pauses_by_process,
+                          (struct index_entry){{process_id, end_ns}, part->id}, error));
         }
         TRY(finish_part(search->db, sample, error));
-        for (size_t i = first; i < search->pauses.count; i++)
-            search->pauses.entries[i].keys[2] = (int64_t)(search->pauses.count - first);
         const struct stretch *stretch = &part->stretch;
         TRY(index_add(&search->launches,
                       (struct index_entry){{BY_LAUNCH, stretch->last_origin_ms}, part->id}, error));
@@ -92,6 +95,7 @@ static gclog_status index_gc_logs(struct side_search *search, sqlite3_stmt *samp
                       error));
     }
     index_sort(&search->pauses);
+    index_sort(&search->pauses_by_process);
     index_sort(&search->launches);
     return GCLOG_OK;
 }
@@ -109,26 +113,37 @@ static gclog_status note_enclosed(struct side_search *search, const struct part 
         if (overhead_ns < 0 || overhead_ns > SAFEPOINT_OVERHEAD_NS)
             continue;
         const struct part *part = catalog_part(search->catalog, pause->part_id);
-        struct index_entry entry = {
-            {process_of(search->catalog, part)->id, pause->keys[2], overhead_ns}, part->id};
+        struct index_entry entry = {{pause->keys[2]}, part->id};
         if (may_be_one_jvm(search->catalog, part, side))
             TRY(index_add(&search->enclosed, entry, error));
     }
     return GCLOG_OK;
 }
 
+/* Whether so many of a process's pauses in that time are no chance. Not all fill their safepoint.
+ */
+static bool are_enough(const struct side_search *search, const struct part *side,
+                       int64_t process_id, int64_t enclosed)
+{
+    int64_t from[] = {process_id, side->stretch.first_ns},
+            to[] = {process_id, side->stretch.last_ns};
+    int64_t sampled = (int64_t)index_find(&search->pauses_by_process, to, 2).end -
+                      (int64_t)index_find(&search->pauses_by_process, from, 2).first;
+    return enclosed >= min_i64(ENOUGH_ENCLOSED, sampled) && enclosed >= sampled / 3;
+}
+
 /* The process with the most enclosed pauses, if they are enough and no other has as many. */
-static const struct part *most_enclosed(struct side_search *search)
+static const struct part *most_enclosed(struct side_search *search, const struct part *side)
 {
     const struct part_index *enclosed = &search->enclosed;
     index_sort(&search->enclosed);
     const struct part *best = NULL;
     int64_t most = 1;
     for (struct index_range range = {0}; range.end < enclosed->count;) {
-        range = index_find(enclosed, enclosed->entries[range.end].keys, 1);
-        const struct index_entry *entry = &enclosed->entries[range.end - 1];
+        const struct index_entry *entry = &enclosed->entries[range.end];
+        range = index_find(enclosed, entry->keys, 1);
         int64_t count = (int64_t)(range.end - range.first);
-        if (count >= most && count >= min_i64(ENOUGH_ENCLOSED, entry->keys[1])) {
+        if (count >= most && are_enough(search, side, entry->keys[0], count)) {
             best = count > most ? catalog_part(search->catalog, entry->part_id) : NULL;
             most = count;
         }
@@ -181,7 +196,7 @@ static gclog_status find_gc_logs(struct side_search *search, sqlite3_stmt *safep
             TRY(note_enclosed(search, side, column_integer(safepoints, 0),
                               column_integer(safepoints, 1), error));
         TRY(finish_part(search->db, safepoints, error));
-        const struct part *gc_log = most_enclosed(search);
+        const struct part *gc_log = most_enclosed(search, side);
         gc_log = gc_log ? gc_log : same_launch_or_pid(search, side);
         if (gc_log)
             join_processes(search->catalog, gc_log, side);
@@ -203,13 +218,14 @@ static gclog_status attach_side_logs(struct side_search *search, gclog_error *er
     }
     if (!any_alone)
         return GCLOG_OK;
+    int sampled = FEWEST_SAMPLED + (int)(SAMPLED_IN_ALL / 2 / search->catalog->part_count);
 #define PAUSES_OF_PART                                                                             \
     "SELECT * FROM (SELECT clock_ns + duration_ns, duration_ns FROM pause_rows WHERE id BETWEEN "  \
     "?1 AND ?2"
     TRY(db_prepare(&statement, search->db, error,
                    PAUSES_OF_PART " ORDER BY id LIMIT %d) UNION " PAUSES_OF_PART
                                   " ORDER BY id DESC LIMIT %d)",
-                   SAMPLED_PAUSES, SAMPLED_PAUSES));
+                   sampled, sampled));
     TRY(db_finish(search->db, statement, index_gc_logs(search, statement, error), error));
     if (search->launches.count == 0)
         return GCLOG_OK;
@@ -225,6 +241,7 @@ gclog_status place_side_logs(struct ingest *ingest, gclog_error *error)
     gclog_status status = attach_side_logs(&search, error);
     confirm_links(search.catalog, false);
     free(search.pauses.entries);
+    free(search.pauses_by_process.entries);
     free(search.launches.entries);
     free(search.enclosed.entries);
     EACH_PART (part, search.catalog) {
