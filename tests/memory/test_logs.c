@@ -207,6 +207,19 @@ static void sudden_deaths_are_told_apart(void **state)
     assert_generated("exhausted", "oversized-request");
 }
 
+/* Real JVMs that were refused a direct buffer seven times. Each logs System.gc() in its own way. */
+static void refused_direct_buffers_are_found_under_each_collector(void **state)
+{
+    static const char *const logs[] = {
+        FIXTURE("direct/jdk8-parallel.log.xz"), FIXTURE("direct/jdk17-g1-concurrent.log.xz"),
+        FIXTURE("direct/jdk21-genzgc.log.xz"), FIXTURE("direct/jdk25-shenandoah.log.xz")};
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        json_t *run = run_in(logs[i], NULL);
+        assert_non_null(finding_in(run, "direct-memory"));
+        json_decref(run);
+    }
+}
+
 static void the_text_tells_the_story_with_log_lines(void **state)
 {
     struct outcome outcome = shell("gclog oom '%s'", FIXTURE("jdk11-serial-leak.log.xz"));
@@ -252,6 +265,7 @@ int main(void)
         scratch_test(a_start_that_is_skipped_is_not_held_against_the_run),
         scratch_test(a_late_leak_has_its_beginning),
         scratch_test(sudden_deaths_are_told_apart),
+        cmocka_unit_test(refused_direct_buffers_are_found_under_each_collector),
         scratch_test(the_text_tells_the_story_with_log_lines),
         scratch_test(a_forecast_has_a_date_and_series),
     };

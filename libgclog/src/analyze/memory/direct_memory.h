@@ -11,7 +11,8 @@
 /* Starts as all zeros. */
 struct direct_memory_watch {
     struct tally refusals;
-    int64_t previous_end_ns; /* Of the latest collection, if System.gc() asked for it. */
+    int64_t call_end_ns; /* Of the latest collection that System.gc() asked for. */
+    int64_t step_end_ns; /* The same, with the steps that the log tells of after it. */
     int in_a_row;
 };
 

@@ -132,11 +132,9 @@ static void mark_gap(const struct ingest *ingest, const struct part *before, str
         part->after_gap = gap;
     }
     if (before && part->after_gap && !part->gap_was_told)
-        ingest_note(
-            ingest,
-            "part of the log is missing between %s and %s; no rate or trend crosses the gap",
-            catalog_file(catalog, before->file_id)->name,
-            catalog_file(catalog, part->file_id)->name);
+        ingest_note(ingest, "part of the log is missing between %s and %s; no rate crosses the gap",
+                    catalog_file(catalog, before->file_id)->name,
+                    catalog_file(catalog, part->file_id)->name);
 }
 
 static gclog_status update_run(struct renumbering *renumbering, struct run_parts parts,
