@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <execinfo.h>
-#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,12 +27,13 @@ enum {
     SERIES_STRIDE = 499
 };
 
-static _Atomic enum {
+/* Other threads are spared: their order varies, and the sanitizer allocates as it starts one. */
+static _Thread_local enum {
     IDLE,
     SURVEYING,
     FAILING
 } mode;
-static atomic_size_t count;
+static size_t count;
 static size_t doomed;
 static void *doomed_frames[MOST_FRAMES];
 static int doomed_frame_count;

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Counts allocations from 0, and notes which call of the program's own each is for. */
+/* Counts this thread's allocations from 0, and notes which call of the program's own each is for.
+ */
 void allocations_survey(void);
 /* Counts them from 0, and fails that one. */
 void allocations_fail(size_t number);
