@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_PROBES = 16
+};
+
 /* The first whose words are in a phase's name, in any case, says what the phase is. */
 static const struct phase_row {
     const char *words;
@@ -66,8 +70,13 @@ static struct phase_meaning find_meaning(const char *path)
 static struct phase_meaning meaning_of(struct phase_meanings *meanings, const char *path)
 {
     size_t slot = ((uintptr_t)path * UINT64_C(0x9e3779b97f4a7c15) >> 32) % REMEMBERED_PHASES;
-    if (meanings->slots[slot].path != path)
-        meanings->slots[slot] = find_meaning(path);
+    /* Two names of one pause may hash alike, and must not push each other out at every pause. */
+    for (size_t tried = 0; meanings->slots[slot].path != path; tried++) {
+        if (!meanings->slots[slot].path || tried == MOST_PROBES)
+            meanings->slots[slot] = find_meaning(path);
+        else
+            slot = (slot + 1) % REMEMBERED_PHASES;
+    }
     return meanings->slots[slot];
 }
 
