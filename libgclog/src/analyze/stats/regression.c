@@ -22,8 +22,9 @@ struct regression_sums regression_sums_of(const struct regression_point *points,
         for (size_t j = 0; j < VALUE; j++)
             row[j] = point->terms[j] - correlation * before->terms[j];
         row[VALUE] = point->value - correlation * before->value;
+        /* The whole square is quicker than its half, as it stays in vector registers. */
         for (size_t j = 0; j <= VALUE; j++)
-            for (size_t k = j; k <= VALUE; k++)
+            for (size_t k = 0; k <= VALUE; k++)
                 products[j][k] += weight * row[j] * row[k];
         all_weights *= weight;
     }
