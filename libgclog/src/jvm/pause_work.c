@@ -36,6 +36,7 @@ static const struct phase_row {
     {"ref-proc", WORK_REFERENCES},
     {"Weak", WORK_REFERENCES},
     {"unload", WORK_CLASSES},
+    {"Purge Metaspace", WORK_CLASSES},
     {"Scrub", WORK_CLASSES},
     {"Evacuation Fail", WORK_FAILED_EVACUATION},
     {"Self Forwards", WORK_FAILED_EVACUATION},

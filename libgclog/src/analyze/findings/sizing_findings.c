@@ -2,6 +2,7 @@
 #include "analyze/findings/finding_rule.h"
 
 #define NEARLY_FULL_SHARE 0.8
+#define CROWDED_OLD_SHARE 0.6
 /* A heap that does well has several times its live set, and room for seconds of allocation. */
 #define HEAP_PER_LIVE 4
 #define ALLOCATION_ROOM_S 5
@@ -14,20 +15,29 @@
 #define SHORT_LIFE_S 3600
 #define CROWDED_MEMORY_SHARE 0.6
 
-/* Nothing has shown of late that what fills it is garbage, and its next collection is near. */
-static enum severity old_untested(struct finding *finding, const struct summary *run)
+/* Its next collection is near, and nothing has shown of late that much of it is garbage. */
+static enum severity old_about_to_fill(struct finding *finding, const struct summary *run)
 {
     const struct heap_summary *heap = &run->heap;
-    double share = ratio(known_or_nan(heap->old_used_bytes), known_or_nan(heap->old_limit_bytes));
+    double limit = known_or_nan(heap->old_limit_bytes);
+    double share = ratio(known_or_nan(heap->old_used_bytes), limit);
     double untested_s = seconds_of(
         known_difference(run->to_ns, known_or(heap->old_collected.clock_ns, run->from_ns)));
-    if (!(share >= NEARLY_FULL_SHARE && untested_s > covered_s(run) / 2))
+    bool crowded = known_or_nan(heap->old_live_bytes) >= CROWDED_OLD_SHARE * limit;
+    if (!(share >= NEARLY_FULL_SHARE) || !(crowded || untested_s > covered_s(run) / 2))
         return NO_FINDING;
     tell(&finding->title, "The old generation is %.0f%% full", fmin(100 * share, 100));
-    tell(&finding->evidence,
-         "It holds %s of %s, and has not been collected for %s, so the log cannot tell how much of "
-         "that is garbage.",
-         SIZE(heap->old_used_bytes), SIZE(heap->old_limit_bytes), TIME(untested_s));
+    tell(&finding->evidence, "It holds %s of %s.", SIZE(heap->old_used_bytes), SIZE(limit));
+    if (crowded)
+        tell(&finding->evidence,
+             "Its latest collection left %s, so the next will not free much either.",
+             SIZE(heap->old_live_bytes));
+    else
+        tell(
+            &finding->evidence,
+            "It has not been collected for %s, so the log cannot tell how much of that is garbage.",
+            TIME(untested_s));
+    finding->where = heap->old_collected;
     tell(&finding->advice,
          "Its collection is near. If that frees little, the old generation is too small.");
     return INFO;
@@ -40,7 +50,7 @@ static enum severity old_nearly_full(struct finding *finding, const struct summa
     if (heap_is_the_cause(run) || run->traits->frees_nothing)
         return NO_FINDING;
     if (!(share >= NEARLY_FULL_SHARE))
-        return old_untested(finding, run);
+        return old_about_to_fill(finding, run);
     const char *space = run->traits->fixed_generations ? "old generation" : "heap";
     tell(&finding->title, "The %s is %.0f%% full after collection", space, fmin(100 * share, 100));
     tell(&finding->evidence,

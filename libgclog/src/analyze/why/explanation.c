@@ -58,7 +58,7 @@ static double starved_time(struct stop_and_usual stop)
 static double kernel_share(struct stop_and_usual stop)
 {
     double sys = growth_of(stop, FIGURE_SYS), user = growth_of(stop, FIGURE_USER);
-    return sys > stop.rounding_ns && sys >= user / 2 ? sys / (sys + user) : 0;
+    return sys > stop.rounding_ns / 2 && sys >= user / 2 ? sys / (sys + user) : 0;
 }
 
 /* Where the log has no phases, more survivors are the evidence that copying took the time. */

@@ -116,7 +116,7 @@ static const struct rule rules[] = {
     {"Using ", "\\d", .where = WITH_ID, .sample = "GC(7) Using 1 workers of 2 for marking"},
     {"",
      "(?:Phase \\d: )?+(?<name>(?:Reference|Weak) Processing|Class Unloading(?: and Cleanup)?+|"
-     "Scavenge|Par Mark|Finalize Marking|Rescan \\([a-z-]++\\)|Scrub \\w++ Table|"
+     "Scavenge|Par Mark|Purge Metaspace|Finalize Marking|Rescan \\([a-z-]++\\)|Scrub \\w++ Table|"
      "(?:Select For Rebuild and )?+Reclaim Empty Regions|Update Remembered Set Tracking \\w++ "
      "Rebuild|Finalize Concurrent Mark Cleanup):?" TIME,
      apply_inner_phase, .where = DETAIL, .sample = "GC(7) Phase 1: Weak Processing 0.144ms"},
@@ -129,7 +129,7 @@ static const struct rule rules[] = {
     /* Sums, and details of details. Without the level decorator they would pass for phases. */
     {"",
      "(?:GC Worker Total|Total|(?:Soft|Weak|Final|Phantom)Ref)(?: \\(ms\\))?:|Balance queues|"
-     "Purge Metaspace|ClassLoaderData|ProtectionDomainCacheTable|ResolvedMethodTable|"
+     "ClassLoaderData|ProtectionDomainCacheTable|ResolvedMethodTable|"
      "G\\d Complete Cleaning|Purge (?:Unlinked|Class Loader)|Unregister NMethods|Free Code Blobs|"
      "Preclean \\w++ \\d|Pre Compact|Report Object Count|(?:Phase \\d: )?Flush (?:Mark|Task)|"
      "Phase \\d: (?:Determine work|Prepare (?:parallel|serial|humongous))",
