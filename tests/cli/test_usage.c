@@ -46,6 +46,8 @@ static void what_is_no_log_is_named_with_the_cause(void **state)
     assert_tells("gclog \"$(command -v gclog)\"", 1, "binary data");
     assert_tells("mkdir none; gclog none", 1, "none: no GC log found");
     assert_tells("gclog diary.txt " LOG " 2>&1 >/dev/null", 0, "skipped diary.txt: not a GC log");
+    write_text("console.txt", "Started\njava.lang.OutOfMemoryError: Java heap space\n");
+    assert_tells("gclog console.txt " LOG " 2>&1 >/dev/null", 0, "it has an OutOfMemoryError");
 }
 
 static void a_line_past_the_limit_is_refused_unless_it_is_the_applications(void **state)

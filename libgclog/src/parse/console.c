@@ -50,9 +50,12 @@ enum line_fate read_console_line(struct parse_context *context)
     struct text line = text_of_line(context->line);
     if (context->parser->stretch.collector_lines == 0) {
         const char *other = name_other_text(line.at, text_length(line));
+        /* An error before any line of a collector has no run to belong to. */
+        if (skip_past(&line, error))
+            other = "it has an OutOfMemoryError, but no GC line to show which JVM threw it, so no "
+                    "report counts that error. Add -Xlog:gc or -verbose:gc to that JVM's console";
         if (other)
             context_not_a_log(context, other);
-        /* An error before any line of a collector has no run to belong to. */
         return LINE_FOREIGN;
     }
     if (skip_past(&line, error))
