@@ -165,8 +165,12 @@ static void observe(void *state, const gclog_event *event, const struct collecti
     if (point.profiled)
         point.profile = profile_pause(&charted->meanings, event, collection);
     memcpy(point.totals, charted->totals, sizeof point.totals);
-    if ((size_t)point.number <= charted->room_for_all)
+    if ((size_t)point.number <= charted->room_for_all) {
         charted->first_points[point.number - 1] = point;
+    } else if (charted->first_points) {
+        free(charted->first_points);
+        charted->first_points = NULL;
+    }
     /* A log is in the order in which events end. */
     int64_t position = point.number;
     if (charted->has_clock) {

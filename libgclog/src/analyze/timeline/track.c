@@ -32,7 +32,11 @@ static void add_peak(struct track *track, const struct point *point, int64_t pos
         track->count++;
     else if (score <= track->entries[track->count - 1].score)
         return;
-    track->entries[track->count - 1] = (struct entry){position, score, *point};
+    struct entry *last = &track->entries[track->count - 1];
+    last->position = position;
+    last->score = score;
+    if (&last->point != point)
+        last->point = *point;
 }
 
 static void double_cells(struct track *track)
@@ -41,8 +45,8 @@ static void double_cells(struct track *track)
     track->count = 0;
     track->cell_bits++;
     for (size_t i = 0; i < count; i++) {
-        struct entry entry = track->entries[i];
-        add_peak(track, &entry.point, entry.position, entry.score);
+        const struct entry *entry = &track->entries[i];
+        add_peak(track, &entry->point, entry->position, entry->score);
     }
 }
 

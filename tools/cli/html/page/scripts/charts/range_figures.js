@@ -71,7 +71,10 @@ export function rangeFiguresOf(run, events, log) {
     const seconds = loggedSeconds(run, log, span);
     const logged = run.start_s == null || seconds > 0;
     const paused = logged && run.pauses.total_ms != null ? pausesWithin(events, span) : null;
-    const throughput = paused && seconds > 0 ? 100 - paused.ms / seconds / 10 : null;
+    const throughput =
+      paused && seconds > 0 && run.pauses.throughput_percent != null
+        ? 100 - paused.ms / seconds / 10
+        : null;
     return {
       span,
       facts: [

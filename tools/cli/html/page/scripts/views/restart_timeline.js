@@ -151,5 +151,5 @@ export function restartsCard(runs, links) {
   if (timelines.length === 0) return null;
   const caption =
     "Each bar is a run, in the colour of its health. A solid edge is the start of a JVM. Runs that overlap get lanes of their own.";
-  return card("Restarts", html("p.cause", caption), timelines);
+  return card("Starts and restarts", html("p.cause", caption), timelines);
 }
