@@ -50,7 +50,7 @@ export const runVisits = {
     await visit.open(pages.slowLeak());
     assert.equal((await visit.boxes(".full-point")).length, 1);
     await visit.open(pages.verySlowLeak());
-    await visit.shows(".full button", "Full in 2d");
+    await visit.shows(".full button", "Full in 2h", "if it goes on");
     await visit.click(".full button");
     assert.equal((await visit.boxes(".full-point")).length, 1);
   },

@@ -55,7 +55,7 @@ export const manyPausesMs = (/** @type {number} */ id) =>
 export const pages = {
   leak: page("gclog report gc.log.3", () => ({ "gc.log.3": g1Log(leak()) })),
   slowLeak: page("gclog report --max-heap 3g gc.log", () => ({ "gc.log": g1Log(leak()) })),
-  verySlowLeak: page("gclog report --max-heap 90g gc.log", () => ({ "gc.log": g1Log(leak()) })),
+  verySlowLeak: page("gclog report --max-heap 5g gc.log", () => ({ "gc.log": g1Log(leak()) })),
   exhausted: page(`gclog report ${FIXTURES}/jdk17-g1-leak.log`),
   longName: page("gclog report *.3", () => ({
     [`${"a-service-with-a-long-name-".repeat(4)}gc.log.3`]: g1Log(

@@ -54,14 +54,14 @@ function floorLayer(area) {
  * @param {ChartedArea} area
  * @returns {ChartPlan["full"]}
  */
-function fullPoint(run, { forecast, remaining_s }) {
+function fullPoint(run, { forecast, remaining_s, verdict }) {
   if (forecast.length === 0) return null;
   const x = (run.end_s ?? 0) + (remaining_s ?? 0);
   const before = forecast.findLast((step) => step.time_s <= x) ?? forecast[0];
   const after = forecast.find((step) => step.time_s > x) ?? before;
   const share = (x - before.time_s) / (after.time_s - before.time_s || 1);
   const y = before.bytes + share * (after.bytes - before.bytes);
-  const left = formatSeconds(remaining_s);
+  const left = formatSeconds(remaining_s) + (verdict === "rising" ? " if it goes on" : "");
   return { x, y, label: `Full in ${left}`, facts: [["Full in", left]] };
 }
 
