@@ -43,7 +43,7 @@ target_link_libraries(print_figures PRIVATE gclog_commands gclog_objects)
 
 # Ordinary programs cannot load a sanitized library.
 if(NOT GCLOG_SANITIZE)
-  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR}
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/try-package ${PROJECT_BINARY_DIR}
                                 ${CMAKE_INSTALL_LIBDIR})
   set_tests_properties(install PROPERTIES ENVIRONMENT "CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endif()

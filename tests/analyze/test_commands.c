@@ -178,6 +178,13 @@ static void compare_draws_nothing_from_a_missing_figure(void **state)
            0, ",worse");
 }
 
+static void a_full_heap_that_is_smaller_is_no_better(void **state)
+{
+    expect("gclog compare --format csv '" FIXTURE("jdk17-zgc-leak.log.xz") "' '" FIXTURE(
+               "jdk8/serial.log.xz") "' | grep -c '^heap_live_bytes,.*,-[0-9.]*,$'",
+           0, "1");
+}
+
 static void a_jvm_that_ran_out_passes_no_gate(void **state)
 {
     expect("gclog check --max-pause 1h '" FIXTURE("jdk17-zgc-leak.log.xz") "'", 1,
@@ -204,6 +211,7 @@ int main(void)
         logs_test(wrong_usage_says_what_to_do),
         logs_test(compare_says_what_got_worse),
         logs_test(compare_draws_nothing_from_a_missing_figure),
+        logs_test(a_full_heap_that_is_smaller_is_no_better),
         logs_test(a_jvm_that_ran_out_passes_no_gate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,7 +13,7 @@ static void assert_nothing_twice(const char *listing)
 
 static void no_file_name_stands_twice(void **state)
 {
-    assert_nothing_twice("find libgclog tools -name '*.[ch]' -printf '%f\\n'");
+    assert_nothing_twice("find libgclog tools tests -name '*.[ch]' -printf '%f\\n'");
 }
 
 static void no_tag_is_defined_twice(void **state)

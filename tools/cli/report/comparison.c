@@ -53,6 +53,8 @@ static const struct key_figure *figure_named(const char *name)
 
 double regression_of(json_t *change)
 {
+    if (!text_at(change, "judgement"))
+        return 1;
     return judge_change(figure_named(text_at(change, "figure")), number_at(change, "a"),
                         number_at(change, "b"));
 }
@@ -82,11 +84,20 @@ static json_t *figure_value(const struct key_figure *figure, json_t *run)
     return none ? value_at(run, "stalled_percent") : value;
 }
 
+/* What a leaking JVM holds tells only how far it has come, or how soon it hit its limit. */
+static bool is_unsettled(const struct key_figure *figure, json_t *run)
+{
+    return figure->unit == UNIT_BYTES && (text_at_is(run, "oom.verdict", "leaking") ||
+                                          text_at_is(run, "oom.verdict", "exhausted"));
+}
+
 static json_t *describe_change(const struct key_figure *figure, json_t *run_a, json_t *run_b)
 {
     json_t *value_a = figure_value(figure, run_a), *value_b = figure_value(figure, run_b);
     double a = number_at(value_a, ""), b = number_at(value_b, "");
     double percent = 100 * (b - a) / fabs(a), factor = judge_change(figure, a, b);
+    if (is_unsettled(figure, factor < 1 ? run_b : run_a))
+        factor = 1;
     return json_pack("{ss ss sO? sO? so so ss?}", "figure", figure->name, "label", figure->label,
                      "a", value_a, "b", value_b, "change_percent",
                      isfinite(percent) ? json_real(percent) : json_null(), "change_text",
