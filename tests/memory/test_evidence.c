@@ -174,6 +174,22 @@ static void a_stable_heap_does_not_hide_metaspace(void **state)
     feed_end(&feed);
 }
 
+static void a_stable_run_names_the_shorter_time_of_metaspace(void **state)
+{
+    struct feed feed;
+    feed_begin(&feed, GCLOG_SERIAL, HEAP);
+    feed.run.jvm.metaspace_max_bytes = 64 * MIB;
+    for (int i = 1; i <= 50; i++) {
+        gclog_event event = pause_event(GCLOG_PAUSE_FULL, NULL, (gclog_pool){EDEN, 9 * MIB, HEAP});
+        event.pause.metaspace = (gclog_pool){40 * MIB, 40 * MIB, 41 * MIB};
+        feed_event(&feed, i, &event);
+    }
+    json_t *oom = feed_answer(&feed);
+    assert_says(oom, "verdict", "stable");
+    assert_contains(text_in(oom, "summary"), "For metaspace, that is only");
+    feed_end(&feed);
+}
+
 static void the_memory_of_the_machine_can_be_the_first_limit(void **state)
 {
     for (int64_t memory = 2 * HEAP; memory <= 20 * HEAP; memory *= 10) {
@@ -218,6 +234,7 @@ int main(void)
         cmocka_unit_test(the_forecast_waits_out_the_night),
         cmocka_unit_test(a_flat_stretch_after_the_last_test_counts),
         cmocka_unit_test(a_stable_heap_does_not_hide_metaspace),
+        cmocka_unit_test(a_stable_run_names_the_shorter_time_of_metaspace),
         cmocka_unit_test(the_memory_of_the_machine_can_be_the_first_limit),
         cmocka_unit_test(only_the_wait_for_a_direct_buffer_is_taken_for_one),
     };

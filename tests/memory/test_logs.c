@@ -72,6 +72,34 @@ static void real_logs_of_every_kind_get_their_verdict(void **state)
     }
 }
 
+static void real_servers_under_uneven_load_get_their_verdict(void **state)
+{
+    static const struct {
+        const char *name;
+        const char *to;
+        const char *verdict;
+        const char *pattern;
+    } runs[] = {
+        {"tomcat-sessions-long-g121", NULL, "stable", NULL},
+        {"hsqldb-batch-g117", NULL, "stable", NULL},
+        {"jetty-cache-fills-g125", "150s", "rising", "filling"},
+        {"jetty-cache-fills-g125", NULL, "stable", NULL},
+        {"jetty-staircase-g125", "520s", "leaking", "leak"},
+        {"h2-small-leak-big-base-g125", "280s", "leaking", "leak"},
+        {"jetty-list-doubling-g121", NULL, "exhausted", "leak"},
+        {"hsqldb-huge-query-parallel21", NULL, "exhausted", "spike"},
+    };
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        char path[1024];
+        snprintf(path, sizeof path, "%s/%s.log.xz", FIXTURE("recordings/servers"), runs[i].name);
+        json_t *run = run_between(path, NULL, runs[i].to);
+        assert_string_equal(word(run, "oom.verdict"), runs[i].verdict);
+        if (runs[i].pattern)
+            assert_string_equal(word(run, "oom.pattern"), runs[i].pattern);
+        json_decref(run);
+    }
+}
+
 static void generate(const char *options)
 {
     struct outcome outcome = shell("gclog generate -Xlog:gc,gc+init,gc+heap %s > gc.log", options);
@@ -257,6 +285,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_leaks_are_forecast_from_their_first_sixty_percent),
         cmocka_unit_test(real_logs_of_every_kind_get_their_verdict),
+        cmocka_unit_test(real_servers_under_uneven_load_get_their_verdict),
         scratch_test(a_leak_over_three_weeks_is_forecast_also_from_the_middle),
         scratch_test(a_daily_load_is_stable),
         scratch_test(days_and_weeks_of_load_are_no_leak_at_any_hour),

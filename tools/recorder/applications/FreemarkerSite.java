@@ -35,7 +35,8 @@ final class FreemarkerSite implements Application {
     private void render(HttpExchange exchange) throws IOException {
         List<String> basket = baskets.get(exchange.getRequestURI().getPath());
         exchange.sendResponseHeaders(200, 0);
-        try (Writer out = new OutputStreamWriter(exchange.getResponseBody(), StandardCharsets.UTF_8)) {
+        try (Writer out =
+                new OutputStreamWriter(exchange.getResponseBody(), StandardCharsets.UTF_8)) {
             page.process(Collections.singletonMap("basket", basket), out);
         } catch (TemplateException failure) {
             throw new IOException(failure);

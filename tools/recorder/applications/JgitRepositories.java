@@ -15,7 +15,8 @@ import org.eclipse.jgit.lib.ObjectInserter;
 final class JgitRepositories implements Application {
     JgitRepositories() {
         // At its default size this cache keeps thousands of closed repositories alive.
-        DfsBlockCache.reconfigure(new DfsBlockCacheConfig().setBlockSize(4096).setBlockLimit(1 << 16));
+        DfsBlockCache.reconfigure(
+                new DfsBlockCacheConfig().setBlockSize(4096).setBlockLimit(1 << 16));
     }
 
     private static byte[] file(Text text) {

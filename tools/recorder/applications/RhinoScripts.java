@@ -14,7 +14,8 @@ final class RhinoScripts implements Application {
     public AutoCloseable serve(long request, Text text) {
         StringBuilder source = new StringBuilder("var score = 0;");
         for (int left = text.about(60); left > 0; left--) {
-            source.append(String.format("if ('%s'.indexOf('e') > 1) score += %d;", text.word(), left));
+            source.append(
+                    String.format("if ('%s'.indexOf('e') > 1) score += %d;", text.word(), left));
         }
         Script rule = context.compileString(source.toString(), "rule", 1, null);
         rule.exec(context, globals);

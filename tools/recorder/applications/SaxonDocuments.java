@@ -14,7 +14,8 @@ final class SaxonDocuments implements Application {
     @Override
     public AutoCloseable serve(long request, Text text) throws SaxonApiException {
         String xml = "<order>" + text.elements("line", 50, 15) + "</order>";
-        XdmNode order = processor.newDocumentBuilder().build(new StreamSource(new StringReader(xml)));
+        XdmNode order =
+                processor.newDocumentBuilder().build(new StreamSource(new StringReader(xml)));
         processor.newXPathCompiler().evaluate("count(//line[contains(., 'ab')])", order);
         orders.put(request, order);
         return () -> orders.remove(request);

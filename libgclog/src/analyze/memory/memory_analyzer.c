@@ -153,6 +153,9 @@ static bool summarize(void *context, struct summary *summary)
     if (worse_area(memory)->verdict == VERDICT_STABLE &&
         metaspace->judgement->verdict == VERDICT_UNKNOWN)
         tell(&memory->areas[AREA_HEAP].summary, "%s", caveat_on_metaspace(metaspace).text);
+    if (memory->areas[AREA_METASPACE].safe_s < memory->areas[AREA_HEAP].safe_s)
+        tell(&memory->areas[AREA_HEAP].summary, "For metaspace, that is only %s.",
+             TIME(memory->areas[AREA_METASPACE].safe_s));
     memory->max_heap_bytes =
         known_or_nan(known_or(setup->max_heap_bytes, setup->run->jvm.heap_max_bytes));
     memory->direct_refusals = state->direct.refusals;

@@ -48,7 +48,7 @@
 #define FEWEST_READINGS     8     /* Meaning: fewer collections prove nothing. */
 #define HIDDEN_LEAK_CHANCE  0.1   /* Usual: that a leak is faster than the bound that is given. */
 #define SAFE_AGES           1     /* Meaning: `stable` is safe for its uptime again, or more. */
-#define NEW_HEIGHT_SHARE    0.1   /* Meaning: of the room, above all the floor had reached before. */
+#define NEW_HEIGHT_SHARE    0.1   /* Meaning: of the room, above the floor's earlier peak. */
 #define LATE_SHARE          0.33  /* Meaning: the last part of a run, in which a low is recent. */
 #define TOOTH_HEIGHT        0.25  /* Meaning: of the live set; lower teeth are no `sawtooth`. */
 #define UNLIMITED_METASPACE 0x1p30 /* JVM: CompressedClassSpaceSize; the room, with no limit. */

@@ -108,8 +108,9 @@ static void place_onset(struct judgement *judgement, const struct question *ques
 {
     const gclog_jvm *jvm = question->meter->jvm;
     double early = question->since + START_UP_SHARE * (judgement->now - question->since);
-    bool has_launch = question->since == 0 && judgement->from <= early &&
-                      (jvm->starts_at_launch || jvm->clock == GCLOG_CLOCK_UPTIME);
+    bool has_launch =
+        question->since == 0 &&
+        (jvm->starts_at_launch || (jvm->clock == GCLOG_CLOCK_UPTIME && judgement->from <= early));
     judgement->from_launch = has_launch && judgement->outlook.from_start;
     judgement->began_earlier = (!has_launch && judgement->outlook.from_start) ||
                                judgement->outlook.onset.at < seconds_of(question->setup->from_ns);

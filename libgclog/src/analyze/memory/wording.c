@@ -313,7 +313,7 @@ struct prose advice_on(const struct account *account)
     if (lacks_start && judgement->has_floor && !judgement->climbs && is_heap(account))
         return phrase(
             "This covers only the last %s of %s of uptime; the earlier, rotated files would "
-            "show a slower trend.",
+            "show the longer trend.",
             TIME(judgement->now - judgement->from), TIME(judgement->now));
     if (judgement->verdict == VERDICT_UNKNOWN)
         return advice_on_doubt(account);
