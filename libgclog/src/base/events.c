@@ -1,85 +1,61 @@
 /* Blank events, and the names of the codes in them. */
+#include "base/event_copy.h"
+
 #include "base/bounds.h"
 #include "base/common.h"
 
-#include <gclog/events.h>
+#include <string.h>
 
 #define U GCLOG_UNKNOWN
 /* clang-format off */
 #define UNKNOWN_POOL {U, U, U}
 /* clang-format on */
 
+/* The member of an event's union that its type uses, with everything unknown. */
+struct blank_member {
+    const void *bytes;
+    size_t size;
+};
+
+#define BLANK(type, ...) &(const type){__VA_ARGS__}, sizeof(type)
+
+static const struct blank_member blanks[] = {
+    [GCLOG_EVENT_PAUSE] = {BLANK(gclog_pause, .kind = GCLOG_PAUSE_OTHER, .duration_ns = U,
+                                 .heap = UNKNOWN_POOL, .young = UNKNOWN_POOL,
+                                 .survivor = UNKNOWN_POOL, .old = UNKNOWN_POOL,
+                                 .humongous = UNKNOWN_POOL, .metaspace = UNKNOWN_POOL, .user_ns = U,
+                                 .sys_ns = U, .real_ns = U, .workers = U, .tenuring_threshold = U,
+                                 .max_tenuring_threshold = U, .desired_survivor_bytes = U)},
+    [GCLOG_EVENT_CYCLE] = {BLANK(gclog_cycle, .duration_ns = U, .heap = UNKNOWN_POOL,
+                                 .heap_before_percent = U, .live_bytes = U, .allocated_bytes = U,
+                                 .reclaimed_bytes = U, .promoted_bytes = U,
+                                 .generation_after_bytes = U, .metaspace_bytes = U,
+                                 .metaspace_committed_bytes = U, .tenuring_threshold = U)},
+    [GCLOG_EVENT_CONCURRENT_PHASE] = {BLANK(gclog_concurrent_phase, .duration_ns = U,
+                                            .heap = UNKNOWN_POOL)},
+    [GCLOG_EVENT_SAFEPOINT] = {BLANK(gclog_safepoint, .reach_ns = U, .total_ns = U)},
+    [GCLOG_EVENT_STALL] = {BLANK(gclog_stall, .duration_ns = U)},
+    [GCLOG_EVENT_NOTICE] = {BLANK(gclog_notice, .bytes = U)},
+    [GCLOG_EVENT_SAMPLE] = {BLANK(gclog_sample, .bytes = U)},
+    [GCLOG_EVENT_CLASS_COUNT] = {BLANK(gclog_class_count, .rank = U, .instances = U, .bytes = U,
+                                       .store_left = U, .freed_instances = U, .freed_bytes = U)},
+    [GCLOG_EVENT_SETTING] = {BLANK(gclog_setting, 0)},
+    [GCLOG_EVENT_UNRECOGNIZED] = {BLANK(gclog_setting, 0)},
+    [GCLOG_EVENT_GAP] = {BLANK(gclog_setting, 0)},
+};
+
 void gclog_event_init(gclog_event *event, gclog_event_type type)
 {
     event->type = type;
     event->file = NULL;
     event->line = event->gc_id = event->clock_ns = event->epoch_ms = event->utc_offset_s = U;
-    switch (type) {
-    case GCLOG_EVENT_PAUSE: {
-        static const gclog_pause blank = {
-            .kind = GCLOG_PAUSE_OTHER,
-            .duration_ns = U,
-            .heap = UNKNOWN_POOL,
-            .young = UNKNOWN_POOL,
-            .survivor = UNKNOWN_POOL,
-            .old = UNKNOWN_POOL,
-            .humongous = UNKNOWN_POOL,
-            .metaspace = UNKNOWN_POOL,
-            .user_ns = U,
-            .sys_ns = U,
-            .real_ns = U,
-            .workers = U,
-            .tenuring_threshold = U,
-            .max_tenuring_threshold = U,
-            .desired_survivor_bytes = U,
-        };
-        event->pause = blank;
-        break;
-    }
-    case GCLOG_EVENT_CYCLE:
-        event->cycle = (gclog_cycle){
-            .duration_ns = U,
-            .heap = UNKNOWN_POOL,
-            .heap_before_percent = U,
-            .live_bytes = U,
-            .allocated_bytes = U,
-            .reclaimed_bytes = U,
-            .promoted_bytes = U,
-            .generation_after_bytes = U,
-            .metaspace_bytes = U,
-            .metaspace_committed_bytes = U,
-            .tenuring_threshold = U,
-        };
-        break;
-    case GCLOG_EVENT_CONCURRENT_PHASE:
-        event->concurrent_phase = (gclog_concurrent_phase){.duration_ns = U, .heap = UNKNOWN_POOL};
-        break;
-    case GCLOG_EVENT_SAFEPOINT:
-        event->safepoint = (gclog_safepoint){.reach_ns = U, .total_ns = U};
-        break;
-    case GCLOG_EVENT_STALL:
-        event->stall = (gclog_stall){.duration_ns = U};
-        break;
-    case GCLOG_EVENT_NOTICE:
-        event->notice = (gclog_notice){.bytes = U};
-        break;
-    case GCLOG_EVENT_SAMPLE:
-        event->sample = (gclog_sample){.bytes = U};
-        break;
-    case GCLOG_EVENT_CLASS_COUNT:
-        event->class_count = (gclog_class_count){.rank = U,
-                                                 .instances = U,
-                                                 .bytes = U,
-                                                 .store_left = U,
-                                                 .freed_instances = U,
-                                                 .freed_bytes = U};
-        break;
-    case GCLOG_EVENT_SETTING:
-    case GCLOG_EVENT_UNRECOGNIZED:
-    case GCLOG_EVENT_GAP:
-        event->setting = (gclog_setting){0};
-        break;
-    }
+    if ((size_t)type < COUNT_OF(blanks))
+        memcpy(&event->pause, blanks[type].bytes, blanks[type].size);
+}
+
+void event_copy(gclog_event *copy, const gclog_event *event)
+{
+    memcpy(copy, event, offsetof(gclog_event, pause) + blanks[event->type].size);
 }
 
 static void scale(int64_t *regions, int64_t region_bytes)

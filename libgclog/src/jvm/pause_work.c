@@ -93,14 +93,14 @@ static enum pause_work unnamed_work(const gclog_pause *pause, const struct divid
 struct divided_pause divide_pause(struct phase_meanings *meanings, const gclog_pause *pause)
 {
     struct divided_pause divided = {0};
-    enum pause_work enclosing[GCLOG_MAX_PHASES + 1] = {WORK_UNKNOWN}; /* By depth. */
+    uint8_t enclosing[GCLOG_MAX_PHASES + 1] = {WORK_UNKNOWN}; /* The work at each depth. */
     int64_t unnamed_ns = pause->duration_ns;
     for (size_t i = 0; i < pause->phase_count; i++) {
         struct phase_meaning meaning = meaning_of(meanings, pause->phases[i].name);
         int64_t ns = known_or(pause->phases[i].duration_ns, 0);
         if (meaning.depth > GCLOG_MAX_PHASES)
             continue;
-        enclosing[meaning.depth] = meaning.work;
+        enclosing[meaning.depth] = (uint8_t)meaning.work;
         divided.work_ns[meaning.work] += ns;
         *(meaning.depth > 0 ? &divided.work_ns[enclosing[meaning.depth - 1]] : &unnamed_ns) -= ns;
         divided.shared_ns += meaning.shared ? ns : 0;

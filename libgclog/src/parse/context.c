@@ -3,6 +3,7 @@
 
 #include "base/bounds.h"
 #include "base/common.h"
+#include "base/event_copy.h"
 
 #include <stdlib.h>
 
@@ -49,7 +50,8 @@ void context_emit(struct parse_context *context, gclog_event *event)
     if (!gclog_known(event->line))
         event->line = context->line->number;
     event->utc_offset_s = known_or(event->utc_offset_s, context->jvm.utc_offset_s);
-    gclog_event bounded_event = *event;
+    gclog_event bounded_event;
+    event_copy(&bounded_event, event);
     struct pause_arrays arrays;
     event = &bounded_event;
     if (!bound_event(event, &arrays)) {

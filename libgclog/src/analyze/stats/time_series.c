@@ -51,7 +51,7 @@ static int64_t cell_number(const struct time_series *series, int64_t clock_ns)
     return (clock_ns - series->from_ns) >> series->width_bits;
 }
 
-static void add_cell(struct time_series *series, struct series_cell cell)
+static inline void add_cell(struct time_series *series, struct series_cell cell)
 {
     if (series->width_bits > 0 && series->used > 0) {
         struct series_cell *last = &series->cells[series->used - 1];
@@ -64,15 +64,21 @@ static void add_cell(struct time_series *series, struct series_cell cell)
     series->cells[series->used++] = cell;
 }
 
-static void keep(struct time_series *series, struct series_cell cell)
+static void widen_cells(struct time_series *series)
 {
-    add_cell(series, cell);
     while (series->used == series->capacity) {
         series->width_bits = series->width_bits ? series->width_bits + 1 : FIRST_WIDTH_BITS;
         series->used = 0;
         for (size_t i = 0; i < series->capacity; i++)
             add_cell(series, series->cells[i]);
     }
+}
+
+static inline void keep(struct time_series *series, struct series_cell cell)
+{
+    add_cell(series, cell);
+    if (series->used == series->capacity)
+        widen_cells(series);
 }
 
 void time_series_offer(struct time_series *series, int64_t clock_ns, int64_t value)

@@ -60,8 +60,11 @@ struct pause_detail {
 static size_t read_array(int64_t *numbers, size_t most, const char *json)
 {
     size_t count = 0;
-    for (; json && *json && *json != ']' && count < most; json += strcspn(json, ",]"))
+    while (json && *json && *json != ']' && count < most) {
         json = scan_integer(json + 1, &numbers[count++]);
+        while (*json && *json != ',' && *json != ']')
+            json++;
+    }
     return count;
 }
 
