@@ -178,6 +178,19 @@ static void compare_draws_nothing_from_a_missing_figure(void **state)
            0, ",worse");
 }
 
+static void a_mere_rise_has_no_time_left_among_many_runs(void **state)
+{
+    FILE *log = start_log("logs/filling.log", "G1", 21);
+    for (int i = 0; i < 60; i++)
+        log_g1_pause(log, i,
+                     (struct g1_pause){10.0 * (i + 1), 5, .eden = 100, .old = {5 * i, 5 * i + 5}});
+    fclose(log);
+    expect("gclog logs/filling.log | head -1", 0, "RISING");
+    expect("gclog logs/filling.log logs/calm.log | grep '^run' | tr -s ' '", 0,
+           "run health if a leak worst");
+    expect("gclog logs | grep '^run' | tr -s ' '", 0, "run health time left if a leak worst");
+}
+
 static void a_full_heap_that_is_smaller_is_no_better(void **state)
 {
     expect("gclog compare --format csv '" FIXTURE("jdk17-zgc-leak.log.xz") "' '" FIXTURE(
@@ -211,6 +224,7 @@ int main(void)
         logs_test(wrong_usage_says_what_to_do),
         logs_test(compare_says_what_got_worse),
         logs_test(compare_draws_nothing_from_a_missing_figure),
+        logs_test(a_mere_rise_has_no_time_left_among_many_runs),
         logs_test(a_full_heap_that_is_smaller_is_no_better),
         logs_test(a_jvm_that_ran_out_passes_no_gate),
     };

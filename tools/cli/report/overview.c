@@ -198,11 +198,31 @@ static void write_run(const struct screen *screen, json_t *run)
                              : "");
 }
 
-/* A source stands for its file, which many share. */
-static json_t *row_of_run(json_t *run)
+static json_t *row_of_run(json_t *run, const json_t *runs_of_service)
 {
-    return json_pack("{sO sO}", "run", run, "log",
-                     json_object_get(run, value_at(run, "source") ? "source" : "name"));
+    /* A source stands for its file, which many share. */
+    json_t *log = json_object_get(run, value_at(run, "source") ? "source" : "name");
+    const char *service = text_at(run, "service");
+    bool grouped = service && json_integer_value(json_object_get(runs_of_service, service)) > 1 &&
+                   !json_equal(value_at(run, "service"), log);
+    /* A forecast for a heap that only rises must not read as a deadline. */
+    const char *forecast = text_at_is(run, "oom.verdict", "rising") ? "if_a_leak_s" : "left_s";
+    return json_pack("{sO sO ss? sO?}", "run", run, "log", log, "service", grouped ? service : NULL,
+                     forecast, value_at(run, "oom.remaining_s"));
+}
+
+static json_t *count_runs_by_service(json_t *runs)
+{
+    json_t *counts = json_object(), *run;
+    size_t i;
+    json_array_foreach (runs, i, run) {
+        const char *service = text_at(run, "service");
+        if (service)
+            json_object_set_new(
+                counts, service,
+                json_integer(json_integer_value(json_object_get(counts, service)) + 1));
+    }
+    return counts;
 }
 
 static void put_rows_of_runs(const struct screen *screen, json_t *runs)
@@ -210,7 +230,8 @@ static void put_rows_of_runs(const struct screen *screen, json_t *runs)
     static const struct column columns[] = {
         {"run", "run.id", UNIT_COUNT},
         {"health", "run.health.status", UNIT_STATUS},
-        {"time left", "run.oom.remaining_s", UNIT_SECONDS},
+        {"time left", "left_s", UNIT_SECONDS},
+        {"if a leak", "if_a_leak_s", UNIT_SECONDS},
         {"worst finding", "run.findings.0.id", UNIT_TEXT},
         {"severity", "run.severity", UNIT_STATUS},
         {"throughput", "run.pauses.throughput_percent", UNIT_PERCENT},
@@ -221,15 +242,12 @@ static void put_rows_of_runs(const struct screen *screen, json_t *runs)
         {"log", "log", UNIT_TEXT},
         {0},
     };
-    json_t *rows = json_array(), *run;
+    json_t *rows = json_array(), *runs_of_service = count_runs_by_service(runs), *run;
     size_t i;
-    json_array_foreach (runs, i, run) {
-        json_t *row = row_of_run(run);
-        if (!json_equal(value_at(run, "service"), value_at(row, "log")))
-            json_object_set(row, "service", value_at(run, "service"));
-        json_array_append_new(rows, row);
-    }
+    json_array_foreach (runs, i, run)
+        json_array_append_new(rows, row_of_run(run, runs_of_service));
     put_table(screen, rows, columns);
+    json_decref(runs_of_service);
     json_decref(rows);
 }
 

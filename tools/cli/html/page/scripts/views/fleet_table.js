@@ -51,7 +51,10 @@ function runColumns(links) {
     },
     {
       title: "Time left",
-      cell: (run) => formatSeconds(run.oom.remaining_s),
+      cell: ({ oom }) =>
+        oom.verdict === "rising" && oom.remaining_s != null
+          ? [formatSeconds(oom.remaining_s), html("span.cause", "if a leak")]
+          : formatSeconds(oom.remaining_s),
       rank: (run) => run.oom.remaining_s,
     },
     {
