@@ -41,6 +41,11 @@ enum {
     AT_LAUNCH = 1 << 3,    /* A JVM may begin its log with it. */
     UNMISTAKABLE = 1 << 4, /* No application or older JDK prints it, so it needs no decorators. */
     OF_PHASES = 1 << 5,    /* At debug level, only under the tags gc,phases. */
+    NESTED = 1 << 6,       /* Only if indented further than OUTER_INDENT. */
+};
+
+enum {
+    OUTER_INDENT = 2 /* Of the outermost phases of G1's young pause. */
 };
 
 struct unified;

@@ -6,7 +6,6 @@
 #include "parse/unified/unified.h"
 
 enum {
-    G1_OUTER_INDENT = 2,
     G1_INNER_INDENT = 4
 };
 
@@ -33,7 +32,7 @@ static enum line_fate apply_outer_phase(struct unified *unified, const struct ma
 {
     struct open_pause *open = &unified->pause;
     gclog_collector collector = unified->context->jvm.collector;
-    if (unified->indent > G1_OUTER_INDENT || collector == GCLOG_ZGC)
+    if (unified->indent > OUTER_INDENT || collector == GCLOG_ZGC)
         return LINE_IGNORED;
     if (collector == GCLOG_SHENANDOAH && !belongs_to_open_pause(unified))
         return apply_concurrent_phase(unified, match);
@@ -79,9 +78,7 @@ static enum line_fate apply_indented_phase(struct unified *unified, const struct
 static enum line_fate apply_g1_phase(struct unified *unified, const struct match *match)
 {
     const struct open_pause *open = &unified->pause;
-    if (unified->indent <= G1_OUTER_INDENT)
-        return LINE_FOREIGN;
-    bool in_young_pause = open->phases.count > 0 && open->phase_indents[0] == G1_OUTER_INDENT;
+    bool in_young_pause = open->phases.count > 0 && open->phase_indents[0] == OUTER_INDENT;
     return unified->indent == G1_INNER_INDENT && in_young_pause
                ? apply_indented_phase(unified, match)
                : LINE_IGNORED;
@@ -135,7 +132,7 @@ static const struct rule rules[] = {
      "Phase \\d: (?:Determine work|Prepare (?:parallel|serial|humongous))",
      .where = DETAIL, .sample = "GC(7) ClassLoaderData 0.004ms"},
     {"", "(?<name>[A-Z][^:(]*[^:( ](?: \\((?!ms)[^:]*?\\))?)" TIME_OR_MEAN, apply_g1_phase,
-     .where = DETAIL,
+     .where = DETAIL | NESTED,
      .sample = "GC(7)     Object Copy (ms):   Min:  1.2, Avg:  1.6, Max:  2.0, Diff:  0.8"},
     /* Any other line of a name and a time, so that a new phase needs no new rule. */
     {"", "(?<name>[A-Z][^ ]*+(?: (?:[^ \\d][^ ]*+|\\d:))*+)" TIME, apply_outer_phase,

@@ -140,8 +140,9 @@ static struct rule_search search_for(const struct unified *unified, struct decor
     return (struct rule_search){
         .message = message,
         .required = (level == LEVEL_DETAIL ? ANY_LEVEL : 0u) | (trusted ? 0u : UNMISTAKABLE),
-        .excluded =
-            (gclog_known(unified->gc_id) ? WITHOUT_ID : WITH_ID) | (other_detail ? OF_PHASES : 0u),
+        .excluded = (gclog_known(unified->gc_id) ? WITHOUT_ID : WITH_ID) |
+                    (other_detail ? OF_PHASES : 0u) |
+                    (unified->indent <= OUTER_INDENT ? NESTED : 0u),
     };
 }
 
