@@ -33,11 +33,13 @@ static const char *const legacy_openings[] = {
 bool recognize_legacy(const char *at, const char *end)
 {
     /* Two threads that write at once leave their stamps in any order. */
-    for (const char *before = NULL; at != before && at < end && (is_digit(*at) || *at == '#');) {
-        before = at;
+    while (at < end && (is_digit(*at) || *at == '#')) {
+        const char *before = at;
         at = after_optional(at, end, DATE_PATTERN ": ");
         at = after_optional(at, end, "9.9: ");
         at = after_optional(at, end, "#9: ");
+        if (at == before)
+            break;
     }
     return MATCHES_ONE(at, end, legacy_openings);
 }
