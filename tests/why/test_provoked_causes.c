@@ -10,20 +10,27 @@ static void assert_named_first(const char *log, const char *from, const char *to
 
 static void phases_name_the_cause(void **state)
 {
-    assert_named_first(FIXTURE("why/finalizers.log.xz"), "1532ms", "2223ms",
-                       "reference-processing");
-    assert_named_first(FIXTURE("why/stacks.log.xz"), "1399ms", "2311ms", "root-scanning");
-    assert_named_first(FIXTURE("why/loaders.log.xz"), "2508ms", "4963ms", "class-unloading");
+    assert_named_first(FIXTURE("why/survivors.log.xz"), "504ms", "580ms", "object-copy");
+    assert_named_first(FIXTURE("why/finalizers.log.xz"), "460ms", "720ms", "reference-processing");
+    assert_named_first(FIXTURE("why/stacks.log.xz"), "449ms", "710ms", "root-scanning");
+    assert_named_first(FIXTURE("why/dirty-cards.log.xz"), "453ms", "638ms", "remembered-sets");
+    assert_named_first(FIXTURE("why/loaders.log.xz"), "447ms", "983ms", "class-unloading");
+}
+
+static void cpu_times_name_the_machine(void **state)
+{
+    assert_named_first(FIXTURE("why/neighbours.log.xz"), "565ms", "1029ms", "cpu-starved");
+    assert_named_first(FIXTURE("why/fresh-pages.log.xz"), "330ms", "388ms", "kernel-time");
 }
 
 static void a_failed_evacuation_is_not_mere_copying(void **state)
 {
-    assert_named_first(FIXTURE("why/no-room.log.xz"), "2994ms", "3981ms", "evacuation-failure");
+    assert_named_first(FIXTURE("why/no-room.log.xz"), "472ms", "619ms", "evacuation-failure");
 }
 
 static void the_wait_for_a_thread_is_not_the_collectors(void **state)
 {
-    assert_named_first(FIXTURE("why/counted-loop.log.xz"), "2287ms", "4738ms", "time-to-safepoint");
+    assert_named_first(FIXTURE("why/counted-loop.log.xz"), "498ms", "1210ms", "time-to-safepoint");
 }
 
 static void the_causes_add_up_to_the_time_lost(void **state)
@@ -43,6 +50,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(phases_name_the_cause),
+        scratch_test(cpu_times_name_the_machine),
         scratch_test(a_failed_evacuation_is_not_mere_copying),
         scratch_test(the_wait_for_a_thread_is_not_the_collectors),
         scratch_test(the_causes_add_up_to_the_time_lost),

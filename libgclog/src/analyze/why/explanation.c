@@ -52,7 +52,9 @@ static double starved_time(struct stop_and_usual stop)
     double without_work =
         cpu >= USUAL_WORK * usual_cpu ? excess - fmax(cpu - USUAL_WORK * usual_cpu, unshared) : NAN;
     double in_phases = idle_in_phases(stop.now) - idle_in_phases(stop.usual);
-    return fmax(fmax(fmax(without_thread, without_work), in_phases) - stop.rounding_ns, 0);
+    double starved = fmax(fmax(without_thread, without_work), in_phases);
+    /* Rounding errs either way: it decides whether there was a wait, not how long that was. */
+    return starved > stop.rounding_ns ? starved : 0;
 }
 
 static double kernel_share(struct stop_and_usual stop)

@@ -120,7 +120,7 @@ static void observe_pause(struct why_state *why, const gclog_event *event,
         pause->cause, collection->fills_permanent_generation ? CAUSE_METADATA : collection->cause};
     add_stop(why, &stop, pause->duration_ns,
              owner_of_pause(&why->setup->traits, pause, collection) == SYMPTOM_LONG_PAUSE);
-    why->unclaimed_ns += pause->duration_ns;
+    why->unclaimed_ns = max_i64(known_sum(why->unclaimed_ns, pause->duration_ns), 0);
     why->unclaimed_end_ns = collection->end_ns;
 }
 

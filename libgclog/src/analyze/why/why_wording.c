@@ -107,8 +107,8 @@ static void advise_on_unexplained(struct prose *advice, const struct summary *ru
                                   const struct stop *stop, const struct stop *usual)
 {
     if (stop->kind == STOP_AROUND_PAUSE) {
-        tell(advice, "The JVM was held outside the collector's own timing, by a log that blocks or "
-                     "a thread that was slow to stop.");
+        tell(advice, "The JVM was held outside the collector's own timing, by a log that blocks, a "
+                     "heap that was resized, or threads that were slow to stop.");
         tell_advice(advice, run, ADVICE_CPU_STARVED);
         return;
     }
