@@ -1,3 +1,4 @@
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 
 /** The applications, and the jars of Debian's packages that each needs. */
@@ -21,5 +22,12 @@ enum Catalog {
         this.start = start;
         this.holdsClasses = holdsClasses;
         this.jars = jars;
+    }
+
+    /** Takes turns among those that fill the heap. */
+    static Catalog holdingHeap(int turn) {
+        Catalog[] entries = Arrays.stream(values()).filter(entry -> !entry.holdsClasses)
+                .toArray(Catalog[]::new);
+        return entries[turn % entries.length];
     }
 }

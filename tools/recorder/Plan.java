@@ -14,7 +14,14 @@ final class Plan {
         Story.EXPIRY, Story.TIMER_LEAK, Story.BATCH, Story.TOO_SMALL, Story.LEAK_AND_EXPIRY,
     };
 
+    private static final Story[] GROUP_STORIES = {
+        Story.EXPIRY, Story.CACHE, Story.BATCH, Story.EXPIRY, Story.STATELESS,
+    };
+    private static final String GROUP = "group-";
+
     final int number;
+    /** It is played under several sets of flags, one at a time, and so is healthy and short. */
+    final boolean isGroup;
     final Story story;
     final Catalog application;
     final Load load;
@@ -38,37 +45,55 @@ final class Plan {
     private final boolean detailed;
     final boolean exitsAtError;
 
-    Plan(int number) {
+    /** Takes what {@link #toString} gives. */
+    static Plan parse(String text) {
+        return new Plan(Integer.parseInt(text.replace(GROUP, "")), text.startsWith(GROUP));
+    }
+
+    Plan(int number, boolean isGroup) {
         // Random gives like first values for like seeds, so the seed is scrambled.
         Random random = new Random(new SplittableRandom(number).nextLong());
         this.number = number;
-        story = STORIES[number % STORIES.length];
-        Catalog drawn = pick(random, Catalog.values());
+        this.isGroup = isGroup;
+        Story[] stories = isGroup ? GROUP_STORIES : STORIES;
+        story = stories[number % stories.length];
+        Catalog drawn = isGroup ? Catalog.holdingHeap(number) : pick(random, Catalog.values());
         boolean needsHeap = story == Story.SPIKE || story == Story.TOO_SMALL;
         application = drawn.holdsClasses && needsHeap ? Catalog.JSOUP : drawn;
         load = pick(random, Load.values());
-        jdk = pick(random, new Integer[] {8, 11, 17, 17, 21, 21, 25, 25});
+        jdk = pick(random, isGroup ? new Integer[] {17, 21, 21, 25, 25}
+                : new Integer[] {8, 11, 17, 17, 21, 21, 25, 25});
         collector = pick(random, jdk <= 11
                 ? new String[] {"G1", "G1", "Parallel", "Parallel", "Serial", "ConcMarkSweep"}
                 : new String[] {"G1", "G1", "G1", "G1", "Parallel", "Serial", "Z", "Shenandoah"});
         heapMib = pick(random, new Integer[] {80, 112, 144, 176});
         metaspaceMib = application.holdsClasses ? 48 : 0;
-        seconds = 360 + random.nextInt(480);
+        seconds = isGroup ? 120 : 360 + random.nextInt(480);
         troubleAt = story == Story.SPIKE ? seconds
                 : story == Story.LATE_LEAK ? (int) (seconds * (0.25 + 0.3 * random.nextDouble()))
                 : 0;
-        period = 30 + random.nextInt(80);
+        period = isGroup ? 10 + random.nextInt(30) : 30 + random.nextInt(80);
         baseShare = story == Story.TOO_SMALL ? 0 : 0.3 * Math.pow(random.nextDouble(), 2);
         storyShare = story == Story.CACHE ? 0.15 + 0.2 * random.nextDouble()
                 : 0.06 + 0.1 * random.nextDouble();
         explicitGcPeriod = random.nextInt(10) == 0 ? 45 + random.nextInt(60) : 0;
         fixedHeap = random.nextInt(3) == 0;
-        detailed = application.holdsClasses || random.nextInt(6) > 0;
+        detailed = isGroup || application.holdsClasses || random.nextInt(6) > 0;
         exitsAtError = random.nextInt(3) > 0;
     }
 
     private static <T> T pick(Random random, T[] choices) {
         return choices[random.nextInt(choices.length)];
+    }
+
+    @Override
+    public String toString() {
+        return (isGroup ? GROUP : "") + number;
+    }
+
+    /** How many of the story's seconds pass in a real one. */
+    int speed() {
+        return isGroup ? 10 : 1;
     }
 
     /** A run that is to die gets time to do so. */
@@ -77,14 +102,22 @@ final class Plan {
     }
 
     String name() {
+        return name(collector);
+    }
+
+    String name(String collector) {
         String name = String.format("%03d-%s-%s-%s-%s%d", number, application, story, load,
                 collector.replace("ConcMarkSweep", "cms").replace("Z", "zgc"), jdk);
         return name.toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     List<String> flags() {
+        return flags(collector, heapMib);
+    }
+
+    List<String> flags(String collector, int maxHeapMib) {
         List<String> flags = new ArrayList<>(Arrays.asList("-XX:+Use" + collector + "GC",
-                "-Xmx" + heapMib + "m", "-Xms" + (fixedHeap ? heapMib : 24) + "m"));
+                "-Xmx" + maxHeapMib + "m", "-Xms" + (fixedHeap ? maxHeapMib : 24) + "m"));
         if (collector.equals("Z") && jdk == 21) {
             flags.add("-XX:+ZGenerational");
         }

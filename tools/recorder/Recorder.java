@@ -1,13 +1,7 @@
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 
@@ -20,43 +14,17 @@ final class Recorder {
     private static final int AFTERMATH_SECONDS = 8;
 
     private final Plan plan;
-    private final String java;
+    private final Jvm jvm;
     private volatile String error;
     private volatile double errorAt;
 
     private Recorder(Plan plan, String jdks) {
         this.plan = plan;
-        java = Paths.get(jdks, String.valueOf(plan.jdk), "bin", "java").toString();
-    }
-
-    private ProcessBuilder command(List<String> flags, String... main) {
-        StringBuilder path = new StringBuilder(System.getProperty("java.class.path"));
-        for (String jar : plan.application.jars.split(" ")) {
-            path.append(File.pathSeparator).append("/usr/share/java/").append(jar).append(".jar");
-        }
-        // Without the optimizing compiler, many runs fit side by side on a small machine.
-        List<String> words = new ArrayList<>(Arrays.asList(java, "-XX:TieredStopAtLevel=1",
-                "-Djava.awt.headless=true", "-cp", path.toString()));
-        words.addAll(flags);
-        words.addAll(Arrays.asList(main));
-        return new ProcessBuilder(words);
-    }
-
-    private static BufferedReader output(Process process) {
-        return new BufferedReader(
-                new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8));
-    }
-
-    private String bytesEach() throws IOException {
-        Process scales = command(Arrays.asList("-XX:+UseSerialGC"), "Scales", "" + plan.number)
-                .redirectError(ProcessBuilder.Redirect.INHERIT).start();
-        try (BufferedReader lines = output(scales)) {
-            return lines.readLine();
-        }
+        jvm = new Jvm(plan, jdks);
     }
 
     private void watchConsole(Process server, long start) {
-        try (BufferedReader lines = output(server)) {
+        try (BufferedReader lines = Jvm.output(server)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (error == null && line.contains("OutOfMemoryError")) {
                     errorAt = (System.nanoTime() - start) / 1e9;
@@ -72,9 +40,9 @@ final class Recorder {
 
     /** Returns whether the run ended as planned. */
     private boolean record() throws IOException, InterruptedException {
-        ProcessBuilder command = command(plan.flags(), "Server", "" + plan.number, bytesEach());
+        ProcessBuilder command = jvm.server(plan.flags(), jvm.weighRequest());
         long start = System.nanoTime();
-        Process server = command.redirectErrorStream(true).start();
+        Process server = command.start();
         Runtime.getRuntime().addShutdownHook(new Thread(server::destroyForcibly));
         Thread console = new Thread(() -> watchConsole(server, start));
         console.start();
@@ -100,7 +68,7 @@ final class Recorder {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Recorder recorder = new Recorder(new Plan(Integer.parseInt(arguments[1])), arguments[0]);
+        Recorder recorder = new Recorder(Plan.parse(arguments[1]), arguments[0]);
         if (recorder.record() && Files.exists(Paths.get("gc.log"))) {
             System.out.println(recorder.row());
         } else {

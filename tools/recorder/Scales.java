@@ -4,7 +4,7 @@ import java.lang.management.MemoryType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Prints how many bytes one request of an application holds, so that a story can be sized. */
+/** Prints the bytes that one request holds and the nanoseconds that it takes, to size a story. */
 final class Scales {
     private static final int REQUESTS = 200;
 
@@ -24,7 +24,7 @@ final class Scales {
     }
 
     public static void main(String[] arguments) throws Exception {
-        Plan plan = new Plan(Integer.parseInt(arguments[0]));
+        Plan plan = Plan.parse(arguments[0]);
         Application application = plan.application.start.call();
         Text text = new Text(plan.number);
         for (int request = 0; request < REQUESTS / 5; request++) {
@@ -32,10 +32,12 @@ final class Scales {
         }
         long before = used(plan.application);
         List<AutoCloseable> held = new ArrayList<>();
+        long start = System.nanoTime();
         while (held.size() < REQUESTS) {
             held.add(application.serve(held.size(), text));
         }
-        System.out.println((used(plan.application) - before) / held.size());
+        long nanosEach = (System.nanoTime() - start) / REQUESTS;
+        System.out.println((used(plan.application) - before) / held.size() + "," + nanosEach);
         System.exit(0);
     }
 }

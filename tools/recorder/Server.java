@@ -10,6 +10,8 @@ import java.util.Random;
 final class Server {
     /** One second in this many is an outage of the staircase. */
     private static final int OUTAGE_ONE_IN = 6;
+    /** The share of a processor that the requests of a group take under mean load. */
+    private static final double GROUP_UTILIZATION = 0.4;
 
     private final Plan plan;
     private final Application application;
@@ -25,7 +27,7 @@ final class Server {
     private final Deque<List<AutoCloseable>> passing = new ArrayDeque<>();
     private long requests;
 
-    private Server(Plan plan, long bytesEach) throws Exception {
+    private Server(Plan plan, long bytesEach, long nanosEach) throws Exception {
         this.plan = plan;
         application = plan.application.start.call();
         random = new Random(plan.number);
@@ -33,7 +35,8 @@ final class Server {
         // The JDK and the libraries take some of the memory themselves.
         int freeMib = (plan.application.holdsClasses ? plan.metaspaceMib : plan.heapMib) - 12;
         capacity = (double) freeMib * (1 << 20) / bytesEach;
-        rate = Math.min(capacity / 120, plan.application.holdsClasses ? 12 : 30);
+        rate = plan.isGroup ? GROUP_UTILIZATION * 1e9 / nanosEach / plan.speed()
+                : Math.min(capacity / 120, plan.application.holdsClasses ? 12 : 30);
     }
 
     private AutoCloseable serve() throws Exception {
@@ -131,16 +134,18 @@ final class Server {
         }
     }
 
-    private static double since(long start) {
-        return (System.nanoTime() - start) / 1e9;
+    private double since(long start) {
+        return (System.nanoTime() - start) / 1e9 * plan.speed();
     }
 
-    private static void sleepUntil(long start, double second) throws InterruptedException {
-        Thread.sleep(Math.max(0, (long) ((second - since(start)) * 1e3)));
+    private void sleepUntil(long start, double second) throws InterruptedException {
+        Thread.sleep(Math.max(0, (long) ((second - since(start)) * 1e3 / plan.speed())));
     }
 
     public static void main(String[] arguments) throws Exception {
-        new Server(new Plan(Integer.parseInt(arguments[0])), Long.parseLong(arguments[1])).run();
+        String[] costs = arguments[1].split(",");
+        new Server(Plan.parse(arguments[0]), Long.parseLong(costs[0]), Long.parseLong(costs[1]))
+                .run();
         System.exit(0);
     }
 }
