@@ -31,7 +31,7 @@ GCLOG_API gclog_collector gclog_simulated_collector(size_t place);
 /* The JVM's flags. A size or count of 0 leaves the choice to the JVM's ergonomics. */
 typedef struct {
     gclog_collector collector; /* A simulated one, or unknown. */
-    int64_t jdk;               /* 17, 21 or 25. */
+    int64_t jdk;               /* 8, 11, 17, 21 or 25. */
     uint64_t seed;
     gclog_costs costs;
 
@@ -53,6 +53,7 @@ typedef struct {
     int64_t max_tenuring_threshold;
     int64_t min_free_percent;
     int64_t max_free_percent;
+    int64_t gc_time_ratio;
 
     int64_t metaspace_threshold_bytes;
     int64_t metaspace_max_bytes;
@@ -67,6 +68,9 @@ typedef struct {
     int64_t heap_waste_percent;
     int64_t mixed_count_target;
     int64_t mixed_live_percent;
+    int64_t expand_percent;
+    int64_t periodic_gc_ms;
+    bool periodic_gc_concurrent;
     bool adaptive_ihop;
     bool eager_reclaim;
 
@@ -139,7 +143,8 @@ typedef enum {
     GCLOG_CAUSE_SYSTEM_GC,
     GCLOG_CAUSE_METADATA,
     GCLOG_CAUSE_METADATA_LAST_RESORT,
-    GCLOG_CAUSE_EXIT
+    GCLOG_CAUSE_EXIT,
+    GCLOG_CAUSE_PERIODIC
 } gclog_cause;
 
 typedef struct {
@@ -202,7 +207,8 @@ typedef enum {
     GCLOG_STEP_MARK_FROM_ROOTS,
     GCLOG_STEP_PRECLEAN,
     GCLOG_STEP_REBUILD,
-    GCLOG_STEP_CLEAR_BITMAP
+    GCLOG_STEP_CLEAR_BITMAP,
+    GCLOG_STEP_FREE_REGIONS
 } gclog_concurrent_step;
 
 typedef enum {
@@ -370,6 +376,7 @@ typedef struct {
     int64_t eden_bytes;           /* The same, right after one. */
     int64_t metaspace_room_bytes; /* Classes that fit before it. */
     int64_t quiet_ns;             /* Running time until concurrent work takes its next step. */
+    int64_t timer_ns;             /* Running time until a timer may bring it on, or INT64_MAX. */
     int64_t large_bytes;          /* A larger object may bring it on at any time. */
 } gclog_heap_outlook;
 

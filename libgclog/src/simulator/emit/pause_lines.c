@@ -16,6 +16,7 @@ static const char *cause_text(gclog_cause cause)
         [GCLOG_CAUSE_METADATA] = "Metadata GC Threshold",
         [GCLOG_CAUSE_METADATA_LAST_RESORT] = "Metadata GC Clear Soft References",
         [GCLOG_CAUSE_EXIT] = "No GC",
+        [GCLOG_CAUSE_PERIODIC] = "G1 Periodic Collection",
     };
     return names[cause];
 }

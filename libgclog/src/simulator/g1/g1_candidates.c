@@ -25,11 +25,9 @@ static int64_t reclaimable(const struct mixed_candidate *candidate)
 }
 
 /* The fullest regions cost the most and give the least, so some garbage is left in them. */
-static void prune(gclog_heap *heap)
+static void prune(gclog_heap *heap, size_t kept_at_least)
 {
     struct g1_heap *g1 = heap->policy;
-    size_t kept_at_least =
-        (size_t)divide_up((int64_t)g1->candidate_count, heap->config.mixed_count_target);
     int64_t allowance = tolerated_waste(heap);
     size_t pruned = 0;
     while (pruned + kept_at_least < g1->candidate_count &&
@@ -37,6 +35,12 @@ static void prune(gclog_heap *heap)
         pruned++;
     g1->candidate_count -= pruned;
     memmove(g1->candidates, g1->candidates + pruned, g1->candidate_count * sizeof *g1->candidates);
+}
+
+static int64_t share_of_one_pause(const gclog_heap *heap)
+{
+    const struct g1_heap *g1 = heap->policy;
+    return divide_up((int64_t)g1->candidate_count, heap->config.mixed_count_target);
 }
 
 void g1_choose_candidates(gclog_heap *heap)
@@ -50,15 +54,19 @@ void g1_choose_candidates(gclog_heap *heap)
             g1->candidates[g1->candidate_count++] = (struct mixed_candidate){region, live};
     }
     qsort(g1->candidates, g1->candidate_count, sizeof *g1->candidates, by_falling_liveness);
-    prune(heap);
-    g1->min_mixed_regions =
-        divide_up((int64_t)g1->candidate_count, heap->config.mixed_count_target);
+    /* Before JDK 17 nothing is pruned ahead: mixed pauses stop when so little garbage is left. */
+    bool ahead = heap->config.jdk >= JDK_17;
+    int64_t share_of_all = share_of_one_pause(heap);
+    prune(heap, ahead ? (size_t)share_of_all : 0);
+    g1->min_mixed_regions = ahead ? share_of_one_pause(heap) : share_of_all;
+    /* JDK 8 finds out only in the next pause that it has nothing to mix. */
+    if (g1->candidate_count > 0 || heap->config.jdk == JDK_8)
+        g1->phase = G1_BEFORE_MIXED;
     if (g1->candidate_count == 0)
         return;
     for (size_t i = 0; i < g1->candidate_count; i++)
         g1->candidates[i].region->tracked = true;
     heap_remember_anew(heap);
-    g1->phase = G1_BEFORE_MIXED;
 }
 
 void g1_drop_candidates(gclog_heap *heap)

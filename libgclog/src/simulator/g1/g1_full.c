@@ -12,7 +12,7 @@ enum {
 };
 
 /* Lists the regions to compact. The dense and humongous ones only lose their dead objects. */
-static void choose_regions(gclog_heap *heap, struct region_list *set, bool maximal)
+static void choose_regions(gclog_heap *heap, struct region_list *set, bool dense_too)
 {
     const struct g1_heap *g1 = heap->policy;
     set->count = 0;
@@ -26,7 +26,7 @@ static void choose_regions(gclog_heap *heap, struct region_list *set, bool maxim
         if (region->role != ROLE_FREE && region->role != ROLE_OLD && !space_is_young(region))
             continue;
         space_set_role(heap, region, ROLE_OLD);
-        if (!maximal && region->live > percent_of(g1->region_bytes, DENSE_PERCENT))
+        if (!dense_too && region->live > percent_of(g1->region_bytes, DENSE_PERCENT))
             space_sweep(heap, region);
         else
             region_list_add(set, region);
@@ -78,7 +78,7 @@ void g1_collect_all(gclog_heap *heap, gclog_cause cause, enum g1_full_kind kind)
     forget_young_and_marking(heap);
 
     gclog_tally live = heap_trace(heap);
-    choose_regions(heap, &g1->scratch, maximal);
+    choose_regions(heap, &g1->scratch, maximal || heap->config.jdk < JDK_17);
     int64_t moved = heap_compact(heap, g1->scratch.items, g1->scratch.count, 0);
     for (size_t i = 0; i < g1->scratch.count; i++)
         if (g1->scratch.items[i]->used == 0)
@@ -89,10 +89,10 @@ void g1_collect_all(gclog_heap *heap, gclog_cause cause, enum g1_full_kind kind)
 
     g1_resize(heap);
     g1_size_young(heap);
-    g1->marking_wanted = g1_should_start_marking(heap, 0);
+    g1->marking_wanted = heap->config.jdk > JDK_8 && g1_should_start_marking(heap, 0);
     pause.flags = maximal ? GCLOG_LAST_RESORT : 0;
     pause.upgraded = kind == G1_FULL_UPGRADED;
-    pause.workers = g1_workers(heap);
+    pause.workers = heap->config.jdk == JDK_8 ? 1 : g1_workers(heap);
     heap_charge_full(heap, &pause, live, moved);
-    heap_end_pause(heap, &pause, heap->next_gc_id++);
+    g1_end_pause(heap, &pause, heap->next_gc_id++);
 }

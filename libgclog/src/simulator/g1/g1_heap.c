@@ -5,30 +5,53 @@
 
 #include <stdlib.h>
 
-/* JDK 17 maps its archived objects into two regions of their own, at the top of the heap. */
+/*
+ * Archived objects come on top of the initial heap. JDK 17 maps them into two regions of their own,
+ * and later JDKs into old ones.
+ */
 enum {
     ARCHIVE_REGIONS = 2,
-    ARCHIVE_BYTES_EACH = 488 * 1024
+    ARCHIVE_BYTES_EACH = 488 * 1024,
+    ARCHIVE_BYTES = 1100 * 1024
 };
 
 enum {
     TARGET_REGIONS = 2048,
     MIN_REGIONS = 4,
-    MAX_REGIONS = 256 * 1024
+    MAX_REGIONS = 256 * 1024,
+    GC_TIME_RATIO = 12,
+    JDK_8_GC_TIME_RATIO = 9
 };
 
-static gclog_status size_regions(gclog_heap_config *config, gclog_error *error)
+static const int64_t largest_chosen_region = 32 * MIB;
+
+/* Up to JDK 11 it follows the mean of the heap's bounds, and is rounded down. */
+static int64_t region_size(const gclog_heap_config *config)
 {
-    static const int64_t largest_chosen = 32 * MIB;
-    if (config->jdk == 17 && config->region_bytes > largest_chosen)
-        return FAIL(error, GCLOG_EARGUMENT, "G1HeapRegionSize is at most 32m on JDK 17");
+    bool early = config->jdk <= JDK_11;
+    int64_t heap_bytes =
+        early ? (config->heap_initial_bytes + config->heap_max_bytes) / 2 : config->heap_max_bytes;
+    int64_t wanted = config->region_bytes ? config->region_bytes : heap_bytes / TARGET_REGIONS;
+    if (early || !config->region_bytes)
+        wanted = min_i64(wanted, largest_chosen_region);
+    int64_t size = MIB;
+    while (early ? 2 * size <= wanted : size < wanted)
+        size *= 2;
+    return size;
+}
+
+static gclog_status g1_resolve(gclog_heap_config *config, gclog_error *error)
+{
+    /* JDK 8 takes any size, and uses the nearest that it can. */
+    if (config->jdk > JDK_8 && config->jdk <= JDK_17 &&
+        config->region_bytes > largest_chosen_region)
+        return FAIL(error, GCLOG_EARGUMENT, "G1HeapRegionSize is at most 32m on JDK %lld",
+                    (long long)config->jdk);
     if (config->young_min_percent > config->young_max_percent)
         return FAIL(error, GCLOG_EARGUMENT, "G1NewSizePercent is above G1MaxNewSizePercent");
-    int64_t wanted = config->region_bytes
-                         ? config->region_bytes
-                         : min_i64(config->heap_max_bytes / TARGET_REGIONS, largest_chosen);
-    for (config->region_bytes = MIB; config->region_bytes < wanted;)
-        config->region_bytes *= 2;
+    if (config->gc_time_ratio == 0)
+        config->gc_time_ratio = config->jdk == JDK_8 ? JDK_8_GC_TIME_RATIO : GC_TIME_RATIO;
+    config->region_bytes = region_size(config);
     align_heap(config, config->region_bytes);
     int64_t regions = config->heap_max_bytes / config->region_bytes;
     if (regions < MIN_REGIONS)
@@ -73,6 +96,9 @@ static bool g1_open(gclog_heap *heap)
         }
     }
     g1_init_policy(heap);
+    if (config->archived_objects && config->jdk > JDK_17)
+        g1_commit(heap, divide_up(ARCHIVE_BYTES, g1->region_bytes));
+    g1->idle_check_ns = config->periodic_gc_ms * NS_PER_MS;
     return true;
 }
 
@@ -113,7 +139,7 @@ static bool claim_regions(gclog_heap *heap, const struct allocation_request *req
         struct space *first = g1_take_humongous(heap, request->size);
         if (!first)
             return false;
-        heap->totals.consumed_bytes += first->capacity - request->size;
+        heap->totals.consumed_bytes += first->used - request->size;
         *grant = (struct allocation_grant){first, first->address, request->size};
         return true;
     }
@@ -131,6 +157,14 @@ static bool expand_and_claim(gclog_heap *heap, const struct allocation_request *
     return claim_regions(heap, request, grant);
 }
 
+/* Of a full collection that follows a young one which freed too little. */
+static gclog_cause cause_of_compaction(const gclog_heap *heap, gclog_cause young)
+{
+    if (heap->config.jdk == JDK_8)
+        return GCLOG_CAUSE_ALLOCATION_FAILURE;
+    return heap->config.jdk == JDK_11 ? young : GCLOG_CAUSE_COMPACTION;
+}
+
 static bool collect_and_claim(gclog_heap *heap, gclog_cause cause,
                               const struct allocation_request *request,
                               struct allocation_grant *grant)
@@ -138,18 +172,18 @@ static bool collect_and_claim(gclog_heap *heap, gclog_cause cause,
     g1_collect_young(heap, cause);
     if (expand_and_claim(heap, request, grant))
         return true;
-    g1_collect_all(heap, GCLOG_CAUSE_COMPACTION, G1_FULL_ORDINARY);
+    g1_collect_all(heap, cause_of_compaction(heap, cause), G1_FULL_ORDINARY);
     if (expand_and_claim(heap, request, grant))
         return true;
-    g1_collect_all(heap, GCLOG_CAUSE_COMPACTION, G1_FULL_MAXIMAL);
+    g1_collect_all(heap, cause_of_compaction(heap, cause), G1_FULL_MAXIMAL);
     return expand_and_claim(heap, request, grant);
 }
 
 static void collect_without_request(gclog_heap *heap, gclog_cause cause)
 {
     g1_collect_young(heap, cause);
-    if (g1_obtainable(heap) == 0)
-        g1_collect_all(heap, GCLOG_CAUSE_COMPACTION, G1_FULL_UPGRADED);
+    if (g1_obtainable(heap) == 0 && heap->config.jdk > JDK_8)
+        g1_collect_all(heap, cause_of_compaction(heap, cause), G1_FULL_UPGRADED);
 }
 
 static void g1_start_marking(gclog_heap *heap, gclog_cause cause)
@@ -212,6 +246,46 @@ static void g1_collect_fully(gclog_heap *heap, gclog_cause cause)
                    cause == GCLOG_CAUSE_METADATA_LAST_RESORT ? G1_FULL_MAXIMAL : G1_FULL_ORDINARY);
 }
 
+/* The JVM looks once in each interval. This is the first look that can find it idle for so long. */
+static int64_t next_idle_check_ns(const gclog_heap *heap)
+{
+    const struct g1_heap *g1 = heap->policy;
+    int64_t interval_ns = heap->config.periodic_gc_ms * NS_PER_MS;
+    if (interval_ns == 0)
+        return INT64_MAX;
+    int64_t earliest_ns = max_i64(g1->last_collection_ns + interval_ns, heap->now_ns);
+    return g1->idle_check_ns + round_up(max_i64(earliest_ns - g1->idle_check_ns, 0), interval_ns);
+}
+
+static void collect_periodically(gclog_heap *heap)
+{
+    struct g1_heap *g1 = heap->policy;
+    bool concurrent = heap->config.periodic_gc_concurrent;
+    heap_enter_safepoint(heap, concurrent ? GCLOG_FOR_MARKING : GCLOG_FOR_FULL_COLLECTION);
+    if (concurrent) {
+        /* Unlike System.gc(), it waits for the mixed pauses that are pending. */
+        g1->marking_wanted = true;
+        collect_without_request(heap, GCLOG_CAUSE_PERIODIC);
+    } else {
+        g1_collect_fully(heap, GCLOG_CAUSE_PERIODIC);
+    }
+    heap_leave_safepoint(heap);
+}
+
+static void g1_run(gclog_heap *heap, int64_t ns)
+{
+    struct g1_heap *g1 = heap->policy;
+    for (int64_t wait_ns;
+         heap->status == GCLOG_OK && (wait_ns = next_idle_check_ns(heap) - heap->now_ns) <= ns;) {
+        g1_mark_for(heap, wait_ns);
+        ns -= wait_ns;
+        if (!g1->marking.action)
+            collect_periodically(heap);
+        g1->idle_check_ns = heap->now_ns + heap->config.periodic_gc_ms * NS_PER_MS;
+    }
+    g1_mark_for(heap, ns);
+}
+
 static gclog_usage usage_of(const gclog_heap *heap, enum space_role role, int64_t capacity_regions)
 {
     return (gclog_usage){.used = heap->used[role],
@@ -243,12 +317,14 @@ static void g1_look_ahead(const gclog_heap *heap, gclog_heap_outlook *outlook)
     outlook->room_bytes = regions * g1->region_bytes + (g1->eden ? space_free(g1->eden) : 0);
     outlook->eden_bytes = (g1->young_target - heap->spaces_in[ROLE_SURVIVOR]) * g1->region_bytes;
     outlook->large_bytes = g1->region_bytes / 2;
+    if (heap->config.periodic_gc_ms > 0)
+        outlook->timer_ns = max_i64(next_idle_check_ns(heap) - heap->now_ns, 1);
     if (g1->marking.action)
         outlook->quiet_ns = g1->marking.left_ns;
 }
 
 const struct heap_policy g1_policy = {
-    .resolve = size_regions,
+    .resolve = g1_resolve,
     .open = g1_open,
     .close = g1_close,
     .claim = g1_claim,

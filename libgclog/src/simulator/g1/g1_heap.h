@@ -6,7 +6,10 @@
 #include "simulator/heap/heap.h"
 
 enum {
+    JDK_8 = 8,
+    JDK_11 = 11,
     JDK_17 = 17,
+    JDK_21 = 21,
     JDK_25 = 25
 };
 
@@ -38,12 +41,30 @@ struct g1_marking {
     const struct marking_action *action; /* The one under way; NULL between cycles. */
     int64_t left_ns;
     int64_t gc_id;
-    int64_t began_ns[GCLOG_STEP_CLEAR_BITMAP + 1];
+    int64_t began_ns[GCLOG_STEP_FREE_REGIONS + 1];
     bool undoing;
+    bool scanning_roots;
+    bool freed_regions;
     bool aborted;
     gclog_tally live;
     gclog_tally survivors;
     int64_t *garbage; /* In each region, when the cycle began. */
+};
+
+enum {
+    G1_PAUSE_HISTORY = 10
+};
+
+/* The share of time that pauses take, by which the heap grows. */
+struct g1_overhead {
+    struct {
+        int64_t end_ns, duration_ns;
+    } pauses[G1_PAUSE_HISTORY]; /* A ring. */
+    int64_t pause_count;
+    double latest, recent; /* Of the last pause, and of those in the ring. */
+    /* A window opens with a pause that is over the budget. */
+    int64_t pauses_in_window, pauses_over_budget;
+    double sum_over_budget;
 };
 
 struct g1_heap {
@@ -76,9 +97,9 @@ struct g1_heap {
     int64_t old_bytes_after_pause;
     int64_t last_pause_end_ns;
 
-    int64_t pauses_over_budget;
-    int64_t pauses_in_window;
-    double overhead_sum;
+    struct g1_overhead overhead;
+    int64_t last_collection_ns;
+    int64_t idle_check_ns; /* When it is next asked whether a periodic collection is due. */
 };
 
 static inline int64_t g1_committed(const gclog_heap *heap)
@@ -98,6 +119,7 @@ static inline void region_list_add(struct region_list *list, struct space *regio
 
 /* g1_regions.c */
 void g1_commit(gclog_heap *heap, int64_t regions);
+void g1_uncommit(gclog_heap *heap, int64_t regions);
 /* Young regions come from the top and old ones from the bottom. NULL if none is free. */
 struct space *g1_take_region(gclog_heap *heap, enum space_role role);
 /* The lowest run of regions that holds `size` bytes, committed if need be, or NULL. */
@@ -107,10 +129,16 @@ void g1_free_region(gclog_heap *heap, struct space *region);
 void g1_free_empty_humongous(gclog_heap *heap);
 /* The survivor or old region to copy into, or NULL. */
 struct space *g1_destination(gclog_heap *heap, enum space_role role, int64_t size, int64_t wanted);
-/* Keeps between MinHeapFreeRatio and MaxHeapFreeRatio free. */
-void g1_resize(gclog_heap *heap);
 /* The bytes of all regions that are not young. */
 int64_t g1_old_bytes(const gclog_heap *heap);
+
+/* g1_sizing.c */
+/* Keeps between MinHeapFreeRatio and MaxHeapFreeRatio free. */
+void g1_resize(gclog_heap *heap);
+/* Judges by the pauses before this one, as the JVM does. */
+void g1_grow_if_overworked(gclog_heap *heap);
+/* Takes the time of a pause into account, and ends it. */
+void g1_end_pause(gclog_heap *heap, gclog_collection *pause, int64_t gc_id);
 
 /* g1_policy.c */
 void g1_init_policy(gclog_heap *heap);
@@ -133,7 +161,7 @@ void g1_collect_young(gclog_heap *heap, gclog_cause cause);
 
 /* g1_marking.c */
 void g1_begin_cycle(gclog_heap *heap, bool undo);
-void g1_run(gclog_heap *heap, int64_t ns);
+void g1_mark_for(gclog_heap *heap, int64_t ns);
 /* No pause may move the survivors while marking still has to scan them. */
 void g1_await_root_scan(gclog_heap *heap);
 void g1_end_aborted_cycle(gclog_heap *heap);

@@ -15,7 +15,9 @@ static void write_threads(gclog_writer *writer)
     log_info(writer, TAGS_INIT, "Concurrent Workers: %" PRId64, config->concurrent_workers);
     log_info(writer, TAGS_INIT, "Concurrent Refinement Workers: %" PRId64,
              config->parallel_workers);
-    log_info(writer, TAGS_INIT, "Periodic GC: Disabled");
+    log_info(writer, TAGS_INIT, "Periodic GC: %s", config->periodic_gc_ms ? "Enabled" : "Disabled");
+    if (config->periodic_gc_ms)
+        log_info(writer, TAGS_INIT, "Periodic GC Interval: %" PRId64 "ms", config->periodic_gc_ms);
 }
 
 static void write_summary(const struct summary_target *to, const gclog_heap_state *state)

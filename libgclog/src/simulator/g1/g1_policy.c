@@ -1,4 +1,4 @@
-/* G1's decisions: how large eden is, when marking starts, and when the heap grows. */
+/* G1's decisions: how large eden is, and when marking starts. */
 #include "simulator/g1/g1_heap.h"
 #include "simulator/heap/pause_cost.h"
 
@@ -8,11 +8,7 @@ enum {
     TRUSTED_SAMPLES = 5,
     IHOP_SAMPLES = 3,
     HEAP_BYTES_PER_WORKER = 42 * 1024 * 1024,
-    MAX_MIXED_PERCENT = 10,
-    GC_TIME_RATIO = 12,
-    PAUSES_BEFORE_GROWTH = 4,
-    GROWTH_WINDOW = 10,
-    GROWTH_PERCENT = 20
+    MAX_MIXED_PERCENT = 10
 };
 
 static const double decay = 0.3, confidence = 0.5;
@@ -51,6 +47,8 @@ void g1_init_policy(gclog_heap *heap)
 int64_t g1_workers(const gclog_heap *heap)
 {
     const struct g1_heap *g1 = heap->policy;
+    if (heap->config.jdk == JDK_8)
+        return heap->config.parallel_workers;
     int64_t by_size = g1_committed(heap) * g1->region_bytes / HEAP_BYTES_PER_WORKER;
     return min_i64(max_i64(by_size, 2), heap->config.parallel_workers);
 }
@@ -111,7 +109,8 @@ static double copyable_within_goal(const gclog_heap *heap)
 static int64_t affordable_eden(const gclog_heap *heap, int64_t free_regions)
 {
     const struct g1_heap *g1 = heap->policy;
-    double by_space = (double)free_regions / (1 + copy_safety * copy_waste * g1->eden_survival);
+    double safety = heap->config.jdk == JDK_8 ? 1 : copy_safety * copy_waste;
+    double by_space = (double)free_regions / (1 + safety * g1->eden_survival);
     double by_time = (copyable_within_goal(heap) - other_copying(heap)) / (survivors_of(g1, 1) + 1);
     return (int64_t)fmax(0, fmin(by_space, by_time));
 }
@@ -125,7 +124,7 @@ void g1_size_young(gclog_heap *heap)
     int64_t outside_reserve = max_i64(free_regions - reserve, 0);
     int64_t least = max_i64(bounds.least, survivors + 1);
 
-    if (heap->config.jdk == JDK_17) {
+    if (heap->config.jdk <= JDK_17) {
         int64_t eden = g1->phase == G1_MIXED ? 0 : affordable_eden(heap, outside_reserve);
         g1->young_desired = clamp_i64(survivors + eden, least, bounds.most);
         g1->young_target = clamp_i64(g1->young_desired, least, outside_reserve);
@@ -191,30 +190,6 @@ size_t g1_count_mixed_regions(const gclog_heap *heap)
     return count;
 }
 
-/* The heap grows when pauses keep taking more than their share of the time. */
-static void grow_if_overworked(gclog_heap *heap, double overhead)
-{
-    struct g1_heap *g1 = heap->policy;
-    int64_t committed = g1_committed(heap), uncommitted = heap->spaces_in[ROLE_UNCOMMITTED];
-    double budget = 1.0 / (1 + GC_TIME_RATIO);
-    if (committed <= uncommitted)
-        budget = fmax(0.01, budget * 2 * (double)committed / (double)heap->space_count);
-    if (overhead > budget) {
-        g1->pauses_over_budget++;
-        g1->overhead_sum += overhead;
-    }
-    g1->pauses_in_window += g1->pauses_over_budget > 0;
-    if (g1->pauses_over_budget == PAUSES_BEFORE_GROWTH) {
-        double excess = g1->overhead_sum / PAUSES_BEFORE_GROWTH / budget - 1;
-        double regions = (double)min_i64(percent_of(uncommitted, GROWTH_PERCENT), committed);
-        g1_commit(heap, 1 + (int64_t)(regions * fmin(fmax(excess, 0.2), 2)));
-    } else if (g1->pauses_in_window <= GROWTH_WINDOW) {
-        return;
-    }
-    g1->pauses_over_budget = g1->pauses_in_window = 0;
-    g1->overhead_sum = 0;
-}
-
 void g1_learn_from_pause(gclog_heap *heap, const struct evacuation *evacuation)
 {
     struct g1_heap *g1 = heap->policy;
@@ -234,5 +209,4 @@ void g1_learn_from_pause(gclog_heap *heap, const struct evacuation *evacuation)
     }
     g1->old_bytes_after_pause = g1_old_bytes(heap);
     g1->last_pause_end_ns = heap->now_ns + pause_ns;
-    grow_if_overworked(heap, (double)pause_ns / interval_ns);
 }

@@ -25,7 +25,7 @@ void g1_commit(gclog_heap *heap, int64_t regions)
     }
 }
 
-static void uncommit(gclog_heap *heap, int64_t regions)
+void g1_uncommit(gclog_heap *heap, int64_t regions)
 {
     for (size_t i = heap->space_count; i-- > 0 && regions > 0;) {
         if (heap->spaces[i].role == ROLE_FREE) {
@@ -78,7 +78,8 @@ struct space *g1_take_humongous(gclog_heap *heap, int64_t size)
     for (int64_t i = 0; i < length; i++)
         space_set_role(heap, first + i, i == 0 ? ROLE_HUMONGOUS : ROLE_HUMONGOUS_TAIL);
     first->capacity = length * g1->region_bytes;
-    space_bump(heap, first, first->capacity);
+    /* From JDK 9 on, the unused end counts as used. */
+    space_bump(heap, first, heap->config.jdk == JDK_8 ? size : first->capacity);
     region_list_add(&g1->humongous, first);
     return first;
 }
@@ -127,25 +128,9 @@ struct space *g1_destination(gclog_heap *heap, enum space_role role, int64_t siz
     return *current = region;
 }
 
-void g1_resize(gclog_heap *heap)
-{
-    const struct g1_heap *g1 = heap->policy;
-    const gclog_heap_config *config = &heap->config;
-    int64_t committed = g1_committed(heap);
-    int64_t used = (committed - heap->spaces_in[ROLE_FREE]) * g1->region_bytes;
-    int64_t least = divide_up(heap_capacity_for(used, config->min_free_percent), g1->region_bytes);
-    int64_t most = divide_up(
-        max_i64(heap_capacity_for(used, config->max_free_percent), config->heap_min_bytes),
-        g1->region_bytes);
-    if (committed < least)
-        g1_commit(heap, least - committed);
-    else if (committed > most)
-        uncommit(heap, committed - most);
-}
-
 int64_t g1_old_bytes(const gclog_heap *heap)
 {
     const struct g1_heap *g1 = heap->policy;
-    return (heap->spaces_in[ROLE_OLD] + heap->spaces_in[ROLE_ARCHIVE]) * g1->region_bytes +
-           heap->used[ROLE_HUMONGOUS];
+    int64_t young = heap->spaces_in[ROLE_EDEN] + heap->spaces_in[ROLE_SURVIVOR];
+    return (g1_committed(heap) - heap->spaces_in[ROLE_FREE] - young) * g1->region_bytes;
 }

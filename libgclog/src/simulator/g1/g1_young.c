@@ -131,16 +131,17 @@ static void evacuate(gclog_heap *heap, gclog_collection *pause)
     pause->workers = g1_workers(heap);
     heap_charge_young(heap, pause, evacuation.copied, (int64_t)g1->scratch.count, copy_slowness);
     g1_learn_from_pause(heap, &evacuation);
+    g1_grow_if_overworked(heap);
 }
 
 static void enter_next_phase(gclog_heap *heap, gclog_collection *pause)
 {
     struct g1_heap *g1 = heap->policy;
-    if (g1->phase == G1_BEFORE_MIXED) {
+    if (g1->phase == G1_BEFORE_MIXED && g1->candidate_count > 0) {
         pause->flags |= GCLOG_PREPARES_MIXED;
         g1->phase = G1_MIXED;
         g1_note_first_mixed(heap);
-    } else if (g1->phase == G1_MIXED && g1->candidate_count == 0) {
+    } else if (g1->candidate_count == 0) {
         g1->phase = G1_YOUNG_ONLY;
     }
 }
@@ -155,11 +156,14 @@ void g1_collect_young(gclog_heap *heap, gclog_cause cause)
                      cause);
     pause.flags = starts_marking ? GCLOG_STARTS_MARKING : 0;
     evacuate(heap, &pause);
+    /* JDK 8 asks whether to mark while it is still in the phase that this pause ends. */
+    bool may_ask = heap->config.jdk > JDK_8 || g1->phase == G1_YOUNG_ONLY;
     enter_next_phase(heap, &pause);
     g1_size_young(heap);
-    bool over_threshold = g1_should_start_marking(heap, 0);
+    bool over_threshold = may_ask && g1_should_start_marking(heap, 0);
     g1->marking_wanted = over_threshold && !starts_marking;
-    heap_end_pause(heap, &pause, heap->next_gc_id++);
+    g1_end_pause(heap, &pause, heap->next_gc_id++);
     if (starts_marking)
-        g1_begin_cycle(heap, cause == GCLOG_CAUSE_HUMONGOUS && !over_threshold);
+        g1_begin_cycle(heap, cause == GCLOG_CAUSE_HUMONGOUS && !over_threshold &&
+                                 heap->config.jdk >= JDK_17);
 }

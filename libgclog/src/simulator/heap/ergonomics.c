@@ -13,6 +13,7 @@ enum {
 static const int64_t heap_alignment = 2 * MIB, smallest_heap = 4 * MIB, default_min_heap = 8 * MIB;
 static const int64_t server_memory = 1792 * MIB, compressible_heap = 32 * GIB - 32 * MIB;
 static const int64_t smallest_metaspace = 2 * MIB, class_space_alignment = 16 * MIB;
+static const int64_t boot_metaspace_reserved = 8 * MIB; /* Up to JDK 11. */
 
 void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
 {
@@ -28,7 +29,7 @@ void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
         .max_tenuring_threshold = 15,
         .min_free_percent = 40,
         .max_free_percent = 70,
-        .metaspace_threshold_bytes = 21 * MIB,
+        .metaspace_threshold_bytes = jdk > 11 ? 21 * MIB : 21296 * KIB,
         .class_space_bytes = GIB,
         .pause_goal_ms = 200,
         .ihop_percent = 45,
@@ -38,10 +39,12 @@ void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
         .heap_waste_percent = 5,
         .mixed_count_target = 8,
         .mixed_live_percent = 85,
-        .adaptive_ihop = true,
+        .expand_percent = 20,
+        .periodic_gc_concurrent = true,
+        .adaptive_ihop = jdk > 8,
         .eager_reclaim = true,
         .compressed_references = true,
-        .archived_objects = true,
+        .archived_objects = jdk > 11,
     };
 }
 
@@ -111,11 +114,16 @@ static gclog_status size_metaspace(gclog_heap_config *config, gclog_error *error
     int64_t most = config->metaspace_max_bytes;
     if (most == 0)
         return GCLOG_OK;
-    if (most < smallest_metaspace)
+    if (most < smallest_metaspace + (config->jdk > 11 ? 0 : boot_metaspace_reserved))
         return FAIL(error, GCLOG_EARGUMENT, "MaxMetaspaceSize is too small for the JVM to start");
     config->metaspace_threshold_bytes = min_i64(config->metaspace_threshold_bytes, most);
-    config->class_space_bytes =
-        min_i64(config->class_space_bytes, round_up(percent_of(most, 80), class_space_alignment));
+    if (config->jdk > 11)
+        most = round_up(percent_of(most, 80), class_space_alignment);
+    else
+        most -= boot_metaspace_reserved;
+    /* JDK 8 lowers the flag, but only after it has reserved the space. */
+    if (config->jdk > 8)
+        config->class_space_bytes = min_i64(config->class_space_bytes, most);
     return GCLOG_OK;
 }
 

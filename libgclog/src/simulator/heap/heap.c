@@ -116,8 +116,8 @@ void gclog_heap_exit(gclog_heap *heap)
 
 gclog_heap_outlook gclog_heap_look_ahead(const gclog_heap *heap)
 {
-    gclog_heap_outlook outlook = {.metaspace_room_bytes = metaspace_room(heap),
-                                  .quiet_ns = INT64_MAX};
+    gclog_heap_outlook outlook = {
+        .metaspace_room_bytes = metaspace_room(heap), .quiet_ns = INT64_MAX, .timer_ns = INT64_MAX};
     heap->collector->look_ahead(heap, &outlook);
     outlook.room_bytes += heap->tlabs[heap->thread].left.bytes;
     return outlook;

@@ -1,12 +1,8 @@
 #include "simulator/heap/heap.h"
 #include "simulator/heap/heap_pauses.h"
 
-/* What a small program has loaded before its own work begins, and how a class is divided. */
+/* How a class is divided, and how metaspace grows. */
 enum {
-    BOOT_USED = 1176 * 1024 + 312,
-    BOOT_COMMITTED = 1344 * 1024,
-    BOOT_CLASS_USED = 127 * 1024 + 96,
-    BOOT_CLASS_COMMITTED = 192 * 1024,
     USED_PERCENT = 75,
     CLASS_COMMITTED_PERCENT = 9,
     CLASS_USED_PERCENT = 2,
@@ -15,31 +11,48 @@ enum {
     MIN_FREE_PERCENT = 40
 };
 
-static int64_t committed(int64_t loaded)
+/* What a small program has loaded before its own work begins. */
+struct boot_metaspace {
+    int64_t used, committed, class_used, class_committed;
+};
+
+static const struct boot_metaspace *boot(const gclog_heap *heap)
 {
-    return BOOT_COMMITTED + round_up(loaded, COMMIT_GRANULE);
+    static const struct boot_metaspace jdk_8 = {2720 * KIB + 408, 4864 * KIB, 281 * KIB + 200,
+                                                512 * KIB},
+                                       jdk_11 = {3410 * KIB + 616, 4864 * KIB, 298 * KIB + 88,
+                                                 512 * KIB},
+                                       with_archive = {1176 * KIB + 312, 1344 * KIB, 127 * KIB + 96,
+                                                       192 * KIB};
+    return heap->config.jdk == 8 ? &jdk_8 : heap->config.jdk == 11 ? &jdk_11 : &with_archive;
+}
+
+static int64_t committed(const gclog_heap *heap)
+{
+    return boot(heap)->committed + round_up(heap->metaspace.loaded, COMMIT_GRANULE);
 }
 
 void metaspace_measure(const gclog_heap *heap, gclog_heap_state *state)
 {
     int64_t loaded = heap->metaspace.loaded;
-    state->metaspace.used = BOOT_USED + percent_of(loaded, USED_PERCENT);
-    state->metaspace.capacity = committed(loaded);
-    state->class_space.used = BOOT_CLASS_USED + percent_of(loaded, CLASS_USED_PERCENT);
+    state->metaspace.used = boot(heap)->used + percent_of(loaded, USED_PERCENT);
+    state->metaspace.capacity = committed(heap);
+    state->class_space.used = boot(heap)->class_used + percent_of(loaded, CLASS_USED_PERCENT);
     state->class_space.capacity =
-        BOOT_CLASS_COMMITTED +
+        boot(heap)->class_committed +
         round_down(percent_of(loaded, CLASS_COMMITTED_PERCENT), COMMIT_GRANULE);
     state->metaspace_threshold = heap->metaspace.threshold;
 }
 
 static int64_t room_below(const gclog_heap *heap, int64_t level)
 {
-    return round_down(level - BOOT_COMMITTED, COMMIT_GRANULE) - heap->metaspace.loaded;
+    return round_down(level - boot(heap)->committed, COMMIT_GRANULE) - heap->metaspace.loaded;
 }
 
 static int64_t class_space_room(const gclog_heap *heap)
 {
-    return (heap->config.class_space_bytes - BOOT_CLASS_COMMITTED) * 100 / CLASS_COMMITTED_PERCENT -
+    return (heap->config.class_space_bytes - boot(heap)->class_committed) * 100 /
+               CLASS_COMMITTED_PERCENT -
            heap->metaspace.loaded;
 }
 
@@ -55,7 +68,7 @@ int64_t metaspace_room(const gclog_heap *heap)
 
 void metaspace_move_threshold(gclog_heap *heap)
 {
-    int64_t desired = committed(heap->metaspace.loaded) * 100 / (100 - MIN_FREE_PERCENT);
+    int64_t desired = committed(heap) * 100 / (100 - MIN_FREE_PERCENT);
     desired = max_i64(round_up(desired, COMMIT_GRANULE), heap->metaspace.threshold);
     heap->metaspace.threshold = min_i64(desired, limit(heap));
 }
@@ -63,8 +76,9 @@ void metaspace_move_threshold(gclog_heap *heap)
 static bool expand(gclog_heap *heap)
 {
     if (metaspace_room(heap) == 0)
-        heap->metaspace.threshold = min_i64(
-            max_i64(heap->metaspace.threshold, BOOT_COMMITTED) + THRESHOLD_STEP, limit(heap));
+        heap->metaspace.threshold =
+            min_i64(max_i64(heap->metaspace.threshold, boot(heap)->committed) + THRESHOLD_STEP,
+                    limit(heap));
     return metaspace_room(heap) > 0;
 }
 
