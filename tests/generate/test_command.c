@@ -89,7 +89,24 @@ static void wrong_usage_is_named(void **state)
     expect(2, "", "invalid option 'filecount'", SHORT_RUN "-Xlog:gc:stdout::filecount=2");
     expect(2, "", "--start takes", SHORT_RUN "--start 2027-02-30");
     expect(2, "", "--alloc rate=x: rate takes", SHORT_RUN "--alloc rate=x");
+    expect(2, "", "--load ramp: a ramp needs", SHORT_RUN "--load ramp");
     expect(2, "", "--freed needs", SHORT_RUN "--freed");
+}
+
+static void a_scenario_file_stands_for_its_options(void **state)
+{
+    write_text("shop", "# A shop with a sale.\r\n--duration 20s -Xmx64m '-Xlog:gc::uptime'\n"
+                       "--alloc=rate=50m  # Requests.\n--load \"burst,every=5s,for=1s\"");
+    expect(0, "", "",
+           "gclog generate --scenario shop --duration 30s -Xmx96m --alloc rate=1m,cache=8m > a && "
+           "gclog generate --duration 30s -Xmx96m -Xlog:gc::uptime --alloc rate=50m "
+           "--alloc rate=1m,cache=8m --load burst,every=5s,for=1s | cmp a -");
+    expect(1, "", "absent: No such file", "gclog generate --scenario absent");
+    expect(2, "", "only once", "gclog generate --scenario shop --scenario shop");
+    expect(2, "", "never closed", "echo \"'\" > s; gclog generate --scenario s");
+    expect(2, "", "--force belongs on", "echo --force > s; gclog generate --scenario s");
+    expect(2, "", "no option '--lode'", "echo --lode > s; gclog generate --scenario s");
+    expect(1, "", "is no scenario", "gzip < shop > s; gclog generate --scenario s");
 }
 
 static void the_map_shows_the_leak_in_regions(void **state)
@@ -129,7 +146,7 @@ static void presets_end_as_their_names_say(void **state)
     size_t count;
     const gclog_preset *presets = gclog_presets(&count);
     for (const gclog_preset *preset = presets; preset < presets + count; preset++) {
-        bool leaks = strstr(preset->name, "leak");
+        bool leaks = strstr(preset->name, "leak") && !strstr(preset->name, "weekly");
         bool fatal = leaks || strstr("spike fragmentation", preset->name);
         struct outcome outcome =
             shell("gclog generate --preset %s --jdk 17 --duration 35m -Xlog:disable %s",
@@ -153,6 +170,7 @@ int main(void)
         scratch_test(a_failed_write_is_a_failure),
         scratch_test(a_pasted_command_line_runs_with_warnings),
         scratch_test(wrong_usage_is_named),
+        scratch_test(a_scenario_file_stands_for_its_options),
         scratch_test(the_map_shows_the_leak_in_regions),
         scratch_test(a_histogram_counts_garbage_before_and_not_after),
         scratch_test(the_walk_through_quotes_the_real_log),

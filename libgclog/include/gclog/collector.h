@@ -54,6 +54,7 @@ typedef struct {
     int64_t min_free_percent;
     int64_t max_free_percent;
     int64_t gc_time_ratio;
+    int64_t soft_ms_per_free_mib; /* SoftRefLRUPolicyMSPerMB, where 0 means 0. */
 
     int64_t metaspace_threshold_bytes;
     int64_t metaspace_max_bytes;
@@ -360,6 +361,12 @@ GCLOG_API int gclog_handle_new(gclog_heap *heap);
 GCLOG_API void gclog_handle_free(gclog_heap *heap, int handle);
 GCLOG_API gclog_object *gclog_handle_get(const gclog_heap *heap, int handle);
 GCLOG_API void gclog_handle_set(gclog_heap *heap, int handle, gclog_object *object);
+/*
+ * Makes the handle a SoftReference that has just been used. If nothing else reaches its object, a
+ * collection empties it once it has gone unused for `soft_ms_per_free_mib`, and the last one
+ * before an OutOfMemoryError does so in any case. The chunk collector never does.
+ */
+GCLOG_API void gclog_handle_use_softly(gclog_heap *heap, int handle);
 
 /* Time and collections. */
 

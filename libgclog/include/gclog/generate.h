@@ -12,7 +12,8 @@ enum {
     GCLOG_TYPE_NAME_SIZE = 128
 };
 
-/* Objects of one type and lifetime, allocated at a steady pace. Times are uptimes. */
+/* Objects of one type and lifetime, allocated at a pace that follows the load. Times are uptimes.
+ */
 typedef struct {
     double bytes_per_s; /* Either this, */
     int64_t every_ns;   /* or one object in each such period. */
@@ -24,11 +25,40 @@ typedef struct {
     int64_t period_ns; /* If not 0, the pace follows a wave that starts at its lowest, */
     double swing;      /* this share (0 to 1) below the mean. */
     char type[GCLOG_TYPE_NAME_SIZE]; /* As a class histogram names it. Empty for "[B". */
+    int64_t lasting_ns; /* With a period and no swing: it runs only for so long in each. */
+    bool ignores_load;  /* A timer drives it, and not the workload's loads. */
+
+    /* Any of these makes it a cache, whose objects stay until `life_ns` is over at the latest. */
+    int64_t cache_bytes;    /* Beyond so much, the oldest are evicted. */
+    int64_t keyspace_bytes; /* All that it could hold. Only a miss allocates, so it levels off. */
+    bool soft;              /* They are held by soft references, and never used again. */
 } gclog_stream;
 
 /* Reads `rate=10m,size=16..4096,life=60s`. GCLOG_EARGUMENT names the key that is wrong. */
 GCLOG_API gclog_status gclog_stream_parse(gclog_stream *stream, const char *text,
                                           gclog_error *error);
+
+typedef enum {
+    GCLOG_LOAD_STEP,  /* `level` from `from_ns` on; with `every_ns`, for `lasting_ns` each time. */
+    GCLOG_LOAD_RAMP,  /* Moves evenly to `level` between `from_ns` and `until_ns`, and stays. */
+    GCLOG_LOAD_WAVE,  /* Swings about 1 once in `every_ns`, and starts at its lowest. */
+    GCLOG_LOAD_BURST, /* `level` at a random time in each `every_ns`, for about `lasting_ns`. */
+    GCLOG_LOAD_NOISE  /* Drifts to a new random level within `swing` of 1 in each `every_ns`. */
+} gclog_load_shape;
+
+/* A factor on the pace of the streams, which changes with the uptime. It is 1 before it begins. */
+typedef struct {
+    gclog_load_shape shape;
+    int64_t from_ns;
+    int64_t until_ns; /* 0 for no end. */
+    int64_t every_ns;
+    int64_t lasting_ns;
+    double level; /* 1 is the usual pace. A burst below that is a lull. */
+    double swing; /* 0 to 1. */
+} gclog_load;
+
+/* Reads `burst,every=10m,for=30s,level=500%`. GCLOG_EARGUMENT names what is wrong. */
+GCLOG_API gclog_status gclog_load_parse(gclog_load *load, const char *text, gclog_error *error);
 
 /* Zero selects the default, or turns the behaviour off. */
 typedef struct {
@@ -42,6 +72,8 @@ typedef struct {
     double metaspace_bytes_per_s;
     int64_t system_gc_every_ns;
     bool coarse; /* Objects live and die in larger batches, which makes a long run faster. */
+    const gclog_load *loads; /* They multiply. The heap's seed decides the random ones. */
+    size_t load_count;
 } gclog_workload;
 
 /* GCLOG_EARGUMENT or GCLOG_ELIMIT for a workload that gclog_workload_run() would refuse. */

@@ -1,5 +1,6 @@
 /* gclog generate */
 #include "generate/scenario.h"
+#include "generate/scenario_file.h"
 #include "generate/truth.h"
 #include "messages.h"
 #include "output.h"
@@ -14,6 +15,7 @@ static const char default_start[] = "2026-01-05T00:00:00Z";
 
 static const struct option_spec workload_options[] = {
     {"preset", 0, "NAME", "Start from one of the scenarios below"},
+    {"scenario", 0, "FILE", "Start from the options and JVM flags in this file"},
     {"duration", 0, "TIME", "The uptime at which the program exits (default: 10m)"},
     {"live", 0, "SIZE", "Data that is built at the start and kept"},
     {"live-object", 0, "SIZE", "The size of its objects (default: 128)"},
@@ -23,7 +25,20 @@ static const struct option_spec workload_options[] = {
      "  size=SIZE or MIN..MAX, with the header (16..256)\n"
      "  life=TIME or forever (default: dies at once)\n"
      "  from=TIME, until=TIME, type=NAME\n"
-     "  period=TIME,swing=N% for a rate that rises and falls"},
+     "  period=TIME,swing=N% for a rate that rises and falls\n"
+     "  period=TIME,for=TIME for a job that runs so long\n"
+     "  follows=clock if --load is not to change its rate\n"
+     "  cache=SIZE keeps so much, and evicts the oldest\n"
+     "  keyspace=SIZE allocates only on a miss; levels off\n"
+     "  ref=soft keeps the objects by soft references"},
+    {"load", 0, "SHAPE,KEY=VALUE,...",
+     "Multiplies the streams' rates; may be repeated\n"
+     "  step,level=N% (with every=TIME,for=TIME it repeats)\n"
+     "  ramp,level=N%,until=TIME\n"
+     "  wave,period=TIME,swing=N%\n"
+     "  burst or lull,every=TIME,for=TIME,level=N% (random)\n"
+     "  noise,every=TIME,swing=N% (random)\n"
+     "  Each also takes from=TIME and until=TIME"},
     {"threads", 0, "N", "Threads that take turns to allocate (default: 1)"},
     {"metaspace", 0, "SIZE", "Classes that are loaded at the start"},
     {"metaspace-leak", 0, "SIZE", "Classes that are loaded each second, and kept"},
@@ -161,14 +176,29 @@ static enum exit_status generate(const struct scenario *scenario, gclog_writer *
     return truth ? output_close(truth, path, status) : status;
 }
 
-static enum exit_status print_options(const struct scenario *scenario)
+/* The streams and loads that the user adds to a fitted workload, as they were written. */
+static void print_additions(const struct arguments *arguments)
 {
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        const struct given_option *option = &arguments->options[i];
+        if (strcmp(option->spec->name, "alloc") == 0 || strcmp(option->spec->name, "load") == 0)
+            printf("--%s=%s\n", option->spec->name, option->value);
+    }
+}
+
+static enum exit_status print_options(const struct scenario *scenario,
+                                      const struct arguments *arguments)
+{
+    gclog_workload fitted = scenario->workload;
+    fitted.stream_count = gclog_fit_workload(scenario->fit)->stream_count;
     char *text;
     gclog_error error;
     gclog_status status =
-        gclog_fit_arguments(&text, scenario->fit, &scenario->change, &scenario->workload, &error);
-    if (status == GCLOG_OK)
+        gclog_fit_arguments(&text, scenario->fit, &scenario->change, &fitted, &error);
+    if (status == GCLOG_OK) {
         fputs(text, stdout);
+        print_additions(arguments);
+    }
     free(text);
     return exit_for(status, &error);
 }
@@ -204,7 +234,7 @@ static enum exit_status take_inputs(struct arguments *arguments)
     return EXIT_DONE;
 }
 
-static enum exit_status run_generate(const struct arguments *given)
+static enum exit_status run_arguments(const struct arguments *given)
 {
     struct arguments with_inputs = *given, *arguments = &with_inputs;
     if (take_inputs(arguments) != EXIT_DONE)
@@ -215,10 +245,27 @@ static enum exit_status run_generate(const struct arguments *given)
     if (status == EXIT_DONE)
         status = scenario_read(&scenario, writer, arguments);
     if (status == EXIT_DONE)
-        status = option_value(arguments, "print-options") ? print_options(&scenario)
+        status = option_value(arguments, "print-options") ? print_options(&scenario, arguments)
                                                           : generate(&scenario, writer, arguments);
     scenario_free(&scenario);
     gclog_writer_free(writer);
+    return status;
+}
+
+static enum exit_status run_generate(const struct arguments *given)
+{
+    const char *path = option_value(given, "scenario");
+    if (!path)
+        return run_arguments(given);
+    for (size_t i = 0; i < given->option_count; i++)
+        if (strcmp(given->options[i].spec->name, "scenario") == 0 &&
+            given->options[i].value != path)
+            return usage_error(given->command, "give --scenario only once.");
+    struct scenario_file file;
+    enum exit_status status = scenario_file_read(&file, path, given);
+    if (status == EXIT_DONE)
+        status = run_arguments(&file.arguments);
+    scenario_file_free(&file);
     return status;
 }
 
@@ -233,6 +280,7 @@ const struct command generate_command = {
     .examples =
         "gclog generate --preset leak > gc.log\n"
         "gclog generate -XX:+UseSerialGC -Xmx1g --live 200m --alloc rate=300m --duration 1h\n"
+        "gclog generate --preset sawtooth --load burst,every=10m,for=30s,level=200%\n"
         "gclog generate --like gc.log > twin.log\n"
         "gclog generate --preset leaky-agent -Xlog:gc --heap-map\n"
         "gclog generate --preset sawtooth --realtime '-Xlog:gc*:file=gc.log:time,tags'",

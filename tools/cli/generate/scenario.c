@@ -177,6 +177,26 @@ static enum exit_status read_streams(struct scenario *scenario, const gclog_pres
     return status;
 }
 
+static enum exit_status read_loads(struct scenario *scenario, const struct arguments *arguments)
+{
+    gclog_workload *workload = &scenario->workload;
+    scenario->loads =
+        calloc(workload->load_count + arguments->option_count + 1, sizeof *scenario->loads);
+    if (!scenario->loads)
+        return out_of_memory();
+    for (size_t i = 0; i < workload->load_count; i++)
+        scenario->loads[i] = workload->loads[i];
+    workload->loads = scenario->loads;
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        const char *text = arguments->options[i].value;
+        gclog_error error;
+        if (strcmp(arguments->options[i].spec->name, "load") == 0 &&
+            gclog_load_parse(&scenario->loads[workload->load_count++], text, &error) != GCLOG_OK)
+            return usage_error(arguments->command, "--load %s: %s.", text, error.message);
+    }
+    return EXIT_DONE;
+}
+
 static bool read_amounts(gclog_workload *workload, const struct arguments *arguments)
 {
     int64_t metaspace_leak = (int64_t)workload->metaspace_bytes_per_s;
@@ -212,6 +232,8 @@ enum exit_status scenario_read(struct scenario *scenario, gclog_writer *writer,
                                   : read_config(&scenario->config, writer, preset, arguments);
     if (status == EXIT_DONE)
         status = read_streams(scenario, preset, arguments);
+    if (status == EXIT_DONE)
+        status = read_loads(scenario, arguments);
     if (status != EXIT_DONE)
         return status;
     if (!read_amounts(&scenario->workload, arguments))
@@ -226,5 +248,6 @@ enum exit_status scenario_read(struct scenario *scenario, gclog_writer *writer,
 void scenario_free(struct scenario *scenario)
 {
     free(scenario->streams);
+    free(scenario->loads);
     gclog_fit_free(scenario->fit);
 }

@@ -10,7 +10,8 @@ struct scenario {
     gclog_heap_config config;
     gclog_workload workload;
     gclog_stream *streams; /* Those of the workload. */
-    gclog_fit *fit;        /* Under --like, with how its JVM is changed. */
+    gclog_load *loads;
+    gclog_fit *fit; /* Under --like, with how its JVM is changed. */
     gclog_change change;
 };
 

@@ -77,7 +77,7 @@ void g1_collect_all(gclog_heap *heap, gclog_cause cause, enum g1_full_kind kind)
     heap_begin_pause(heap, &pause, GCLOG_PAUSE_FULL, cause);
     forget_young_and_marking(heap);
 
-    gclog_tally live = heap_trace(heap);
+    gclog_tally live = heap_trace_clearing(heap, kind != G1_FULL_ORDINARY);
     choose_regions(heap, &g1->scratch, maximal || heap->config.jdk < JDK_17);
     int64_t moved = heap_compact(heap, g1->scratch.items, g1->scratch.count, 0);
     for (size_t i = 0; i < g1->scratch.count; i++)

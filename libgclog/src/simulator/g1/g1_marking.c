@@ -68,7 +68,7 @@ static void raise_step(gclog_heap *heap, gclog_heap_event_type type, gclog_concu
 static void take_snapshot(gclog_heap *heap)
 {
     struct g1_marking *marking = &((struct g1_heap *)heap->policy)->marking;
-    marking->live = heap_trace(heap);
+    marking->live = heap_trace_clearing(heap, false);
     marking->survivors = (gclog_tally){0};
     heap_forget_if(heap, object_is_unreached);
     for (size_t i = 0; i < heap->space_count; i++) {

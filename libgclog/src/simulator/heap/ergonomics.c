@@ -30,6 +30,7 @@ void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
         .min_free_percent = 40,
         .max_free_percent = 70,
         .metaspace_threshold_bytes = jdk > 11 ? 21 * MIB : 21296 * KIB,
+        .soft_ms_per_free_mib = 1000,
         .class_space_bytes = GIB,
         .pause_goal_ms = 200,
         .ihop_percent = 45,

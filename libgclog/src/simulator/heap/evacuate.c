@@ -113,6 +113,14 @@ static void drain(struct evacuation *evacuation)
     }
 }
 
+static gclog_object *if_evacuated(const gclog_heap *heap, gclog_object *object)
+{
+    (void)heap;
+    if (object_is_forwarded(object))
+        return object_forwardee(object);
+    return object->mark & MARK_SELF_FORWARDED ? object : NULL;
+}
+
 void heap_evacuate(struct evacuation *evacuation)
 {
     gclog_heap *heap = evacuation->heap;
@@ -121,9 +129,11 @@ void heap_evacuate(struct evacuation *evacuation)
         if (!object->space->collecting)
             push_gray(evacuation, object);
     heap_forget_all(heap);
+    soft_references_release(heap, CLEAR_IDLE_YOUNG);
     for (size_t i = 0; i < heap->root_count; i++)
         update(evacuation, &heap->roots[i]);
     drain(evacuation);
+    soft_references_settle(heap, if_evacuated);
     evacuation->collection->copied_bytes = evacuation->copied.bytes;
     heap_drop_garbage(heap);
 }

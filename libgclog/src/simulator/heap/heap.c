@@ -72,6 +72,7 @@ void gclog_heap_free(gclog_heap *heap)
     free(heap->census);
     free(heap->roots);
     free(heap->free_handles);
+    free(heap->soft.handles);
     free(heap);
 }
 

@@ -7,6 +7,7 @@
 #include "simulator/heap/heap_policy.h"
 #include "simulator/heap/heap_sizes.h"
 #include "simulator/heap/object_types.h"
+#include "simulator/heap/soft_references.h"
 
 struct gclog_heap {
     gclog_heap_config config;
@@ -34,6 +35,7 @@ struct gclog_heap {
     size_t root_count, root_capacity;
     int *free_handles;
     size_t free_handle_count, free_handle_capacity;
+    struct soft_references soft;
 
     struct tlab tlabs[GCLOG_MAX_THREADS];
     size_t thread, thread_count;

@@ -40,6 +40,7 @@ static const struct modelled_flag flags[] = {
     {"MinHeapFreeRatio", NUMBER, AT(min_free_percent), 0, 100},
     {"MaxHeapFreeRatio", NUMBER, AT(max_free_percent), 0, 100},
     {"GCTimeRatio", NUMBER, AT(gc_time_ratio), 0, UINT32_MAX},
+    {"SoftRefLRUPolicyMSPerMB", NUMBER, AT(soft_ms_per_free_mib), 0, INT64_MAX},
     {"MetaspaceSize", NUMBER, AT(metaspace_threshold_bytes), 0, LARGEST},
     {"MaxMetaspaceSize", NUMBER, AT(metaspace_max_bytes), 1, LARGEST},
     {"CompressedClassSpaceSize", NUMBER, AT(class_space_bytes), MIB, 3 * GIB},

@@ -95,17 +95,21 @@ int gclog_handle_new(gclog_heap *heap)
         return heap->free_handles[--heap->free_handle_count];
     size_t count = heap->root_count + 1;
     if (!reserve(&heap->roots, &heap->root_capacity, count, sizeof(gclog_object *)) ||
-        !RESERVE(heap->free_handles, heap->free_handle_capacity, count)) {
+        !RESERVE(heap->free_handles, heap->free_handle_capacity, count) ||
+        !RESERVE(heap->soft.handles, heap->soft.capacity, count)) {
         heap->status = GCLOG_ENOMEM;
         return -1;
     }
     heap->roots[heap->root_count] = NULL;
+    heap->soft.handles[heap->root_count] = (struct soft_handle){0};
     return (int)heap->root_count++;
 }
 
 void gclog_handle_free(gclog_heap *heap, int handle)
 {
     heap->roots[handle] = NULL;
+    heap->soft.count -= heap->soft.handles[handle].soft;
+    heap->soft.handles[handle].soft = false;
     heap->free_handles[heap->free_handle_count++] = handle;
 }
 

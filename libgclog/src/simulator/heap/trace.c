@@ -79,6 +79,19 @@ gclog_tally heap_trace(gclog_heap *heap)
     return live;
 }
 
+static gclog_object *if_reached(const gclog_heap *heap, gclog_object *object)
+{
+    return object_is_unreached(heap, object) ? NULL : object;
+}
+
+gclog_tally heap_trace_clearing(gclog_heap *heap, bool all)
+{
+    soft_references_release(heap, all ? CLEAR_ALL : CLEAR_IDLE);
+    gclog_tally live = heap_trace(heap);
+    soft_references_settle(heap, if_reached);
+    return live;
+}
+
 void heap_drop_garbage(gclog_heap *heap)
 {
     for (size_t i = 0; i < heap->type_count; i++)

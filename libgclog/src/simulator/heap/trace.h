@@ -14,6 +14,8 @@ void heap_forget_if(gclog_heap *heap, bool (*doomed)(const gclog_heap *, const g
 bool object_is_unreached(const gclog_heap *heap, const gclog_object *object);
 /* Marks what the roots reach, and sets each space's `live`. */
 gclog_tally heap_trace(gclog_heap *heap);
+/* The same for a collection of the old generation, which clears idle soft references, or all. */
+gclog_tally heap_trace_clearing(gclog_heap *heap, bool all);
 /* Objects that were allocated without a cell have been collected. */
 void heap_drop_garbage(gclog_heap *heap);
 void heap_take_census(gclog_heap *heap, gclog_type_census *rows);

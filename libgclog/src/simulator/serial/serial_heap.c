@@ -217,7 +217,7 @@ static void collect_all(gclog_heap *heap, gclog_cause cause, bool last_resort)
     struct space *order[] = {serial->old, serial->eden, serial->from, serial->to};
 
     heap_forget_all(heap);
-    gclog_tally live = heap_trace(heap);
+    gclog_tally live = heap_trace_clearing(heap, last_resort);
     expand_old(serial, 0, live.bytes - serial->old->used);
     int64_t moved = heap_compact(heap, order, COUNT_OF(order), dead_allowance);
     if (serial->eden->used > 0 || serial->from->used > 0 || serial->to->used > 0)

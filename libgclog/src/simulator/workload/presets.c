@@ -6,12 +6,38 @@
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define MINUTE (60 * NS_PER_S)
 #define HOUR (60 * MINUTE)
+#define DAY (24 * HOUR)
+#define LOADS(list) .loads = (list), .load_count = COUNT_OF(list)
 
 #define SMALL_HEAP "-Xms512m", "-Xmx512m"
 #define CHURN "rate=100m,size=16..1024"
 #define SESSIONS "rate=4m,size=256,life=20s,type=com.example.Session"
 #define LEAK "rate=256k,size=512,life=forever,type=com.example.Listener"
 #define SERVICE .duration_ns = HOUR, .live_bytes = 64 * MIB
+
+static const gclog_load uneven_hour[] = {
+    {GCLOG_LOAD_NOISE, .every_ns = MINUTE, .swing = 0.3},
+    {GCLOG_LOAD_BURST, .every_ns = 5 * MINUTE, .lasting_ns = 20 * NS_PER_S, .level = 3},
+    {GCLOG_LOAD_BURST, .every_ns = 20 * MINUTE, .lasting_ns = 3 * MINUTE, .level = 0.1},
+    {GCLOG_LOAD_STEP, .from_ns = 35 * MINUTE, .level = 1.5},
+};
+
+/* The default launch is on a Monday. */
+static const gclog_load working_week[] = {
+    {GCLOG_LOAD_WAVE, .every_ns = DAY, .swing = 0.8},
+    {GCLOG_LOAD_STEP, .from_ns = 5 * DAY, .every_ns = 7 * DAY, .lasting_ns = 2 * DAY, .level = 0.4},
+    {GCLOG_LOAD_NOISE, .every_ns = 3 * HOUR, .swing = 0.2},
+    {GCLOG_LOAD_BURST, .every_ns = 8 * HOUR, .lasting_ns = 10 * MINUTE, .level = 2},
+};
+
+#define WEEKS_OF_WORK                                                                              \
+    "rate=60m,size=16..1024", "rate=200k,size=256,life=30m,type=com.example.Session",              \
+        "rate=20k,size=512,keyspace=400m,type=com.example.CacheEntry",                             \
+        "rate=200k,size=128,life=20m,from=2h,period=24h,for=30m,follows=clock,type=com.example."   \
+        "Row"
+#define TWO_WEEKS                                                                                  \
+    .duration_ns = 14 * DAY, .live_bytes = 500 * MIB, .metaspace_bytes = 90 * MIB,                 \
+    LOADS(working_week)
 
 static const gclog_preset presets[] = {
     {"steady",
@@ -29,6 +55,21 @@ static const gclog_preset presets[] = {
      LIST(SMALL_HEAP),
      LIST(CHURN, "rate=160k,size=512,life=20m,type=com.example.CacheEntry"),
      {SERVICE}},
+    {"cache",
+     "A cache fills ever more slowly as its hits grow, and levels off",
+     LIST(SMALL_HEAP),
+     LIST(CHURN, "rate=1m,size=512,keyspace=240m,cache=200m,type=com.example.CacheEntry"),
+     {SERVICE}},
+    {"soft-cache",
+     "Soft references fill the heap until the collector clears them",
+     LIST(SMALL_HEAP),
+     LIST(CHURN, "rate=1m,size=2048,ref=soft,type=com.example.Image"),
+     {SERVICE}},
+    {"bursty",
+     "Sessions under a load with bursts, lulls and a step",
+     LIST(SMALL_HEAP),
+     LIST("rate=60m,size=16..1024", "rate=1m,size=256,life=30s,type=com.example.Session"),
+     {SERVICE, LOADS(uneven_hour)}},
     {"premature",
      "A young generation so small that its survivor spaces overflow",
      LIST(SMALL_HEAP, "-Xmn48m"),
@@ -50,6 +91,16 @@ static const gclog_preset presets[] = {
      LIST("rate=150m,size=16..1024,period=24h,swing=80%",
           "rate=1m,size=256,life=10m,period=24h,swing=80%,type=com.example.Session"),
      {.duration_ns = 72 * HOUR, .live_bytes = 600 * MIB, .metaspace_bytes = 90 * MIB}},
+    {"weekly",
+     "Two weeks of days, weekends, bursts, a cache and a nightly job",
+     LIST("-Xms4g", "-Xmx4g"),
+     LIST(WEEKS_OF_WORK),
+     {TWO_WEEKS}},
+    {"weekly-leak",
+     "The same two weeks, with a leak that begins on the fifth day",
+     LIST("-Xms4g", "-Xmx4g"),
+     LIST(WEEKS_OF_WORK, "rate=2k,size=512,life=forever,from=4d,type=com.example.Listener"),
+     {TWO_WEEKS}},
     {"leak",
      "Small objects are retained until the heap is full",
      LIST(SMALL_HEAP),

@@ -5,6 +5,8 @@
 #ifndef SIMULATOR_WORKLOAD_PROGRAM_H
 #define SIMULATOR_WORKLOAD_PROGRAM_H
 
+#include "simulator/workload/load_shapes.h"
+#include "simulator/workload/object_cache.h"
 #include "simulator/workload/workload_limits.h"
 
 #include <gclog/generate.h>
@@ -25,10 +27,13 @@ struct allocation_flow {
     int64_t life_ns;
     int64_t from_ns, until_ns;
 
+    bool cached; /* Its objects go to `cache`, and not to `queue`. */
+    struct object_cache cache;
     struct crowd_queue queue;
     int64_t first_expiry_ns;
-    double done_ns; /* How far it has got. */
-    double owed;    /* Bytes that were due by then, but too few to allocate. */
+    double done_ns;        /* How far it has got. */
+    struct load_span load; /* From there on. */
+    double owed;           /* Bytes that were due by then, but too few to allocate. */
     int64_t next_size;
     double doomed; /* Bytes of this step that no collection will see alive. */
 };
@@ -38,6 +43,7 @@ struct program {
     const gclog_workload *workload;
     uint64_t random;
     bool dead;
+    bool out_of_memory; /* This process, not the simulated one. */
 
     struct allocation_flow *flows; /* In the order in which they start. */
     size_t flow_count, started_count;
@@ -59,6 +65,7 @@ struct program {
 
 /* object_stream.c */
 gclog_status stream_check(const gclog_stream *stream, gclog_error *error);
+bool stream_is_cache(const gclog_stream *stream);
 double stream_bytes_per_ns(const gclog_stream *stream);
 
 /* program_setup.c */

@@ -46,7 +46,7 @@ static double class_bytes_per_ns(const struct program *program)
 static double next_event_ns(const struct program *program, const gclog_heap_outlook *outlook)
 {
     int64_t uptime_ns = gclog_heap_uptime_ns(program->heap);
-    double ns = (double)outlook->timer_ns;
+    double ns = (double)min_i64(outlook->timer_ns, program->workload->duration_ns - program->now_ns);
     for (size_t i = 0; i < program->running_count; i++)
         ns = fmin(ns, flow_next_event_ns(program, program->running[i]));
     if (program->started_count < program->flow_count)
@@ -145,6 +145,8 @@ gclog_status gclog_workload_run(const gclog_workload *workload, gclog_heap *heap
     }
     program_close(&program);
     TRY(status);
+    if (program.out_of_memory)
+        return FAIL_NO_MEMORY(error);
     gclog_heap_exit(heap);
     if (gclog_heap_status(heap) == GCLOG_STOPPED)
         return FAIL(error, GCLOG_STOPPED, "the listener stopped the heap");

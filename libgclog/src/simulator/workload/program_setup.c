@@ -19,7 +19,7 @@ enum {
     MAX_TYPES = 256
 };
 
-static const int64_t boot_ns = 45 * NS_PER_MS, longest_ns = INT64_C(3650) * 86400 * NS_PER_S;
+static const int64_t boot_ns = 45 * NS_PER_MS;
 static const double live_set_bytes_per_ns = 1;
 
 /* What a JVM has made before main() begins, so that the first pause has something to copy. */
@@ -117,12 +117,15 @@ static void add_flow(struct program *program, const gclog_stream *stream, int ty
         .max_size = max_size,
         .bytes_per_ns = share * stream_bytes_per_ns(stream),
         .one_by_one = one_by_one,
-        .life_ns = stream->life_ns >= longest_ns ? GCLOG_FOREVER : stream->life_ns,
+        .life_ns = stream->life_ns >= LONGEST_RUN_NS ? GCLOG_FOREVER : stream->life_ns,
         .from_ns = max_i64(stream->from_ns, program->now_ns),
-        .until_ns = stream->until_ns ? stream->until_ns : longest_ns,
+        .until_ns = stream->until_ns ? stream->until_ns : LONGEST_RUN_NS,
     };
     if (min_size > max_size || flow.bytes_per_ns <= 0)
         return;
+    flow.cached = stream_is_cache(stream);
+    if (flow.cached)
+        flow.cache = cache_for(program->heap, stream, share);
     if (flow.life_ns == 0 && !one_by_one && stream->every_ns == 0) {
         int64_t in_use = min_i64(OBJECTS_IN_USE * (min_size + max_size) / 2, MOST_BYTES_IN_USE);
         flow.life_ns = llround(fmin((double)in_use / flow.bytes_per_ns, NS_PER_S));
@@ -146,6 +149,8 @@ static gclog_status add_flows(struct program *program, struct type_table *types,
     int64_t large = gclog_heap_look_ahead(program->heap).large_bytes;
     for (size_t i = 0; i < program->workload->stream_count; i++) {
         const gclog_stream *stream = &program->workload->streams[i];
+        if (stream->soft && !is_jvm(program))
+            return FAIL(error, GCLOG_ELIMIT, "only a JVM has soft references");
         int type;
         TRY(find_type(program, types, stream->type[0] ? stream->type : default_type(program), &type,
                       error));
@@ -160,11 +165,37 @@ static gclog_status add_flows(struct program *program, struct type_table *types,
     return GCLOG_OK;
 }
 
-gclog_status gclog_workload_check(const gclog_workload *workload, gclog_error *error)
+static gclog_status check_streams(const gclog_workload *workload, gclog_error *error)
 {
     /* The totals count bytes in 63 bits. */
     static const double most_bytes = 0x1p62;
-    if (workload->duration_ns <= 0 || workload->duration_ns > longest_ns)
+    if (workload->load_count > MAX_LOADS)
+        return FAIL(error, GCLOG_ELIMIT, "a workload has at most %d loads", MAX_LOADS);
+    double peak = 1, bytes = 0;
+    for (size_t i = 0; i < workload->load_count; i++) {
+        TRY(load_check(&workload->loads[i], error));
+        peak *= load_peak(&workload->loads[i]);
+    }
+    for (size_t i = 0; i < workload->stream_count; i++) {
+        const gclog_stream *stream = &workload->streams[i];
+        TRY(stream_check(stream, error));
+        double bytes_per_ns = stream_bytes_per_ns(stream) * (stream->ignores_load ? 1 : peak);
+        if (!(bytes_per_ns * NS_PER_S <= (double)MAX_BYTES_PER_S))
+            return FAIL(
+                error, GCLOG_ELIMIT,
+                "a stream allocates at most 64g a second, also with every load at its peak");
+        int64_t until_ns = stream->until_ns ? stream->until_ns : workload->duration_ns;
+        bytes += bytes_per_ns *
+                 (double)max_i64(min_i64(until_ns, workload->duration_ns) - stream->from_ns, 0);
+    }
+    if (bytes > most_bytes)
+        return FAIL(error, GCLOG_ELIMIT, "a workload allocates at most 4 EiB in all");
+    return GCLOG_OK;
+}
+
+gclog_status gclog_workload_check(const gclog_workload *workload, gclog_error *error)
+{
+    if (workload->duration_ns <= 0 || workload->duration_ns > LONGEST_RUN_NS)
         return FAIL(error, GCLOG_EARGUMENT, "the duration must be above 0, and at most 3650d");
     if (workload->threads < 0 || workload->threads > GCLOG_MAX_THREADS)
         return FAIL(error, GCLOG_EARGUMENT, "a workload has at most %d threads", GCLOG_MAX_THREADS);
@@ -178,17 +209,7 @@ gclog_status gclog_workload_check(const gclog_workload *workload, gclog_error *e
     if (workload->live_object_bytes % SIZE_UNIT != 0 ||
         workload->live_object_bytes > LARGEST_OBJECT)
         return FAIL(error, GCLOG_EARGUMENT, "a live object's size is a multiple of 8, up to 16g");
-    double bytes = 0;
-    for (size_t i = 0; i < workload->stream_count; i++) {
-        const gclog_stream *stream = &workload->streams[i];
-        TRY(stream_check(stream, error));
-        int64_t until_ns = stream->until_ns ? stream->until_ns : workload->duration_ns;
-        bytes += stream_bytes_per_ns(stream) *
-                 (double)max_i64(min_i64(until_ns, workload->duration_ns) - stream->from_ns, 0);
-    }
-    if (bytes > most_bytes)
-        return FAIL(error, GCLOG_ELIMIT, "a workload allocates at most 4 EiB in all");
-    return GCLOG_OK;
+    return check_streams(workload, error);
 }
 
 gclog_status program_open(struct program *program, gclog_error *error)
@@ -225,6 +246,8 @@ gclog_status program_open(struct program *program, gclog_error *error)
 
 void program_close(struct program *program)
 {
+    for (size_t i = 0; i < program->flow_count; i++)
+        free(program->flows[i].cache.segments);
     free(program->flows);
     free(program->running);
 }
