@@ -46,7 +46,8 @@ static double class_bytes_per_ns(const struct program *program)
 static double next_event_ns(const struct program *program, const gclog_heap_outlook *outlook)
 {
     int64_t uptime_ns = gclog_heap_uptime_ns(program->heap);
-    double ns = (double)min_i64(outlook->timer_ns, program->workload->duration_ns - program->now_ns);
+    double ns =
+        (double)min_i64(outlook->timer_ns, program->workload->duration_ns - program->now_ns);
     for (size_t i = 0; i < program->running_count; i++)
         ns = fmin(ns, flow_next_event_ns(program, program->running[i]));
     if (program->started_count < program->flow_count)
