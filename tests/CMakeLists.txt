@@ -18,6 +18,9 @@ foreach(program ${programs})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_test(NAME docs_examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples)
+set_tests_properties(docs_examples PROPERTIES ENVIRONMENT GCLOG=$<TARGET_FILE:gclog>)
+
 # Programs that load the extension: one shares the library's SQLite, and one has its own.
 find_library(SQLITE_ARCHIVE libsqlite3.a HINTS ${SQLITE_LIBRARY_DIRS} REQUIRED)
 set(extension_file GCLOG_EXTENSION_FILE="$<TARGET_FILE:gclog_extension>")

@@ -234,17 +234,6 @@ static void survives_any_text(void **state)
     assert_true(reports > 100);
 }
 
-static void the_manual_shows_what_is_printed(void **state)
-{
-    char *manual = read_file(SOURCE_DIR "/docs/flags.md", NULL);
-    char *shown = strstr(manual, "$ gclog") + strlen("$ ");
-    *strstr(shown, "```") = '\0';
-    struct outcome outcome = shell("%s", strsep(&shown, "\n"));
-    assert_string_equal(outcome.out, shown);
-    outcome_free(&outcome);
-    free(manual);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -259,7 +248,6 @@ int main(void)
         scratch_test(blames_a_flag_only_with_its_symptom),
         scratch_test(refuses_what_it_cannot_audit),
         scratch_test(survives_any_text),
-        scratch_test(the_manual_shows_what_is_printed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* --format html: the report's JSON inside a page that draws it. docs/html.md. */
+/* --format html: the report's JSON inside a page that draws it. docs/reports.md. */
 #ifndef CLI_HTML_PAGE_H
 #define CLI_HTML_PAGE_H
 
