@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define LAYERS "base|input|parse|jvm|store|analyze|serialize|simulator/\\w+|whatif|audit"
+#define LAYERS "base|input|parse|jvm|store|analyze|serialize|simulator/\\w+|whatif|audit|process"
 
 /* The layers and public headers that a folder's files include, sorted and a space apart. */
 static struct outcome included_by(const char *folder)
@@ -47,6 +47,7 @@ static void no_layer_reaches_backwards(void **state)
     assert_only_includes("libgclog/src/simulator/workload", WORKLOAD);
     assert_only_includes("libgclog/src/simulator/emit", HEAP "simulator/emit generate.h ");
     assert_only_includes("libgclog/src/audit", ANALYZE "parser.h generate.h audit audit.h ");
+    assert_only_includes("libgclog/src/process", PARSE "store audit process process.h ");
     assert_only_includes("libgclog/src/whatif", ANALYZE WORKLOAD "serialize whatif whatif.h ");
 }
 

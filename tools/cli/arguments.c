@@ -1,6 +1,8 @@
 /* The command line to options, operands and JVM flags. */
 #include "messages.h"
 
+#include <gclog/process.h>
+
 #include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
@@ -132,8 +134,8 @@ enum exit_status arguments_parse(struct arguments *arguments, const struct comma
         if (code == OPERAND)
             arguments->operands[arguments->operand_count++] = optarg;
         else
-            arguments->options[arguments->option_count++] =
-                (struct given_option){spec_of(&table, code), optarg ? optarg : ""};
+            arguments->options[arguments->option_count++] = (struct given_option){
+                spec_of(&table, code), optarg ? optarg : "", arguments->operand_count};
     }
     while (optind < count)
         arguments->operands[arguments->operand_count++] = words[optind++];
@@ -142,6 +144,8 @@ enum exit_status arguments_parse(struct arguments *arguments, const struct comma
 
 void arguments_free(struct arguments *arguments)
 {
+    for (size_t i = 0; i < arguments->option_count; i++)
+        gclog_process_free(arguments->options[i].jvm);
     free(arguments->options);
     free(arguments->operands);
     free(arguments->jvm_flags);

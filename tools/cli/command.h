@@ -30,6 +30,8 @@ struct option_spec {
 struct given_option {
     const struct option_spec *spec;
     const char *value;
+    size_t operands_before;
+    struct gclog_process *jvm; /* Of --pid. */
 };
 
 struct arguments {
@@ -56,6 +58,7 @@ struct command {
     const struct option_spec *options[MAX_OPTION_GROUPS];
     bool takes_jvm_flags;         /* Arguments such as -Xmx4g go to `jvm_flags`. */
     bool takes_java_command;      /* Every word that is no option of ours is an operand. */
+    bool keeps_jvms_apart;        /* The logs of --pid are not added to the operands. */
     void (*more_help)(FILE *out); /* Optional: help that comes from a table. */
     enum exit_status (*run)(const struct arguments *arguments);
 };

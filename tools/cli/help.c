@@ -9,6 +9,7 @@ enum {
 
 const char general_help[] =
     "An INPUT is a log, a folder, an archive, - for standard input, or a gclog database.\n"
+    "In its place, --pid PID takes the logs that a running JVM writes.\n"
     "Without a command, gclog reports. 'gclog COMMAND --help' has options and examples.\n"
     "Exit status: 0 done, 1 failed or a check not met, 2 wrong usage.\n";
 
@@ -58,6 +59,7 @@ void print_overview(FILE *out)
     fprintf(out, "\n%s\n", general_help);
     fputs("Examples:\n"
           "  gclog gc.log\n"
+          "  gclog --pid 4411\n"
           "  gclog oom logs.zip\n"
           "  gclog sql 'SELECT kind, max(duration_ms) FROM pauses GROUP BY kind' gc.log\n",
           out);

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "messages.h"
+#include "running_jvm.h"
 
 #include <jansson.h>
 #include <stdatomic.h>
@@ -30,6 +31,16 @@ const struct command *command_named(const char *name)
     return NULL;
 }
 
+static enum exit_status run_on_inputs(struct arguments *arguments)
+{
+    enum exit_status status = find_running_jvms(arguments);
+    if (status == EXIT_DONE)
+        status = arguments->command->run(arguments);
+    if (status == EXIT_FAILED)
+        hint_at_pid(arguments);
+    return status;
+}
+
 enum exit_status run_command(const struct command *command, int count, char **words)
 {
     json_failed = false;
@@ -39,7 +50,7 @@ enum exit_status run_command(const struct command *command, int count, char **wo
     if (status == EXIT_DONE && option_value(&arguments, "help"))
         print_help(stdout, command);
     else if (status == EXIT_DONE)
-        status = command->run(&arguments);
+        status = run_on_inputs(&arguments);
     arguments_free(&arguments);
     return unless_json_failed(status);
 }

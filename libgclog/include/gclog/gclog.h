@@ -10,6 +10,7 @@
 #include <gclog/events.h>
 #include <gclog/generate.h>
 #include <gclog/parser.h>
+#include <gclog/process.h>
 #include <gclog/store.h>
 #include <gclog/whatif.h>
 

@@ -207,14 +207,18 @@ static gclog_status find_run(const gclog_run **run, struct audit_task *task,
     return GCLOG_OK;
 }
 
+static void take_jdk(struct audit_task *task, int64_t jdk, const char *source)
+{
+    task->jdk = max_i64(FIRST_TABLED_JDK, min_i64(jdk, LAST_TABLED_JDK));
+    task->jdk_source = task->jdk == jdk ? source : "nearest";
+}
+
 static void take_logged_jdk(struct audit_task *task, const gclog_jvm *jvm)
 {
-    /* Only JDK 8 and those before it write the old format. */
-    int64_t jdk = known_or(jvm->jdk, jvm->format == GCLOG_FORMAT_LEGACY ? FIRST_TABLED_JDK : 0);
-    if (jdk == 0)
-        return;
-    task->jdk = max_i64(FIRST_TABLED_JDK, min_i64(jdk, LAST_TABLED_JDK));
-    task->jdk_source = task->jdk == jvm->jdk ? "log" : "nearest";
+    if (gclog_known(jvm->jdk))
+        take_jdk(task, jvm->jdk, "log");
+    else if (jvm->format == GCLOG_FORMAT_LEGACY) /* Only JDK 8 and those before it write that. */
+        take_jdk(task, FIRST_TABLED_JDK, "nearest");
 }
 
 static gclog_status review_log(struct audit_task *task, const gclog_audit_options *options,
@@ -222,11 +226,11 @@ static gclog_status review_log(struct audit_task *task, const gclog_audit_option
 {
     const gclog_run *run;
     TRY(find_run(&run, task, options, error));
-    if (options->jdk == 0)
+    if (options->jdk == 0 && task->audit->process_jdk == 0)
         take_logged_jdk(task, &run->jvm);
     gclog_audit *logged;
     TRY(gclog_audit_new(&logged, error));
-    gclog_status status = task->audit->count > 0
+    gclog_status status = task->audit->count > 0 || task->audit->has_process
                               ? GCLOG_OK
                               : take_logged_flags(logged, task, options->log, run, error);
     gclog_analysis_options selection = options->selection;
@@ -257,6 +261,8 @@ gclog_status gclog_audit_report(char **json, const gclog_audit *audit,
         .notes = json_array(),
         .complete = true,
     };
+    if (options.jdk == 0 && audit->process_jdk != 0)
+        take_jdk(&task, audit->process_jdk, "process");
     gclog_status status = GCLOG_OK;
     if (options.log)
         status = review_log(&task, &options, error);

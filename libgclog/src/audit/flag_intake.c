@@ -1,5 +1,6 @@
 /* Finds the JVM's flags among the words of a command line, an options file or a script. */
 #include "audit/given_flags.h"
+#include "audit/launcher_options.h"
 #include "audit/shell_words.h"
 #include "base/ascii.h"
 #include "base/common.h"
@@ -38,36 +39,6 @@ static bool is_java(const char *word)
     return (strcmp(name, "java") == 0 || strcmp(name, "java.exe") == 0) && !strpbrk(word, "= ");
 }
 
-static const char *option_with_separate_value(const char *word)
-{
-    static const char *const options[] = {"-cp",
-                                          "-classpath",
-                                          "--class-path",
-                                          "-p",
-                                          "--module-path",
-                                          "--add-modules",
-                                          "--add-opens",
-                                          "--add-exports",
-                                          "--add-reads",
-                                          "--limit-modules",
-                                          "--patch-module",
-                                          "--upgrade-module-path",
-                                          "-jar",
-                                          "--module",
-                                          "-m",
-                                          "--enable-native-access"};
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (strcmp(word, options[i]) == 0)
-            return options[i];
-    return NULL;
-}
-
-static bool names_main(const char *option)
-{
-    return strcmp(option, "-jar") == 0 || strcmp(option, "-m") == 0 ||
-           strcmp(option, "--module") == 0;
-}
-
 static gclog_status take_value(struct flag_intake *intake, const char *value)
 {
     const char *option = intake->waiting;
@@ -96,7 +67,7 @@ static gclog_status take_flag(struct flag_intake *intake, const char *word)
 {
     const char *name = word + dash_length(word);
     if (intake->place.after_main)
-        return has_prefix(name, "XX:") || has_prefix(name, "Xm") || has_prefix(name, "Xlog")
+        return is_misplaced_flag(name)
                    ? audit_add_flag(intake->audit, word, &intake->place, intake->error)
                    : GCLOG_OK;
     const char *option = option_with_separate_value(word);

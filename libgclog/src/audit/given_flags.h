@@ -32,6 +32,8 @@ struct gclog_audit {
     struct given_flag *flags;
     size_t count, capacity;
     size_t java_commands;
+    bool has_process;    /* So the flags are a running JVM's, even if there are none. */
+    int64_t process_jdk; /* 0 if unknown. */
 };
 
 gclog_status audit_add_flag(gclog_audit *audit, const char *word, const struct flag_place *place,

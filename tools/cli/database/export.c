@@ -3,6 +3,7 @@
 #include "inputs.h"
 #include "messages.h"
 #include "output.h"
+#include "running_jvm.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -143,6 +144,7 @@ static const struct option_spec options[] = {
     FORCE_OPTION,
     {"table", 0, "NAME", "Only this table; without -o, to standard output"},
     FORMAT_OPTION("csv", "jsonl"),
+    PID_OPTION,
     {0},
 };
 

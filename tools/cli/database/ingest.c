@@ -2,6 +2,7 @@
 #include "escape.h"
 #include "inputs.h"
 #include "messages.h"
+#include "running_jvm.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -87,6 +88,7 @@ static enum exit_status run(const struct arguments *arguments)
 static const struct option_spec options[] = {
     {"output", 'o', "DB", "The database. It is created if it is missing"},
     {"follow", 'f', NULL, "Keep adding lines as they are written, until Ctrl-C"},
+    PID_OPTION,
     {0},
 };
 

@@ -3,6 +3,7 @@
 #include "inputs.h"
 #include "messages.h"
 #include "output.h"
+#include "running_jvm.h"
 
 #include <gclog/analyze.h>
 
@@ -83,10 +84,7 @@ static enum exit_status run(const struct arguments *arguments)
 }
 
 static const struct option_spec options[] = {
-    FORMAT_OPTION("text", "json|jsonl|csv"),
-    OUTPUT_OPTION,
-    FORCE_OPTION,
-    {0},
+    FORMAT_OPTION("text", "json|jsonl|csv"), OUTPUT_OPTION, FORCE_OPTION, PID_OPTION, {0},
 };
 
 const struct command sql_command = {

@@ -4,6 +4,7 @@
 #include "messages.h"
 #include "output.h"
 #include "report/frame.h"
+#include "running_jvm.h"
 
 #include <gclog/audit.h>
 
@@ -13,12 +14,13 @@
 #include <unistd.h>
 
 static const struct option_spec options[] = {
-    {"jdk", 0, "N", "The JDK, from 8 to 25 (default: the log's, or 25)"},
+    {"jdk", 0, "N", "The JDK, from 8 to 25 (default: the JVM's, or 25)"},
     {"check", 0, NULL, "Exit with 1 unless that JDK is known to take the flags"},
     FORMAT_OPTION("text", "json"),
     {"run", 0, "N", "Which JVM run of a log (default: the last)"},
     OUTPUT_OPTION,
     FORCE_OPTION,
+    {"pid", 0, "PID", "The flags and the logs of this running JVM"},
     {0},
 };
 
@@ -106,6 +108,18 @@ static enum exit_status take_operands(struct flag_sources *sources,
     return status;
 }
 
+/* Its flags come first, so that one that is typed beside --pid overrides them. */
+static enum exit_status take_jvm(struct flag_sources *sources, const gclog_process *jvm)
+{
+    for (size_t i = 0; i < jvm->log_count; i++) {
+        struct stat file;
+        if (stat(jvm->logs[i], &file) == 0 && file.st_size > 0)
+            sources->logs[sources->log_count++] = jvm->logs[i];
+    }
+    gclog_error error;
+    return exit_for(gclog_audit_add_process(sources->audit, jvm, &error), &error);
+}
+
 static enum exit_status answer(const gclog_audit *audit, const gclog_audit_options *question,
                                const struct report_plan *plan, const struct arguments *arguments)
 {
@@ -136,15 +150,26 @@ static enum exit_status run(const struct arguments *arguments)
     if (plan_report(&plan, arguments, formats) != EXIT_DONE ||
         !option_positive(arguments, "jdk", &question.jdk, option_count))
         return EXIT_USAGE;
-    if (arguments->operand_count == 0)
-        return usage_error(arguments->command, "give a log, a file of flags, or the flags.");
+    const gclog_process *jvm = NULL;
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        if (jvm && arguments->options[i].jvm)
+            return usage_error(arguments->command, "flags takes one --pid.");
+        jvm = jvm ? jvm : arguments->options[i].jvm;
+    }
+    if (arguments->operand_count == 0 && !jvm)
+        return usage_error(arguments->command, "give a log, a file of flags, the flags, or --pid.");
+    size_t most_logs = arguments->operand_count + (jvm ? jvm->log_count : 0);
     question.selection = plan.options;
-    struct flag_sources sources = {.logs = calloc(arguments->operand_count, sizeof *sources.logs),
+    struct flag_sources sources = {.logs = calloc(most_logs + 1, sizeof *sources.logs),
                                    .text = malloc(GCLOG_MOST_OPTIONS_BYTES + 1)};
     enum exit_status status =
         sources.logs && sources.text && gclog_audit_new(&sources.audit, NULL) == GCLOG_OK
-            ? take_operands(&sources, arguments)
+            ? EXIT_DONE
             : out_of_memory();
+    if (status == EXIT_DONE && jvm)
+        status = take_jvm(&sources, jvm);
+    if (status == EXIT_DONE)
+        status = take_operands(&sources, arguments);
     if (status == EXIT_DONE && sources.log_count > 0)
         status = load_inputs(&question.log, arguments->command, sources.logs, sources.log_count);
     if (status == EXIT_DONE)
@@ -167,8 +192,10 @@ const struct command flags_command = {
         "command may be pasted last. The values of -D properties are never shown.",
     .examples = "gclog flags --jdk 21 jvm.options\n"
                 "gclog flags --jdk 17 java -Xmx4g -XX:+UseConcMarkSweepGC -jar app.jar\n"
+                "gclog flags --jdk 25 --pid 4411\n"
                 "jcmd PID VM.command_line | gclog flags - gc.log",
     .options = {options},
     .takes_java_command = true,
+    .keeps_jvms_apart = true,
     .run = run,
 };

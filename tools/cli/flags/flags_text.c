@@ -54,7 +54,7 @@ static void put_verdict(const struct screen *screen, json_t *document)
         put_wrapped(screen, 0, 0, INK_DIM, "That JDK is assumed; --jdk chooses another.");
     else if (text_at_is(document, "jdk_source", "nearest"))
         put_wrapped(screen, 0, 0, INK_DIM,
-                    "That JDK is the nearest to the log's; --jdk chooses another.");
+                    "That JDK is the nearest to the JVM's; --jdk chooses another.");
 }
 
 static void put_remark(const struct screen *screen, const char *first, const char *second)

@@ -66,6 +66,7 @@ static const struct option_spec log_options[] = {
 
 static const struct option_spec like_options[] = {
     {"like", 0, "LOG", "Start from the workload and the flags of a real log"},
+    {"pid", 0, "PID", "The same, from the log of this running JVM"},
     {"print-options", 0, NULL, "Print those as options of this command, and no log"},
     {"from", 0, "WHEN", "The part of that log, as for a report"},
     {"to", 0, "WHEN", "Its end"},
@@ -218,7 +219,7 @@ static bool names_an_application(const struct arguments *arguments)
 /* The log that --like names is an input, as are the operands that a wildcard puts after it. */
 static enum exit_status take_inputs(struct arguments *arguments)
 {
-    bool like = option_value(arguments, "like");
+    bool like = option_value(arguments, "like") || option_value(arguments, "pid");
     if (!like && arguments->operand_count > 0 && !names_an_application(arguments))
         return usage_error(arguments->command,
                            "generate takes only JVM flags and options, not '%s'.",

@@ -227,7 +227,7 @@ enum exit_status scenario_read(struct scenario *scenario, gclog_writer *writer,
         return EXIT_USAGE;
     if (preset)
         scenario->workload = preset->workload;
-    enum exit_status status = option_value(arguments, "like")
+    enum exit_status status = option_value(arguments, "like") || option_value(arguments, "pid")
                                   ? read_like(scenario, writer, arguments)
                                   : read_config(&scenario->config, writer, preset, arguments);
     if (status == EXIT_DONE)

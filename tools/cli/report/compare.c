@@ -6,6 +6,7 @@
 #include "report/figures.h"
 #include "report/frame.h"
 #include "report/runs.h"
+#include "running_jvm.h"
 
 #include <float.h>
 
@@ -95,26 +96,52 @@ static const struct report_format formats[] = {
     {0},
 };
 
-static enum exit_status analyze_side(json_t **document, const struct report_plan *plan,
-                                     const struct arguments *arguments, size_t side)
+/* One operand, or the logs of one --pid. */
+struct side_inputs {
+    const char *const *paths;
+    size_t count;
+    const gclog_process *jvm;
+};
+
+/* In the order of the command line. False unless there are two. */
+static bool find_sides(struct side_inputs sides[2], const struct arguments *arguments)
 {
+    size_t count = 0;
+    for (size_t i = 0; i <= arguments->operand_count; i++) {
+        for (size_t j = 0; j < arguments->option_count; j++) {
+            const gclog_process *jvm = arguments->options[j].jvm;
+            if (jvm && arguments->options[j].operands_before == i && count++ < 2)
+                sides[count - 1] = (struct side_inputs){jvm->logs, jvm->log_count, jvm};
+        }
+        if (i < arguments->operand_count && count++ < 2)
+            sides[count - 1] = (struct side_inputs){&arguments->operands[i], 1};
+    }
+    return count == 2;
+}
+
+static enum exit_status analyze_side(json_t **document, struct report_plan plan,
+                                     const struct arguments *arguments,
+                                     const struct side_inputs *side, const char *run_option)
+{
+    take_jvm_limits(&plan.options, side->jvm);
     enum exit_status status =
-        analyze_inputs(document, plan, arguments->command, &arguments->operands[side], 1);
+        analyze_inputs(document, &plan, arguments->command, side->paths, side->count);
     size_t count = json_array_size(value_at(*document, "runs"));
     if (status == EXIT_DONE && count == 0)
         return usage_error(arguments->command,
                            "%s is a class histogram, not a GC log: `gclog classes` compares those.",
-                           arguments->operands[side]);
+                           side->paths[0]);
     if (count > 1)
         return usage_error(arguments->command,
                            "%s holds %zu runs. Choose one with --%s; 'gclog report' lists them.",
-                           arguments->operands[side], count, side ? "run-b" : "run");
+                           side->paths[0], count, run_option);
     return status;
 }
 
 static enum exit_status run(const struct arguments *arguments)
 {
-    if (arguments->operand_count != 2)
+    struct side_inputs sides[2];
+    if (!find_sides(sides, arguments))
         return usage_error(arguments->command, "compare takes two inputs, A and B.");
     struct report_plan plan;
     enum exit_status status = plan_report(&plan, arguments, formats);
@@ -124,9 +151,9 @@ static enum exit_status run(const struct arguments *arguments)
     if (!option_count(arguments, "run-b", &plan_b.options.run_id))
         return EXIT_USAGE;
     json_t *a = NULL, *b = NULL, *comparison = NULL;
-    status = analyze_side(&a, &plan, arguments, 0);
+    status = analyze_side(&a, plan, arguments, &sides[0], "run");
     if (status == EXIT_DONE)
-        status = analyze_side(&b, &plan_b, arguments, 1);
+        status = analyze_side(&b, plan_b, arguments, &sides[1], "run-b");
     if (status == EXIT_DONE) {
         comparison = compare_runs(value_at(a, "runs.0"), value_at(b, "runs.0"));
         status = comparison ? write_report(&plan, arguments, comparison) : out_of_memory();
@@ -145,7 +172,9 @@ const struct command compare_command = {
                "the length of the log. --from and --to apply to both sides.",
     .examples = "gclog compare before.log after.log\n"
                 "gclog compare --from 5m before.log after.log\n"
+                "gclog compare yesterday.log --pid 4411\n"
                 "gclog compare --run 1 --run-b 2 gc.db gc.db",
     .options = {format_option, report_options, options},
+    .keeps_jvms_apart = true,
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "inputs.h"
 #include "messages.h"
 #include "output.h"
+#include "running_jvm.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -17,6 +18,7 @@ const struct option_spec format_option[] = {
 };
 
 const struct option_spec report_options[] = {
+    PID_OPTION,
     OUTPUT_OPTION,
     FORCE_OPTION,
     {"from", 0, "WHEN",
@@ -68,6 +70,7 @@ enum exit_status plan_report(struct report_plan *plan, const struct arguments *a
     if (plan->format->needs_file && !option_value(arguments, "output") && isatty(STDOUT_FILENO))
         return usage_error(arguments->command, "--format %s needs a file: add -o report.%s.",
                            plan->format->name, plan->format->name);
+    take_jvm_limits(options, lone_jvm(arguments));
     gclog_error error;
     return exit_for(gclog_analysis_options_check(options, &error), &error);
 }

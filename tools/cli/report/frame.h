@@ -22,7 +22,7 @@ struct report_format {
 };
 
 extern const struct option_spec format_option[];  /* --format text, json, csv or html. */
-extern const struct option_spec report_options[]; /* -o, --from, --to, --run and the limits. */
+extern const struct option_spec report_options[]; /* --pid, -o, --from, --to, --run, the limits. */
 
 /* All of a command that analyzes its operands and writes the result. */
 enum exit_status run_report(const struct arguments *arguments, const struct report_format *formats);

@@ -77,6 +77,11 @@ bool is_active_name(const char *name)
     return read_name(stem, name);
 }
 
+const char *canonical_path(const char *path, char *resolved)
+{
+    return fnmatch("/proc/[0-9]*/*", path, 0) == 0 ? path : realpath(path, resolved);
+}
+
 int64_t family_of(const char *name)
 {
     char path[PATH_MAX], stem[PATH_MAX], resolved[PATH_MAX];
@@ -84,6 +89,7 @@ int64_t family_of(const char *name)
     snprintf(path, sizeof path, "%s", name);
     /* A folder inside an archive is not on the disk. */
     const char *folder = dirname(path);
-    folder = realpath(folder, resolved) ? resolved : folder;
+    const char *canonical = canonical_path(folder, resolved);
+    folder = canonical ? canonical : folder;
     return hash_bytes(hash_bytes(EMPTY_HASH, folder, strlen(folder) + 1), stem, strlen(stem));
 }

@@ -4,6 +4,8 @@
 
 #include <gclog/base.h>
 
+/* realpath(), but for another process's files, which that would take for our own of that name. */
+const char *canonical_path(const char *path, char *resolved);
 /* Equal for the names that rotation and compression give to one log, in one folder. */
 int64_t family_of(const char *name);
 /* Whether it is the name of the file that is being written, rather than of one set aside. */

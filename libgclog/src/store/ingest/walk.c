@@ -1,5 +1,6 @@
 /* The user's inputs: which files to read, which to pass over, and what to say about those. */
 #include "input/files/sqlite_files.h"
+#include "store/ingest/family.h"
 #include "store/ingest/ingest.h"
 #include "store/ingest/path_table.h"
 #include "store/ingest/strays.h"
@@ -88,8 +89,8 @@ static bool unchanged(void *context, const char *path, int64_t bytes, int64_t mo
         strays_leave_file(walk->strays, true);
     if (walk->ingest->db->temporary && !walk->strays)
         return false;
-    const struct path_state *state =
-        realpath(path, resolved) ? path_table_get(&walk->seen, resolved) : NULL;
+    const char *canonical = canonical_path(path, resolved);
+    const struct path_state *state = canonical ? path_table_get(&walk->seen, canonical) : NULL;
     if (state)
         walk->opened = (struct path_state){state->path, bytes, modified_ns, .fresh = true};
     bool same = state && bytes > 0 && state->bytes == bytes && state->modified_ns == modified_ns;

@@ -3,13 +3,15 @@
 #include "base/hash.h"
 #include "store/runs/same_process.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static bool came_through_pipe(const struct stored_file *file)
 {
-    static const char *const names[] = {"(standard input)", "/dev/stdin", "/dev/fd/", "/proc/"};
+    static const char *const names[] = {"(standard input)*", "/dev/stdin*", "/dev/fd/*",
+                                        "/proc/*/fd/*"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strncmp(file->name, names[i], strlen(names[i])) == 0)
+        if (fnmatch(names[i], file->name, 0) == 0)
             return true;
     return !gclog_known(file->modified_ns);
 }
