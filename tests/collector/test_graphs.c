@@ -314,6 +314,13 @@ static void serial_keeps_exactly_what_is_reachable(void **state)
     assert_true(coverage.flags & GCLOG_LAST_RESORT);
 }
 
+static void parallel_keeps_exactly_what_is_reachable(void **state)
+{
+    struct coverage coverage = run_worlds(GCLOG_PARALLEL);
+    assert_true(coverage.flags & GCLOG_PROMOTION_FAILED);
+    assert_true(coverage.flags & GCLOG_LAST_RESORT);
+}
+
 static void g1_keeps_exactly_what_is_reachable(void **state)
 {
     struct coverage coverage = run_worlds(GCLOG_G1);
@@ -332,6 +339,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(serial_keeps_exactly_what_is_reachable),
+        cmocka_unit_test(parallel_keeps_exactly_what_is_reachable),
         cmocka_unit_test(g1_keeps_exactly_what_is_reachable),
         cmocka_unit_test(the_chunk_collector_keeps_exactly_what_is_reachable),
     };

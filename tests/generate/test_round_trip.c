@@ -42,9 +42,10 @@ static void end_trip(struct trip *trip)
 
 static void for_each_jvm(const char *workload, void (*check)(const struct trip *trip))
 {
-    static const char *const jvms[] = {"17 -XX:+UseSerialGC", "21 -XX:+UseSerialGC",
-                                       "25 -XX:+UseSerialGC", "17 -XX:+UseG1GC",
-                                       "21 -XX:+UseG1GC",     "25 -XX:+UseG1GC"};
+    static const char *const jvms[] = {
+        "17 -XX:+UseSerialGC",   "21 -XX:+UseSerialGC",   "25 -XX:+UseSerialGC",
+        "17 -XX:+UseParallelGC", "21 -XX:+UseParallelGC", "25 -XX:+UseParallelGC",
+        "17 -XX:+UseG1GC",       "21 -XX:+UseG1GC",       "25 -XX:+UseG1GC"};
     for (size_t i = 0; i < COUNT_OF(jvms); i++) {
         char arguments[512];
         snprintf(arguments, sizeof arguments, "--jdk %s %s", jvms[i], workload);

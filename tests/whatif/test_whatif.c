@@ -97,7 +97,7 @@ static void distrusts_a_replay_that_misses(void **state)
     outcome_free(&outcome);
 }
 
-static void stands_in_for_parallel_and_cms(void **state)
+static void stands_in_for_cms_and_replays_parallel(void **state)
 {
     json_t *answer = whatif(FIXTURE("jdk11-cms-sawtooth.log.xz") " -XX:+UseG1GC");
     assert_true(has_note(answer, "stand-in"));
@@ -107,7 +107,8 @@ static void stands_in_for_parallel_and_cms(void **state)
     json_decref(answer);
 
     answer = whatif(FIXTURE("jdk21-parallel-premature.log.xz") " -Xmx1g");
-    assert_true(has_flag(answer, "replay.flags", "-XX:+UseSerialGC"));
+    assert_true(has_flag(answer, "replay.flags", "-XX:+UseParallelGC"));
+    assert_true(has_flag(answer, "replay.flags", "-Xmn32m"));
     assert_true(json_is_true(member(answer, "check.matches.young_count")));
     /* Its young generation was fixed, so a larger heap spares it only full collections. */
     double young = figure(answer, "log.young_count");
@@ -218,7 +219,7 @@ int main(void)
         scratch_test(predicts_a_later_death),
         scratch_test(tells_a_cache_from_a_leak),
         scratch_test(distrusts_a_replay_that_misses),
-        scratch_test(stands_in_for_parallel_and_cms),
+        scratch_test(stands_in_for_cms_and_replays_parallel),
         scratch_test(finds_the_smallest_heap),
         scratch_test(sweeps_other_flags),
         scratch_test(writes_a_twin_without_private_text),

@@ -28,6 +28,28 @@ typedef struct {
 /* The collectors that are simulated, from place 0 on, and then the unknown one. */
 GCLOG_API gclog_collector gclog_simulated_collector(size_t place);
 
+/*
+ * The flags of Parallel's adaptive size policy. Those that a heap's configuration also has stand
+ * here again because Parallel has other defaults for them; a flag sets both.
+ */
+typedef struct {
+    bool enabled;
+    bool heeds_system_gc;
+    bool scavenge_before_full;
+    bool overhead_limit;
+    int64_t time_limit_percent; /* The overhead limit's two conditions. */
+    int64_t free_limit_percent;
+    int64_t weight_percent;
+    int64_t pause_goal_ms; /* 0 for none. */
+    int64_t min_free_percent;
+    int64_t max_free_percent;
+    int64_t initial_tenuring_threshold;
+    int64_t survivor_ratio; /* 0 leaves this and the rest to ergonomics. */
+    int64_t initial_survivor_ratio;
+    int64_t min_survivor_ratio;
+    int64_t young_min_bytes;
+} gclog_adaptive_sizing;
+
 /* The JVM's flags. A size or count of 0 leaves the choice to the JVM's ergonomics. */
 typedef struct {
     gclog_collector collector; /* A simulated one, or unknown. */
@@ -54,6 +76,7 @@ typedef struct {
     int64_t min_free_percent;
     int64_t max_free_percent;
     int64_t gc_time_ratio;
+    gclog_adaptive_sizing sizing;
     int64_t soft_ms_per_free_mib; /* SoftRefLRUPolicyMSPerMB, where 0 means 0. */
 
     int64_t metaspace_threshold_bytes;
@@ -103,20 +126,21 @@ typedef struct {
     int64_t used;
     int64_t capacity; /* Committed. Of G1's eden the target, of its survivors the cap. */
     int64_t regions;  /* G1 only. */
-    int64_t address;  /* Of the whole heap, and of Serial's spaces. */
+    int64_t address;  /* Of the whole heap, and of Serial's and Parallel's spaces. */
 } gclog_usage;
 
 typedef struct {
     gclog_usage heap;
     gclog_usage eden;
     gclog_usage survivor;
-    gclog_usage spare_survivor; /* Serial's to-space. */
+    gclog_usage spare_survivor; /* To-space. */
     gclog_usage old;
     gclog_usage humongous;
     gclog_usage archive; /* G1 on JDK 17. */
     gclog_usage metaspace;
     gclog_usage class_space; /* Part of metaspace. */
     int64_t metaspace_threshold;
+    int64_t young_committed; /* By Serial or Parallel, with to-space. */
 } gclog_heap_state;
 
 typedef struct {
@@ -145,6 +169,7 @@ typedef enum {
     GCLOG_CAUSE_METADATA,
     GCLOG_CAUSE_METADATA_LAST_RESORT,
     GCLOG_CAUSE_EXIT,
+    GCLOG_CAUSE_ERGONOMICS,
     GCLOG_CAUSE_PERIODIC
 } gclog_cause;
 
@@ -409,11 +434,13 @@ typedef struct {
     int64_t consumed_bytes; /* With the unused ends of allocation buffers and regions. */
     int64_t allocated_bytes_at_last_gc;
     int64_t consumed_bytes_at_last_gc;
-    int64_t promoted_bytes;       /* Copied to old by young-only collections, */
-    int64_t stranded_bytes;       /* and made old in place by those. */
-    int64_t other_promoted_bytes; /* By mixed ones, and by Serial's that escalate to a full one. */
-    gclog_memory_area exhausted;  /* The first OutOfMemoryError. */
+    int64_t promoted_bytes; /* Copied to old by young-only collections, */
+    int64_t stranded_bytes; /* and made old in place by those. */
+    int64_t
+        other_promoted_bytes;    /* By mixed ones, and by young ones that escalate to a full one. */
+    gclog_memory_area exhausted; /* The first OutOfMemoryError. */
     int64_t exhausted_ns;
+    bool overhead_limit_exceeded; /* That error came from Parallel's overhead limit. */
 } gclog_heap_totals;
 
 GCLOG_API const gclog_heap_totals *gclog_heap_running_totals(const gclog_heap *heap);

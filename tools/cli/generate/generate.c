@@ -48,8 +48,9 @@ static const struct option_spec workload_options[] = {
 
 static const struct option_spec log_options[] = {
     {"jdk", 0, "17|21|25", "Whose policies and lines to follow (default: 21)"},
-    {"collector", 0, "serial|g1|chunk",
-     "As -XX:+UseSerialGC or -XX:+UseG1GC; chunk is SmartEiffel's,\nand writes -gc_info blocks"},
+    {"collector", 0, "NAME",
+     "serial, parallel or g1, as their JVM flags; or chunk, which is\nSmartEiffel's and writes "
+     "-gc_info blocks"},
     {"freed", 0, NULL, "Add to each -gc_info block what that collection freed"},
     {"seed", 0, "N", "The same seed gives the same bytes (default: 1)"},
     {"start", 0, "DATE",
@@ -130,7 +131,7 @@ static void tell_of_death(const gclog_heap *heap)
     say("the simulated program died after %s: %s%s",
         gclog_format_time((double)totals->exhausted_ns / 1e9).text,
         jvm ? "java.lang.OutOfMemoryError: " : "out of memory",
-        jvm ? error_message_for(totals->exhausted) : "");
+        jvm ? error_message_for(totals) : "");
 }
 
 static enum exit_status simulate(const struct scenario *scenario, gclog_writer *writer, FILE *truth)
@@ -164,7 +165,7 @@ static enum exit_status generate(const struct scenario *scenario, gclog_writer *
     if (option_value(arguments, "freed") && !chunks)
         return usage_error(arguments->command, "--freed needs --collector chunk.");
     if (option_value(arguments, "heap-map") && chunks)
-        return usage_error(arguments->command, "--heap-map draws Serial and G1 only.");
+        return usage_error(arguments->command, "--heap-map does not draw the chunk collector.");
     for (size_t i = 0; i < arguments->jvm_flag_count && chunks; i++)
         if (gclog_is_log_flag(arguments->jvm_flags[i]))
             return usage_error(arguments->command, "%s is for a JVM, not for the chunk collector.",

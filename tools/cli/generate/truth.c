@@ -6,8 +6,11 @@ enum {
     SIGNIFICANT_DIGITS = 15
 };
 
-const char *error_message_for(gclog_memory_area area)
+const char *error_message_for(const gclog_heap_totals *totals)
 {
+    gclog_memory_area area = totals->exhausted;
+    if (totals->overhead_limit_exceeded)
+        return "GC overhead limit exceeded";
     return area == GCLOG_MEMORY_HEAP        ? "Java heap space"
            : area == GCLOG_MEMORY_METASPACE ? "Metaspace"
                                             : "Compressed class space";
@@ -19,7 +22,7 @@ static json_t *oom_of(const gclog_heap_totals *totals)
         return json_null();
     return json_pack("{sf ss ss}", "uptime_s", (double)totals->exhausted_ns / 1e9, "area",
                      totals->exhausted == GCLOG_MEMORY_HEAP ? "heap" : "metaspace", "message",
-                     error_message_for(totals->exhausted));
+                     error_message_for(totals));
 }
 
 static json_t *pauses_of(const gclog_heap_totals *totals)

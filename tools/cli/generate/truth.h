@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* The message of the OutOfMemoryError. */
-const char *error_message_for(gclog_memory_area area);
+const char *error_message_for(const gclog_heap_totals *totals);
 /* As JSON. False without memory. */
 bool write_truth(FILE *out, gclog_heap *heap);
 

@@ -326,7 +326,8 @@ static gclog_status chunk_resolve(gclog_heap_config *config, gclog_error *error)
 {
     if (config->heap_max_bytes > 4 * GIB)
         return FAIL(error, GCLOG_ELIMIT, "the chunk collector's heap is at most 4g");
-    return size_generations(config, error);
+    align_heap(config, 0);
+    return GCLOG_OK;
 }
 
 const struct heap_policy chunk_policy = {

@@ -27,6 +27,7 @@ struct collector_log {
     void (*write_step)(gclog_writer *writer, const gclog_heap_event *event);
     void (*write_layout)(gclog_writer *writer);  /* At the start, before the heap's sizes, */
     void (*write_threads)(gclog_writer *writer); /* and after them. */
+    bool counts_pause_at_start;                  /* In the heading of the summary before it. */
 };
 
 /* pause_lines.c */
@@ -55,6 +56,18 @@ struct usage_change {
 struct usage_change change_of(gclog_usage before, gclog_usage after);
 /* The sum of two, or under a `sign` of -1 their difference. */
 gclog_usage usage_combined(gclog_usage a, int sign, gclog_usage b);
+
+/* generation_lines.c */
+gclog_usage young_of(const gclog_heap_state *state); /* Eden and from-space. */
+/* The lines of both generations, and then that of metaspace. */
+void write_generation_changes(gclog_writer *writer, const char *young_name, const char *old_name,
+                              const gclog_heap_state *before, const gclog_heap_state *after);
+/* The line that heads a generation's spaces in a summary. */
+void write_young_summary(const struct summary_target *to, const char *name,
+                         const gclog_heap_state *state);
+void write_old_summary(const struct summary_target *to, const char *name,
+                       const gclog_heap_state *state);
+void draw_generations(FILE *out, const gclog_heap *heap, const gclog_heap_state *state);
 
 /* pause_details.c */
 void write_desired_survivor(gclog_writer *writer, const gclog_collection *pause);

@@ -16,6 +16,7 @@ static const char *cause_text(gclog_cause cause)
         [GCLOG_CAUSE_METADATA] = "Metadata GC Threshold",
         [GCLOG_CAUSE_METADATA_LAST_RESORT] = "Metadata GC Clear Soft References",
         [GCLOG_CAUSE_EXIT] = "No GC",
+        [GCLOG_CAUSE_ERGONOMICS] = "Ergonomics",
         [GCLOG_CAUSE_PERIODIC] = "G1 Periodic Collection",
     };
     return names[cause];
@@ -100,9 +101,10 @@ static void write_heap_at(gclog_writer *writer, const char *when, const gclog_he
 void write_heap_before(gclog_writer *writer, const gclog_collection *pause)
 {
     const gclog_heap_totals *totals = writer->totals;
+    bool uncounted = !writer->log->counts_pause_at_start;
     write_heap_at(writer, writer->config->jdk >= 25 ? "Before" : "before", &pause->before,
-                  totals->young_count + totals->full_count - 1,
-                  totals->full_count - (pause->kind == GCLOG_PAUSE_FULL));
+                  totals->young_count + totals->full_count - uncounted,
+                  totals->full_count - (uncounted && pause->kind == GCLOG_PAUSE_FULL));
 }
 
 void write_heap_after(gclog_writer *writer, const gclog_collection *pause)

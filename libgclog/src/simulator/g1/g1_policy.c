@@ -1,5 +1,6 @@
 /* G1's decisions: how large eden is, and when marking starts. */
 #include "simulator/g1/g1_heap.h"
+#include "simulator/heap/ergonomics.h"
 #include "simulator/heap/pause_cost.h"
 
 #include <math.h>
@@ -7,7 +8,6 @@
 enum {
     TRUSTED_SAMPLES = 5,
     IHOP_SAMPLES = 3,
-    HEAP_BYTES_PER_WORKER = 42 * 1024 * 1024,
     MAX_MIXED_PERCENT = 10
 };
 
@@ -47,10 +47,7 @@ void g1_init_policy(gclog_heap *heap)
 int64_t g1_workers(const gclog_heap *heap)
 {
     const struct g1_heap *g1 = heap->policy;
-    if (heap->config.jdk == JDK_8)
-        return heap->config.parallel_workers;
-    int64_t by_size = g1_committed(heap) * g1->region_bytes / HEAP_BYTES_PER_WORKER;
-    return min_i64(max_i64(by_size, 2), heap->config.parallel_workers);
+    return active_workers(&heap->config, g1_committed(heap) * g1->region_bytes);
 }
 
 struct young_bounds {

@@ -4,7 +4,8 @@
 #include "simulator/simulated.h"
 
 enum {
-    SMALLEST_YOUNG = 3 * GENERATION_ALIGNMENT,
+    YOUNG_SPACES = 3,
+    HEAP_BYTES_PER_WORKER = 42 * 1024 * 1024,
     DEFAULT_YOUNG = 1344 * 1024,
     DEFAULT_NEW_RATIO = 2,
     CPUS_WITH_A_WORKER_EACH = 8
@@ -29,6 +30,14 @@ void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
         .max_tenuring_threshold = 15,
         .min_free_percent = 40,
         .max_free_percent = 70,
+        .sizing = {.enabled = true,
+                   .scavenge_before_full = true,
+                   .overhead_limit = true,
+                   .time_limit_percent = 98,
+                   .free_limit_percent = 2,
+                   .weight_percent = 10,
+                   .max_free_percent = 100,
+                   .initial_tenuring_threshold = 7},
         .metaspace_threshold_bytes = jdk > 11 ? 21 * MIB : 21296 * KIB,
         .soft_ms_per_free_mib = 1000,
         .class_space_bytes = GIB,
@@ -88,26 +97,24 @@ void align_heap(gclog_heap_config *config, int64_t unit)
     config->heap_max_bytes = round_up(config->heap_max_bytes, alignment);
 }
 
-gclog_status size_generations(gclog_heap_config *config, gclog_error *error)
+void size_generations(gclog_heap_config *config, int64_t alignment)
 {
-    (void)error;
     align_heap(config, heap_alignment);
     if (config->new_ratio == 0)
         config->new_ratio = DEFAULT_NEW_RATIO;
     int64_t most = config->young_max_bytes, initial = config->young_initial_bytes;
     if (most == 0)
         most = max_i64(config->heap_max_bytes / (config->new_ratio + 1), DEFAULT_YOUNG);
-    most = clamp_i64(max_i64(most, initial), SMALLEST_YOUNG,
-                     config->heap_max_bytes - GENERATION_ALIGNMENT);
+    most = clamp_i64(max_i64(most, initial), YOUNG_SPACES * alignment,
+                     config->heap_max_bytes - alignment);
     if (initial == 0 && config->heap_initial_bytes == config->heap_max_bytes)
         initial = most;
     if (initial == 0)
         initial = max_i64(config->heap_initial_bytes / (config->new_ratio + 1), DEFAULT_YOUNG);
-    initial = clamp_i64(initial, SMALLEST_YOUNG,
-                        min_i64(most, config->heap_initial_bytes - GENERATION_ALIGNMENT));
-    config->young_max_bytes = round_down(most, GENERATION_ALIGNMENT);
-    config->young_initial_bytes = round_down(initial, GENERATION_ALIGNMENT);
-    return GCLOG_OK;
+    initial = clamp_i64(initial, YOUNG_SPACES * alignment,
+                        min_i64(most, config->heap_initial_bytes - alignment));
+    config->young_max_bytes = round_down(most, alignment);
+    config->young_initial_bytes = round_down(initial, alignment);
 }
 
 static gclog_status size_metaspace(gclog_heap_config *config, gclog_error *error)
@@ -137,6 +144,12 @@ static void count_workers(gclog_heap_config *config)
         config->concurrent_workers = max_i64((config->parallel_workers + 2) / 4, 1);
 }
 
+int64_t active_workers(const gclog_heap_config *config, int64_t committed_bytes)
+{
+    int64_t by_size = max_i64(committed_bytes / HEAP_BYTES_PER_WORKER, 2);
+    return config->jdk > 8 ? min_i64(by_size, config->parallel_workers) : config->parallel_workers;
+}
+
 gclog_status gclog_heap_config_resolve(gclog_heap_config *config, gclog_error *error)
 {
     if (config->jdk != 17 && config->jdk != 21 && config->jdk != 25)
@@ -144,8 +157,6 @@ gclog_status gclog_heap_config_resolve(gclog_heap_config *config, gclog_error *e
     if (config->collector == GCLOG_COLLECTOR_UNKNOWN)
         config->collector =
             config->cpus >= 2 && config->memory_bytes >= server_memory ? GCLOG_G1 : GCLOG_SERIAL;
-    if (config->min_free_percent > config->max_free_percent)
-        return FAIL(error, GCLOG_EARGUMENT, "MinHeapFreeRatio is above MaxHeapFreeRatio");
     TRY(size_heap(config, error));
     TRY(size_metaspace(config, error));
     count_workers(config);
@@ -155,5 +166,8 @@ gclog_status gclog_heap_config_resolve(gclog_heap_config *config, gclog_error *e
     if (!policy)
         return FAIL(error, GCLOG_EARGUMENT, "only %s and the chunk collector are simulated",
                     list_simulated_jvms(LIST_OPEN).text);
-    return policy->resolve(config, error);
+    TRY(policy->resolve(config, error));
+    if (config->min_free_percent > config->max_free_percent)
+        return FAIL(error, GCLOG_EARGUMENT, "MinHeapFreeRatio is above MaxHeapFreeRatio");
+    return GCLOG_OK;
 }

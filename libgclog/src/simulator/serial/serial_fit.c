@@ -1,5 +1,4 @@
-/* Fitting to Serial, which also stands in for Parallel and CMS. */
-#include "jvm/traits.h"
+/* Fitting to Serial, which also stands in for CMS. */
 #include "whatif/fit/collector_fit.h"
 
 static struct heap_layout serial_layout(const struct survey *survey, const gclog_heap_config *usual)
@@ -27,9 +26,7 @@ static struct heap_layout stand_in_layout(const struct survey *survey,
     if (eden == 0)
         return serial_layout(survey, usual);
     double survivor = trimmed_mean(&survey->young.survivor_share) * logged;
-    if (survivor == 0 && traits_of(&survey->run->jvm).adaptive_survivors)
-        survivor = logged - eden;
-    else if (survivor == 0)
+    if (survivor == 0)
         survivor = logged / (double)(usual->survivor_ratio + 1);
     int64_t parts = survivor > 0 ? max_i64(llround(eden / survivor), 1) : usual->survivor_ratio;
     survivor = eden / (double)parts;
@@ -55,16 +52,6 @@ const struct collector_fit serial_fit = {
     .dead_space_share = 0.05, /* In three of four full collections. */
     .young_is_a_third = true,
     .spare_bytes = empty_survivor,
-};
-
-const struct collector_fit parallel_stand_in = {
-    .replayed_on = GCLOG_SERIAL,
-    .layout = stand_in_layout,
-    .stand_in_note = "Parallel is not simulated. Serial stands in for it, with its pause costs and "
-                     "usual sizes but without its adaptive sizing.",
-    .logs_no_ages = true,
-    .own_tenuring_rule = true,
-    .parallel_full = true,
 };
 
 const struct collector_fit cms_stand_in = {

@@ -16,43 +16,21 @@ static void write_space(const struct summary_target *to, const char *name, const
                 top, boundary, space->address + space->capacity);
 }
 
-static void write_generation(const struct summary_target *to, const char *name, gclog_usage usage,
-                             int64_t committed_end, int64_t reserved_end)
-{
-    log_summary(to, " %s total %lldK, used %lldK [" ADDRESS ", " ADDRESS ", " ADDRESS ")", name,
-                in_k(usage.capacity), in_k(usage.used), usage.address, committed_end, reserved_end);
-}
-
 static void write_summary(const struct summary_target *to, const gclog_heap_state *state)
 {
-    const gclog_heap_config *config = to->writer->config;
-    bool modern = config->jdk >= 25;
-    gclog_usage young = state->eden;
-    young.used += state->survivor.used;
-    young.capacity += state->survivor.capacity;
-    write_generation(to, modern ? "DefNew    " : "def new generation  ", young,
-                     young.address + young.capacity + state->spare_survivor.capacity,
-                     state->old.address);
+    bool modern = to->writer->config->jdk >= 25;
+    write_young_summary(to, modern ? "DefNew    " : "def new generation  ", state);
     write_space(to, "eden", &state->eden, false);
     write_space(to, "from", &state->survivor, false);
     write_space(to, "to  ", &state->spare_survivor, false);
-    write_generation(to, modern ? "Tenured   " : "tenured generation  ", state->old,
-                     state->old.address + state->old.capacity,
-                     state->heap.address + config->heap_max_bytes);
+    write_old_summary(to, modern ? "Tenured   " : "tenured generation  ", state);
     write_space(to, modern ? "the " : " the", &state->old, !modern);
 }
 
 static void write_generations(gclog_writer *writer, const gclog_heap_state *before,
                               const gclog_heap_state *after)
 {
-    log_info(writer, TAGS_HEAP, "DefNew: %s Eden: %s From: %s",
-             change_of(usage_combined(before->eden, 1, before->survivor),
-                       usage_combined(after->eden, 1, after->survivor))
-                 .text,
-             change_of(before->eden, after->eden).text,
-             change_of(before->survivor, after->survivor).text);
-    log_info(writer, TAGS_HEAP, "Tenured: %s", change_of(before->old, after->old).text);
-    write_metaspace(writer, before, after);
+    write_generation_changes(writer, "DefNew", "Tenured", before, after);
 }
 
 /* Before JDK 25, the full collection that follows a young one speaks for both. */
@@ -108,28 +86,10 @@ static const char *operation_name(gclog_safepoint_reason reason, int64_t jdk)
     return jdk >= 25 ? "SerialGCCollect" : "GenCollectFull";
 }
 
-static void draw_space(FILE *out, const char *name, char letter, const gclog_usage *space)
-{
-    int64_t filled = (space->used * MAP_WIDTH + space->capacity - 1) / space->capacity;
-    fprintf(out, "  %5s ", name);
-    for (int64_t i = 0; i < MAP_WIDTH; i++)
-        fputc(i < filled ? letter : '.', out);
-    fprintf(out, " %lldK of %lldK\n", in_k(space->used), in_k(space->capacity));
-}
-
-static void draw_spaces(FILE *out, const gclog_heap *heap, const gclog_heap_state *state)
-{
-    (void)heap;
-    draw_space(out, "eden", 'E', &state->eden);
-    draw_space(out, "from", 'S', &state->survivor);
-    draw_space(out, "to", 'S', &state->spare_survivor);
-    draw_space(out, "old", 'O', &state->old);
-}
-
 const struct collector_log serial_log = {
     .write_pause = write_pause,
     .unified = true,
     .write_summary = write_summary,
     .operation_name = operation_name,
-    .draw_heap = draw_spaces,
+    .draw_heap = draw_generations,
 };
