@@ -80,7 +80,7 @@ static struct space *destination(gclog_heap *heap, enum space_role role, int64_t
     return NULL;
 }
 
-bool generations_scavenge(gclog_heap *heap, gclog_collection *pause)
+bool generations_scavenge(gclog_heap *heap, gclog_collection *pause, double slowness)
 {
     struct generations *spaces = heap->policy;
     struct evacuation evacuation = {.heap = heap, .destination = destination, .collection = pause};
@@ -97,7 +97,7 @@ bool generations_scavenge(gclog_heap *heap, gclog_collection *pause)
         space_empty(heap, spaces->from);
     }
     space_join_crowds(spaces->to);
-    heap_charge_young(heap, pause, evacuation.copied, 0, 1);
+    heap_charge_young(heap, pause, evacuation.copied, 0, slowness);
     return !evacuation.failed;
 }
 

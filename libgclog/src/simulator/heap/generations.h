@@ -35,7 +35,7 @@ bool promotion_is_safe(const struct generations *spaces, int64_t room);
  * Copies what is reachable in eden and from-space, and charges the pause for it. The survivors
  * have not changed places yet. False if promotion failed, and objects stayed where they were.
  */
-bool generations_scavenge(gclog_heap *heap, gclog_collection *pause);
+bool generations_scavenge(gclog_heap *heap, gclog_collection *pause, double slowness);
 void generations_swap_survivors(struct generations *spaces);
 /* After a trace, slides all that is live towards old, and charges the pause for both. */
 void generations_compact(gclog_heap *heap, gclog_collection *pause, gclog_tally live,

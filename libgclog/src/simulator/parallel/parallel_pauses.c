@@ -11,6 +11,11 @@ enum {
     LAST_JDK_THAT_RESIZES_FOR_METADATA = 8
 };
 
+/* A worker copies so many times as slowly as Serial, as it claims objects and shares its work. */
+static const double copying_slowness = 3;
+/* Waking the workers and waiting for the last, as a share of a young pause's fixed cost. */
+static const double rallying_share = 1.5;
+
 static void begin_pause(gclog_heap *heap, gclog_collection *pause, gclog_pause_kind kind,
                         gclog_cause cause)
 {
@@ -76,7 +81,12 @@ bool parallel_collect_young(gclog_heap *heap, gclog_cause cause)
         return false;
     gclog_collection pause;
     begin_pause(heap, &pause, GCLOG_PAUSE_YOUNG, cause);
-    bool done = generations_scavenge(heap, &pause);
+    bool done = generations_scavenge(heap, &pause, copying_slowness);
+    if (pause.workers > 1) {
+        int64_t ns = heap_noisy_ns(heap, rallying_share * heap->config.costs.young.fixed_ns);
+        pause.phase_ns[0] += ns;
+        pause.cpu_ns += ns;
+    }
     size_policy_time_pause(&parallel->sizes.young, heap->now_ns, pause_duration_ns(&pause),
                            is_timed(heap, cause));
     if (done) {

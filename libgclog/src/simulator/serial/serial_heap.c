@@ -69,7 +69,7 @@ static bool young_collection_is_safe(const struct generations *spaces)
 static void evacuate_young(gclog_heap *heap, gclog_collection *pause)
 {
     struct generations *spaces = heap->policy;
-    if (generations_scavenge(heap, pause)) {
+    if (generations_scavenge(heap, pause, 1)) {
         pause->desired_survivor_bytes =
             percent_of(spaces->to->capacity, heap->config.target_survivor_percent);
         pause->tenuring_threshold = spaces->tenuring_threshold =
