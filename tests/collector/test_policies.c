@@ -1,82 +1,7 @@
 /* Sizes and decisions for which real JVMs give the expected values. */
-#include "support/support.h"
+#include "support/simulated_jvm.h"
 
-#include "base/common.h"
-
-#include <gclog/collector.h>
-
-#include <stdio.h>
 #include <string.h>
-
-enum {
-    MAX_PAUSES = 64
-};
-
-struct jvm {
-    gclog_heap *heap;
-    int bytes; /* The type of byte[]. */
-    gclog_collection pauses[MAX_PAUSES];
-    size_t pause_count;
-};
-
-static bool note_pause(void *context, gclog_heap *heap, const gclog_heap_event *event)
-{
-    struct jvm *jvm = context;
-    if (event->type == GCLOG_HEAP_COLLECTED)
-        jvm->pauses[jvm->pause_count++ % MAX_PAUSES] = *event->collection;
-    return true;
-}
-
-static gclog_status configure(gclog_heap_config *config, int64_t jdk, const char *flags,
-                              gclog_error *error)
-{
-    char copy[256], *rest = copy;
-    bool modelled;
-    snprintf(copy, sizeof copy, "%s", flags);
-    gclog_heap_config_init(config, jdk);
-    for (const char *flag; (flag = strsep(&rest, " "));)
-        TRY(gclog_heap_config_apply(config, flag, &modelled, error));
-    return gclog_heap_config_resolve(config, error);
-}
-
-static void launch(struct jvm *jvm, int64_t jdk, const char *flags)
-{
-    gclog_heap_config config;
-    assert_int_equal(configure(&config, jdk, flags, NULL), GCLOG_OK);
-    config.archived_objects = false;
-    jvm->pause_count = 0;
-    assert_int_equal(gclog_heap_new(&jvm->heap, &config, note_pause, jvm, NULL), GCLOG_OK);
-    jvm->bytes = gclog_heap_define_array(jvm->heap, "[B", GCLOG_FIELD_BYTE);
-}
-
-static void quit(struct jvm *jvm)
-{
-    assert_int_equal(gclog_heap_verify(jvm->heap, NULL), GCLOG_OK);
-    gclog_heap_free(jvm->heap);
-}
-
-/* Returns its handle, or -1 for an OutOfMemoryError. */
-static int keep(struct jvm *jvm, int64_t size)
-{
-    int64_t count = 1;
-    gclog_object *object = gclog_heap_allocate_crowd(jvm->heap, jvm->bytes, size, &count);
-    int handle = object ? gclog_handle_new(jvm->heap) : -1;
-    if (object)
-        gclog_handle_set(jvm->heap, handle, object);
-    return handle;
-}
-
-static const gclog_collection *from_last(const struct jvm *jvm, size_t back)
-{
-    return &jvm->pauses[(jvm->pause_count - 1 - back) % MAX_PAUSES];
-}
-
-static const gclog_collection *churn_until_pause(struct jvm *jvm)
-{
-    for (size_t before = jvm->pause_count; jvm->pause_count == before;)
-        gclog_heap_allocate_garbage(jvm->heap, jvm->bytes, KIB, 64);
-    return from_last(jvm, 0);
-}
 
 static void fields_go_by_falling_size_and_fill_the_gap(void **state)
 {
@@ -268,8 +193,7 @@ static void the_chunk_collector_collects_at_its_ceiling_and_then_raises_it(void 
     gclog_heap_config config;
     gclog_heap_config_init(&config, 21);
     config.collector = GCLOG_CHUNK;
-    jvm.pause_count = 0;
-    assert_int_equal(gclog_heap_new(&jvm.heap, &config, note_pause, &jvm, NULL), GCLOG_OK);
+    launch_with(&jvm, config);
     jvm.bytes = gclog_heap_define_class(jvm.heap, "POINT", NULL, 0);
     /* Two of these fit in a chunk, and 32 chunks under the first ceiling. */
     int first = keep(&jvm, 4000);
@@ -288,8 +212,8 @@ static void the_chunk_collector_collects_at_its_ceiling_and_then_raises_it(void 
     /* The free list goes before the store's last slot. */
     gclog_handle_free(jvm.heap, first);
     gclog_heap_system_gc(jvm.heap);
-    assert_int_equal(from_last(&jvm, 0)->census_after->last_freed.objects, 1);
-    assert_int_equal(from_last(&jvm, 0)->census_after->store_left, 1);
+    assert_int_equal(from_last(&jvm, 0)->census_after[jvm.bytes].last_freed.objects, 1);
+    assert_int_equal(from_last(&jvm, 0)->census_after[jvm.bytes].store_left, 1);
     int reused = keep(&jvm, 4000);
     assert_int_equal(gclog_object_describe(gclog_handle_get(jvm.heap, reused)).address, address);
     quit(&jvm);
@@ -328,6 +252,10 @@ static void what_the_jvm_refuses_is_refused(void **state)
         {21, "-Xmx1m", "too small"},
         {21, "-Xms2g -Xmx1g", "larger than"},
         {21, "-XX:MaxTenuringThreshold=17", "0 to 16"},
+        {21, "-XX:+UseParallelGC -XX:InitialTenuringThreshold=7 -XX:MaxTenuringThreshold=6",
+         "is above"},
+        {21, "-XX:+UseSerialGC -XX:MaxHeapFreeRatio=20", "is above"},
+        {21, "-XX:+UseParallelGC -XX:MinSurvivorRatio=2", "3 to"},
         {21, "-XX:G1ReservePercent=51", "0 to 50"},
         {17, "-XX:G1HeapRegionSize=64m", "at most 32m"},
         {21, "-XX:+UseG1GC -XX:+UseSerialGC", "multiple"},

@@ -12,6 +12,10 @@ static void expect(int status, const char *out, const char *err, const char *com
     assert_command(command, status, out, err);
 }
 
+#define PARALLEL_RUN                                                                               \
+    "gclog generate --collector parallel -Xms64m -Xmx64m --duration 5s --alloc rate=20m "          \
+    "--system-gc-every 4s "
+
 static void the_seed_alone_decides_the_bytes(void **state)
 {
     expect(0, "", "", SHORT_RUN "> a; " SHORT_RUN "> b; cmp a b");
@@ -25,6 +29,19 @@ static void each_jdk_has_its_own_lines(void **state)
     expect(0, "]  garbage-first heap   total reserved 524288K, committed 524288K, used ", "",
            SHORT_RUN "--jdk 25");
     expect(0, "]  def new generation   total 157248K, used ", "", SHORT_RUN "-XX:+UseSerialGC");
+}
+
+static void parallel_has_its_own_lines_and_its_own_error(void **state)
+{
+    expect(0, "] Alignments: Space 512K, Generation 512K, Heap 2M\n", "", PARALLEL_RUN);
+    expect(0, "] GC(0) Heap before GC invocations=1 (full 0):\n", "",
+           PARALLEL_RUN "-Xlog:gc+heap=debug");
+    expect(0, "] GC(0) Desired survivor size 2621440 bytes, new threshold 7 (max threshold 15)\n",
+           "", PARALLEL_RUN "-Xlog:gc+age=trace");
+    expect(0, " Adjust Roots 0.", "", PARALLEL_RUN "--jdk 17");
+    expect(0, " Adjust Pointers ", "", PARALLEL_RUN "--jdk 25");
+    expect(0, " Pause Full (Ergonomics) ", "OutOfMemoryError: GC overhead limit exceeded\n",
+           PARALLEL_RUN "-Xlog:gc --duration 1h --alloc rate=100k,life=forever");
 }
 
 static void decorators_keep_their_order_and_only_widen(void **state)
@@ -163,6 +180,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(the_seed_alone_decides_the_bytes),
         scratch_test(each_jdk_has_its_own_lines),
+        scratch_test(parallel_has_its_own_lines_and_its_own_error),
         scratch_test(decorators_keep_their_order_and_only_widen),
         scratch_test(selections_choose_tag_sets),
         scratch_test(files_rotate_without_losing_a_line),

@@ -43,8 +43,8 @@ typedef struct {
     int64_t pause_goal_ms; /* 0 for none. */
     int64_t min_free_percent;
     int64_t max_free_percent;
-    int64_t initial_tenuring_threshold;
-    int64_t survivor_ratio; /* 0 leaves this and the rest to ergonomics. */
+    int64_t initial_tenuring_threshold; /* -1 leaves it to ergonomics. */
+    int64_t survivor_ratio;             /* 0 leaves this and the rest to ergonomics. */
     int64_t initial_survivor_ratio;
     int64_t min_survivor_ratio;
     int64_t young_min_bytes;

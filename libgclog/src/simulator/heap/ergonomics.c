@@ -37,7 +37,7 @@ void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
                    .free_limit_percent = 2,
                    .weight_percent = 10,
                    .max_free_percent = 100,
-                   .initial_tenuring_threshold = 7},
+                   .initial_tenuring_threshold = -1},
         .metaspace_threshold_bytes = jdk > 11 ? 21 * MIB : 21296 * KIB,
         .soft_ms_per_free_mib = 1000,
         .class_space_bytes = GIB,

@@ -60,9 +60,10 @@ static void adapt_after_young(gclog_heap *heap, gclog_collection *pause)
     int64_t overflow = spaces->survivor_overflowed ? pause->promoted_bytes : 0;
     average_add(&sizes->survived, (double)(spaces->from->used + overflow));
     int step = size_policy_plan_survivors(sizes, spaces->survivor_overflowed, young_limit(heap));
-    int64_t most = min_i64(heap->config.max_tenuring_threshold, MARK_AGE_MASK);
-    pause->tenuring_threshold = spaces->tenuring_threshold =
-        min_i64(max_i64(spaces->tenuring_threshold + step, 1), most);
+    int64_t threshold = spaces->tenuring_threshold + step;
+    if (threshold >= 1 && threshold <= min_i64(heap->config.max_tenuring_threshold, MARK_AGE_MASK))
+        spaces->tenuring_threshold = threshold;
+    pause->tenuring_threshold = spaces->tenuring_threshold;
     pause->desired_survivor_bytes = sizes->wanted_survivor;
     if (guides_sizes(heap, pause->cause)) {
         size_policy_plan_eden(sizes, spaces->eden, eden_limit(spaces, young_limit(heap)),

@@ -4,6 +4,7 @@
 
 enum {
     USUAL_TIME_RATIO = 99,
+    USUAL_INITIAL_THRESHOLD = 7,
     USUAL_INITIAL_SURVIVOR_RATIO = 8,
     LEAST_SURVIVOR_RATIO = 3
 };
@@ -20,23 +21,34 @@ static void resolve_survivor_ratios(gclog_adaptive_sizing *sizing)
     sizing->min_survivor_ratio = max_i64(sizing->min_survivor_ratio, LEAST_SURVIVOR_RATIO);
 }
 
+/* Young shrinks to its share of the smallest heap, but not below a size that was given. */
+static void resolve_young(gclog_heap_config *config)
+{
+    int64_t least = config->sizing.young_min_bytes;
+    if (least == 0)
+        least = config->young_initial_bytes;
+    size_generations(config, SPACE_ALIGNMENT);
+    if (least == 0 && config->heap_min_bytes == config->heap_initial_bytes)
+        least = config->young_initial_bytes;
+    if (least == 0)
+        least = config->heap_min_bytes / (config->new_ratio + 1);
+    config->sizing.young_min_bytes = clamp_i64(round_down(least, SPACE_ALIGNMENT),
+                                               3 * SPACE_ALIGNMENT, config->young_initial_bytes);
+}
+
 gclog_status parallel_resolve(gclog_heap_config *config, gclog_error *error)
 {
-    (void)error;
     gclog_adaptive_sizing *sizing = &config->sizing;
-    bool young_is_given = config->young_initial_bytes > 0;
-    size_generations(config, SPACE_ALIGNMENT);
+    if (sizing->initial_tenuring_threshold > config->max_tenuring_threshold)
+        return FAIL(error, GCLOG_EARGUMENT,
+                    "InitialTenuringThreshold is above MaxTenuringThreshold");
+    if (sizing->initial_tenuring_threshold < 0)
+        sizing->initial_tenuring_threshold =
+            min_i64(USUAL_INITIAL_THRESHOLD, config->max_tenuring_threshold);
+    resolve_young(config);
     resolve_survivor_ratios(sizing);
     if (config->gc_time_ratio == 0)
         config->gc_time_ratio = USUAL_TIME_RATIO;
-    if (sizing->young_min_bytes == 0) {
-        int64_t share = config->heap_min_bytes / (config->new_ratio + 1);
-        bool shrinks = !young_is_given && config->heap_min_bytes < config->heap_initial_bytes;
-        sizing->young_min_bytes = shrinks
-                                      ? clamp_i64(round_down(share, SPACE_ALIGNMENT),
-                                                  3 * SPACE_ALIGNMENT, config->young_initial_bytes)
-                                      : config->young_initial_bytes;
-    }
     if (sizing->enabled) {
         config->min_free_percent = sizing->min_free_percent;
         config->max_free_percent = sizing->max_free_percent;
