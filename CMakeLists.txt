@@ -50,8 +50,12 @@ pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=${oldest_sqlite})
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive zlib)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 # It has no pkg-config file.
 find_library(CSV_LIBRARY csv REQUIRED)
+# What a program that is linked with -static needs after libgclog.
+set(GCLOG_STATIC_LDFLAGS ${EXPAT_STATIC_LDFLAGS} ${PCRE2_STATIC_LDFLAGS} ${SQLITE_STATIC_LDFLAGS}
+                         ${JANSSON_STATIC_LDFLAGS} ${ARCHIVE_STATIC_LDFLAGS} -lcsv -pthread -lm)
 
 include(GNUInstallDirs)
 include(tools/cmake/embed.cmake)

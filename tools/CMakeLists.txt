@@ -4,12 +4,21 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
 add_library(gclog_commands OBJECT ${sources})
 target_include_directories(gclog_commands PUBLIC cli)
 target_compile_options(gclog_commands PUBLIC ${GCLOG_WARNINGS})
-target_link_libraries(gclog_commands PUBLIC gclog_objects)
+target_link_libraries(gclog_commands PUBLIC gclog_objects PkgConfig::UTF8PROC)
 include(cli/html/page.cmake)
 
 add_executable(gclog cli/main.c)
 target_link_libraries(gclog PRIVATE gclog_commands gclog_objects)
 install(TARGETS gclog)
+
+# The same objects as static/gclog, which needs no other file. tools/build-static builds it.
+add_executable(gclog_standalone EXCLUDE_FROM_ALL cli/main.c $<TARGET_OBJECTS:gclog_commands>
+                                $<TARGET_OBJECTS:gclog_objects>)
+set_target_properties(gclog_standalone PROPERTIES
+                      OUTPUT_NAME gclog RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/static)
+target_include_directories(gclog_standalone PRIVATE cli ../libgclog/include)
+target_link_libraries(gclog_standalone PRIVATE ${UTF8PROC_STATIC_LDFLAGS} ${GCLOG_STATIC_LDFLAGS})
+target_link_options(gclog_standalone PRIVATE -static-pie -s)
 
 file(GLOB sources CONFIGURE_DEPENDS extension/*.c)
 add_library(gclog_extension MODULE ${sources} ../libgclog/src/store/percentile.c)

@@ -2,15 +2,37 @@
 
 #include <stdbool.h>
 #include <string.h>
-#include <wchar.h>
+#include <utf8proc.h>
+
+/* Its length, or 0 for invalid UTF-8. Not the C library's, as a container may have no locale. */
+static size_t read_character(int32_t *character, const char *text, size_t bytes)
+{
+    utf8proc_ssize_t length =
+        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)bytes, character);
+    return length > 0 ? (size_t)length : 0;
+}
+
+/* -1 for what cannot be shown. */
+static int width_of(int32_t character)
+{
+    switch (utf8proc_category(character)) {
+    case UTF8PROC_CATEGORY_CC:
+    case UTF8PROC_CATEGORY_CN:
+    case UTF8PROC_CATEGORY_ZL:
+    case UTF8PROC_CATEGORY_ZP:
+        return -1;
+    default:
+        return utf8proc_charwidth(character);
+    }
+}
 
 static size_t render_safe(FILE *out, const char *text, size_t bytes)
 {
     size_t columns = 0;
     for (size_t left = bytes; left > 0;) {
-        wchar_t character = 0;
-        size_t length = mbrtowc(&character, text, left, &(mbstate_t){0});
-        int width = length <= left ? wcwidth(character) : -1;
+        int32_t character;
+        size_t length = read_character(&character, text, left);
+        int width = length > 0 ? width_of(character) : -1;
         if (width < 0) {
             length = 1;
             width = 4;
@@ -65,14 +87,31 @@ void put_csv_text(FILE *out, const char *text)
     fputc('"', out);
 }
 
+void put_xml_text(FILE *out, const char *text)
+{
+    for (;;) {
+        size_t length = strcspn(text, "<>&\"");
+        render_safe(out, text, length);
+        text += length;
+        if (!*text)
+            return;
+        fputs(*text == '<'   ? "&lt;"
+              : *text == '>' ? "&gt;"
+              : *text == '&' ? "&amp;"
+                             : "&quot;",
+              out);
+        text++;
+    }
+}
+
 /* Not jansson's: an object for each of millions of rows is slow, and it refuses invalid UTF-8. */
 void put_json_text(FILE *out, const char *text)
 {
     putc_unlocked('"', out);
     for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
         unsigned char byte = (unsigned char)*text;
-        length = byte < 0x80 ? 1 : mbrlen(text, left, &(mbstate_t){0});
-        if (length > left) {
+        length = byte < 0x80 ? 1 : read_character(&(int32_t){0}, text, left);
+        if (length == 0) {
             length = 1;
             fputs("\\ufffd", out);
         } else if (byte == '"' || byte == '\\') {

@@ -1,4 +1,4 @@
-/* Text from a log stays text: on a terminal, in CSV and in JSON. */
+/* Text from a log stays text: on a terminal, and in CSV, XML and JSON. */
 #ifndef CLI_ESCAPE_H
 #define CLI_ESCAPE_H
 
@@ -13,6 +13,8 @@ size_t safe_width(const char *text);
  * escapes and invalid UTF-8 are spelled out as put_safe() does.
  */
 void put_csv_text(FILE *out, const char *text);
+/* For an element or a "quoted" attribute. What XML cannot hold is spelled as put_safe() does. */
+void put_xml_text(FILE *out, const char *text);
 /* A JSON string, with U+FFFD in place of invalid UTF-8. */
 void put_json_text(FILE *out, const char *text);
 

@@ -1,7 +1,6 @@
 /* Chooses the command and runs it. */
 #include "messages.h"
 
-#include <locale.h>
 #include <sqlite3.h>
 #include <string.h>
 #include <unistd.h>
@@ -46,8 +45,6 @@ static enum exit_status dispatch(int count, char **words)
 
 int main(int count, char **words)
 {
-    /* Output is UTF-8 and numbers have a point, whatever the user's locale. */
-    setlocale(LC_CTYPE, "C.UTF-8");
     /* Counting its memory makes SQLite take a lock for every allocation. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     enum exit_status status = dispatch(count, words);

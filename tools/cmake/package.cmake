@@ -7,9 +7,7 @@ install(FILES ${PROJECT_BINARY_DIR}/gclogConfigVersion.cmake DESTINATION ${confi
 
 # Paths are relative to the file, so that `cmake --install --prefix` gives a right one too.
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-string(JOIN " " private_libs ${EXPAT_LDFLAGS}
-       ${PCRE2_LDFLAGS} ${SQLITE_LDFLAGS} ${JANSSON_LDFLAGS}
-            ${ARCHIVE_LDFLAGS} -lcsv -pthread -lm)
+string(JOIN " " private_libs ${GCLOG_STATIC_LDFLAGS})
 configure_file(tools/cmake/gclog.pc.in gclog.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/gclog.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

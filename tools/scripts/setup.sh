@@ -1,10 +1,14 @@
 # shellcheck shell=bash
 # Sourced by the scripts that must work on a fresh Debian or Ubuntu machine.
 
+# What libarchive needs in a static link.
+# shellcheck disable=SC2034 # The scripts that source this one use it.
+static_packages=(libacl1-dev libbz2-dev liblz4-dev liblzma-dev libxml2-dev libzstd-dev nettle-dev)
+
 # Installs the packages that every build needs, and those given, where they are missing.
 need_packages() {
     local wanted=(gcc libc6-dev cmake ninja-build pkg-config libpcre2-dev libsqlite3-dev
-        libjansson-dev libexpat1-dev libarchive-dev libcsv-dev zlib1g-dev "$@")
+        libjansson-dev libexpat1-dev libarchive-dev libcsv-dev libutf8proc-dev zlib1g-dev "$@")
     if ! command -v apt-get >/dev/null; then
         echo "This needs your system's equivalents of: ${wanted[*]}" >&2
         return

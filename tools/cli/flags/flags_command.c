@@ -36,14 +36,15 @@ struct flag_sources {
 static enum exit_status rewind_standard_input(char *buffer, size_t length)
 {
     FILE *copy = tmpfile();
-    bool copied = copy;
+    if (!copy)
+        return file_failure("a temporary file in " P_tmpdir ", for standard input");
+    bool copied = true;
     for (; copied && length > 0; length = fread(buffer, 1, GCLOG_MOST_OPTIONS_BYTES, stdin))
         copied = fwrite(buffer, 1, length, copy) == length;
     copied = copied && !ferror(stdin) && fflush(copy) == 0 &&
              dup2(fileno(copy), STDIN_FILENO) >= 0 && lseek(STDIN_FILENO, 0, SEEK_SET) == 0;
     enum exit_status status = copied ? EXIT_DONE : file_failure("standard input");
-    if (copy)
-        fclose(copy);
+    fclose(copy);
     return status;
 }
 

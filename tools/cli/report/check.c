@@ -2,6 +2,7 @@
 #include "inputs.h"
 #include "render/table.h"
 #include "report/frame.h"
+#include "report/junit.h"
 #include "report/limits.h"
 
 static void write_text(const struct screen *screen, json_t *judgement)
@@ -42,7 +43,7 @@ static void write_csv(const struct screen *screen, json_t *judgement)
 }
 
 static const struct option_spec format_options[] = {
-    FORMAT_OPTION("text", "json|csv"),
+    FORMAT_OPTION("text", "json|csv|junit"),
     {0},
 };
 
@@ -52,6 +53,7 @@ static enum exit_status run(const struct arguments *arguments)
         {.name = "text", .write = write_text},
         {.name = "json", .write = write_json},
         {.name = "csv", .write = write_csv},
+        {.name = "junit", .write = write_junit},
         {0},
     };
     struct limits limits = {0};
@@ -84,6 +86,7 @@ const struct command check_command = {
     .details = "Every run must meet every limit. A limit that the log cannot settle is not met.",
     .examples = "gclog check --no-leak --from 5m soak-test.log\n"
                 "gclog check --max-pause 1s --max-percentile 99=200ms --max-full 0 gc.log\n"
+                "gclog check --no-leak --format junit -o gc-report.xml soak-test.log\n"
                 "gclog check --min-time-left 24h --min-throughput 98 /var/log/app/",
     .options = {limit_options, format_options, report_options},
     .run = run,

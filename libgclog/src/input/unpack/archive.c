@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,8 +119,12 @@ static gclog_status visit_member(struct archive_reader *reader, struct archive_e
                                  gclog_error *error)
 {
     const char *name = archive_entry_pathname(entry);
-    if (!name)
-        name = "(unnamed)";
+    /* Members of one name would pass for a rotated set. */
+    char unnamed[32];
+    if (!name) {
+        snprintf(unnamed, sizeof unnamed, "(member %d)", archive_file_count(reader->archive));
+        name = unnamed;
+    }
     if (has_prefix(name, "./"))
         name += 2;
     /* What macOS adds for each file is not something that the user packed. */
