@@ -50,6 +50,16 @@ static void what_is_no_log_is_named_with_the_cause(void **state)
     assert_tells("gclog console.txt " LOG " 2>&1 >/dev/null", 0, "it has an OutOfMemoryError");
 }
 
+static void many_files_that_are_skipped_for_one_reason_are_counted(void **state)
+{
+    assert_tells("mkdir logs; cp " LOG " logs; for n in $(seq 40); do echo diary >logs/$n; done\n"
+                 "echo 'java.lang.OutOfMemoryError: Java heap space' >logs/z.txt\n"
+                 "gclog logs 2>notes >/dev/null; echo \"<$(wc -l <notes)>\"",
+                 0, "<7>");
+    assert_tells("cat notes", 0, "skipped 35 more for this reason: not a GC log");
+    assert_tells("grep logs/z.txt notes", 0, "OutOfMemoryError");
+}
+
 static void a_line_past_the_limit_is_refused_unless_it_is_the_applications(void **state)
 {
 #define LONG_LINE(word) "{ xz -dc " LOG "; yes " word " | head -n 300000 | tr -d '\\n'; } | gclog -"
@@ -120,6 +130,7 @@ int main(void)
         scratch_test(slips_get_advice),
         scratch_test(every_command_has_help_with_examples),
         scratch_test(what_is_no_log_is_named_with_the_cause),
+        scratch_test(many_files_that_are_skipped_for_one_reason_are_counted),
         scratch_test(a_line_past_the_limit_is_refused_unless_it_is_the_applications),
         scratch_test(sql_writes_each_format),
         scratch_test(sql_only_reads),

@@ -3,6 +3,7 @@
 #include "store/ingest/family.h"
 #include "store/ingest/ingest.h"
 #include "store/ingest/path_table.h"
+#include "store/ingest/skip_notes.h"
 #include "store/ingest/strays.h"
 
 #include <limits.h>
@@ -27,6 +28,7 @@ struct walk {
     /* Why the first source was no log. It is the error if no other is one, and else a note. */
     gclog_error first_stray;
     size_t stray_count;
+    struct skip_notes skip_notes;
 };
 
 static gclog_status load_seen(struct walk *walk, gclog_error *error)
@@ -99,20 +101,12 @@ static bool unchanged(void *context, const char *path, int64_t bytes, int64_t mo
            (walk->strays && strays_pass_over(walk->strays, path, bytes, modified_ns));
 }
 
-static void tell_skipped(struct walk *walk, const char *why)
-{
-    /* The advice that follows the reason is for someone who has no log at all. */
-    const char *advice = strstr(why, ". A JVM");
-    ingest_note(walk->ingest, "skipped %.*s", (int)(advice ? (size_t)(advice - why) : strlen(why)),
-                why);
-}
-
 static void note_stray(struct walk *walk, const char *name, int64_t bytes, const gclog_error *why)
 {
     if (walk->strays) {
         /* While following, an empty file is a log that has yet to start. */
         if (bytes != 0 && strays_is_news(walk->strays, name))
-            tell_skipped(walk, why->message);
+            skip_notes_add(&walk->skip_notes, walk->ingest, why->message);
         return;
     }
     if (walk->stray_count++ == 0) {
@@ -120,8 +114,8 @@ static void note_stray(struct walk *walk, const char *name, int64_t bytes, const
         return;
     }
     if (walk->stray_count == 2)
-        tell_skipped(walk, walk->first_stray.message);
-    tell_skipped(walk, why->message);
+        skip_notes_add(&walk->skip_notes, walk->ingest, walk->first_stray.message);
+    skip_notes_add(&walk->skip_notes, walk->ingest, why->message);
 }
 
 static void skipped(void *context, const char *name, const char *reason)
@@ -187,7 +181,9 @@ static gclog_status walk_all(struct walk *walk, const char *const *inputs, size_
     size_t log_count = 0;
     TRY(load_seen(walk, error));
     TRY(import_databases(walk, inputs, count, logs, &log_count, error));
-    TRY(source_walk(logs, log_count, &visitor, error));
+    gclog_status status = source_walk(logs, log_count, &visitor, error);
+    skip_notes_finish(&walk->skip_notes, walk->ingest);
+    TRY(status);
     if (walk->strays)
         strays_leave_file(walk->strays, true);
     if (!walk->found_log && !walk->strays) {
@@ -197,7 +193,7 @@ static gclog_status walk_all(struct walk *walk, const char *const *inputs, size_
                     count > 1 ? " and the other inputs" : "");
     }
     if (walk->stray_count == 1)
-        tell_skipped(walk, walk->first_stray.message);
+        skip_notes_add(&walk->skip_notes, walk->ingest, walk->first_stray.message);
     return save_seen(walk, error);
 }
 
