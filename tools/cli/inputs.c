@@ -57,13 +57,20 @@ gclog_ingest_options progress_options(struct progress_bar *bar)
         .context = bar, .note = tell, .progress = isatty(STDERR_FILENO) ? draw : NULL};
 }
 
+enum exit_status require_inputs(const struct command *command, size_t count)
+{
+    if (count > 0)
+        return EXIT_DONE;
+    return usage_error(command, "%s needs a log, a folder, an archive or a database to read.",
+                       command->name);
+}
+
 enum exit_status load_inputs(gclog_db **db, const struct command *command,
                              const char *const *inputs, size_t count)
 {
     *db = NULL;
-    if (count == 0)
-        return usage_error(command, "%s needs a log, a folder, an archive or a database to read.",
-                           command->name);
+    if (require_inputs(command, count) != EXIT_DONE)
+        return EXIT_USAGE;
     struct progress_bar bar;
     gclog_ingest_options options = progress_options(&bar);
     gclog_error error;

@@ -13,6 +13,8 @@ struct progress_bar {
 gclog_ingest_options progress_options(struct progress_bar *bar);
 void progress_clear(struct progress_bar *bar);
 
+/* A usage error if there are none. */
+enum exit_status require_inputs(const struct command *command, size_t count);
 /* gclog_db_load() for a command. A failure has been reported. The caller closes *db. */
 enum exit_status load_inputs(gclog_db **db, const struct command *command,
                              const char *const *inputs, size_t count);

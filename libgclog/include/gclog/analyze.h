@@ -58,6 +58,19 @@ GCLOG_API gclog_status gclog_analyze_tree(struct json_t **document, gclog_db *db
                                           gclog_error *error);
 
 /*
+ * These two give what gclog_db_load() and then those two would. For one JVM's file they are about
+ * twice as quick, since they analyze it as it is parsed. Progress may start again from zero.
+ */
+GCLOG_API gclog_status gclog_analyze_logs(char **json, const char *const *inputs, size_t count,
+                                          const gclog_ingest_options *reading,
+                                          const gclog_analysis_options *options,
+                                          gclog_error *error);
+GCLOG_API gclog_status gclog_analyze_logs_tree(struct json_t **document, const char *const *inputs,
+                                               size_t count, const gclog_ingest_options *reading,
+                                               const gclog_analysis_options *options,
+                                               gclog_error *error);
+
+/*
  * Gives the connection of gclog_db_sqlite() the report's conclusions as tables (docs/database.md).
  * The first query that reads one analyzes every run, and later ones share that until the runs
  * change.

@@ -1,46 +1,16 @@
 #include "analyze/database.h"
 
-#include "analyze/bound.h"
+#include "analyze/request.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    MAX_SERIES_POINTS = 100000
-};
-
-struct analysis_request {
-    gclog_analysis_options options;
-    struct bound from;
-    struct bound to;
+/* What is asked of a database, and what is known of all its runs. */
+struct database_request {
+    struct analysis_request asked;
     bool has_saved_histograms;
-    struct service_history *histories; /* Of all runs. */
+    struct service_history *histories;
 };
-
-static gclog_status read_options(struct analysis_request *request,
-                                 const gclog_analysis_options *options, gclog_error *error)
-{
-    request->options = options ? *options : (gclog_analysis_options){0};
-    options = &request->options;
-    if (options->max_heap_bytes < 0 || options->max_metaspace_bytes < 0)
-        return FAIL(error, GCLOG_EARGUMENT, "a memory limit cannot be negative");
-    if (options->series_points > MAX_SERIES_POINTS)
-        return FAIL(error, GCLOG_EARGUMENT, "a series has at most %d points", MAX_SERIES_POINTS);
-    for (size_t i = 0; i < options->percentile_count; i++)
-        if (!(options->percentiles[i] >= 0 && options->percentiles[i] <= 100))
-            return FAIL(error, GCLOG_EARGUMENT, "a percentile lies between 0 and 100");
-    if (options->at && (options->from || options->to))
-        return FAIL(error, GCLOG_EARGUMENT, "give either a moment or the two ends of a window");
-    if (options->at)
-        return bounds_around(&request->from, &request->to, options->at, error);
-    TRY(bound_parse(&request->from, options->from, error));
-    return bound_parse(&request->to, options->to, error);
-}
-
-gclog_status gclog_analysis_options_check(const gclog_analysis_options *options, gclog_error *error)
-{
-    return read_options(&(struct analysis_request){0}, options, error);
-}
 
 /* So that the timelines of a fleet take little more room than those of two runs. */
 static size_t points_for_each(const gclog_analysis_options *options, size_t run_count)
@@ -91,23 +61,22 @@ static gclog_status nothing_chosen(const gclog_run *run, gclog_error *error)
 }
 
 static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t count,
-                                   const struct analysis_request *request,
+                                   const struct database_request *request,
                                    const struct summary_sink *sink, gclog_error *error)
 {
     const gclog_run *outside = NULL;
     bool has_saved = request->has_saved_histograms, any = false;
-    gclog_analysis_options options = request->options;
+    gclog_analysis_options options = request->asked.options;
     options.series_points = points_for_each(&options, count);
     for (size_t i = 0; i < count; i++) {
         const gclog_run *run = &runs[i];
-        if (request->options.run_id && request->options.run_id != run->id)
+        if (request->asked.options.run_id && request->asked.options.run_id != run->id)
             continue;
         if (has_saved && may_be_saved_histogram(run))
             continue;
-        struct time_range range = WHOLE_RUN;
-        TRY(bound_place(&range.from_ns, &request->from, db, run, error));
-        TRY(bound_place(&range.to_ns, &request->to, db, run, error));
-        if (max_i64(range.from_ns, start_of_run(run)) > min_i64(range.to_ns, run->last_ns)) {
+        struct time_range range;
+        TRY(requested_range(&range, &request->asked, db, run, error));
+        if (!has_log_in(run, range)) {
             outside = run;
             continue;
         }
@@ -118,7 +87,7 @@ static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t c
         return GCLOG_OK;
     if (outside)
         return nothing_chosen(outside, error);
-    unsigned topics = request->options.in_depth;
+    unsigned topics = request->asked.options.in_depth;
     if (has_saved && (topics == GCLOG_TOPIC_CLASSES || topics == GCLOG_TOPIC_ALL))
         return GCLOG_OK;
     if (has_saved)
@@ -126,16 +95,18 @@ static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t c
                     "%s is a class histogram, not a GC log: `gclog classes` reads it",
                     runs[0].name);
     return FAIL(error, GCLOG_EARGUMENT, "there is no run %" PRId64 ": the last is %" PRId64,
-                request->options.run_id, runs[count - 1].id);
+                request->asked.options.run_id, runs[count - 1].id);
 }
 
 gclog_status summarize_database(gclog_db *db, const gclog_analysis_options *options,
                                 const struct summary_sink *sink, gclog_error *error)
 {
-    struct analysis_request request;
-    TRY(read_options(&request, options, error));
+    struct database_request request;
+    TRY(read_request(&request.asked, options, error));
+    if (sink->totals)
+        TRY(gclog_db_input_totals(sink->totals, db, error));
     struct saved_histograms saved;
-    gclog_status status = compare_saved_histograms(&saved, db, request.options.run_id, error);
+    gclog_status status = compare_saved_histograms(&saved, db, request.asked.options.run_id, error);
     request.has_saved_histograms = saved.census.count > 0;
     if (status == GCLOG_OK && request.has_saved_histograms && sink->saved_histograms &&
         !sink->saved_histograms(sink->context, &saved))
@@ -147,7 +118,7 @@ gclog_status summarize_database(gclog_db *db, const gclog_analysis_options *opti
     TRY(gclog_db_runs(&runs, &count, db, error));
     if (count == 0)
         return FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
-    bounds_choose_day(&request.from, &request.to, runs, count);
+    bounds_choose_day(&request.asked.from, &request.asked.to, runs, count);
     request.histories = find_services(runs, count);
     status = request.histories ? summarize_runs(db, runs, count, &request, sink, error)
                                : FAIL_NO_MEMORY(error);

@@ -11,6 +11,7 @@ struct summary_sink {
     bool (*run)(void *context, const struct summary *summary);
     /* Optional. Called first, if the inputs have files of jcmd or jmap output. */
     bool (*saved_histograms)(void *context, const struct saved_histograms *saved);
+    gclog_input_totals *totals; /* Optional. To be filled in. */
 };
 
 /* `options` may be NULL. Options that select nothing fail with GCLOG_EARGUMENT. */

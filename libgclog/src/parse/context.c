@@ -86,9 +86,12 @@ void context_settle(struct parse_context *context)
             return;
         end_head(parser, context->line);
     }
+    bool is_junction = context->line->number > stretch->resume_line;
     stretch->resume_line = context->line->number;
     stretch->resume_offset = context->line->offset;
     stretch->resume_ignored_lines = stretch->ignored_lines;
+    if (is_junction && parser->at_junction && parser->status == GCLOG_OK)
+        parser->at_junction(parser->junction_context);
 }
 
 void context_restart(struct parse_context *context)
@@ -183,6 +186,8 @@ int64_t context_stamp(struct parse_context *context, const struct stamp *stamp)
     }
     if (!gclog_known(reading))
         return reading;
+    if (reading < stretch->last_ns)
+        context->parser->lowest_fall_ns = min_i64(context->parser->lowest_fall_ns, reading);
     if (gclog_known(stretch->last_ns) && reading - stretch->last_ns > stretch->longest_silence_ns) {
         stretch->longest_silence_ns = reading - stretch->last_ns;
         mixture_note_silence(&context->parser->mixture, stretch->last_ns, reading);

@@ -24,6 +24,9 @@ struct parse_context {
     const struct line *line; /* The one being parsed. */
     gclog_jvm jvm;           /* Readers fill in what they learn. */
     int64_t lowest_gc_id;    /* In the file so far, whatever the JVM. */
+    int64_t most_regions;    /* In the pause that the region size was inferred from. */
+    int64_t pauses_in_file;
+    int64_t pauses_in_a_file; /* Before the log rotates: 0 for never. Unknown without a header. */
     struct stream_parser *parser;
 };
 

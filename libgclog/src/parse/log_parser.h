@@ -44,8 +44,18 @@ void parser_start_rounds(gclog_parser *parser, const char *name);
 gclog_status parser_end_round(gclog_parser *parser, const struct bookmark *bookmark, bool is_last,
                               gclog_error *error);
 
-/* Called with each block before it is parsed. */
-typedef void (*block_observer)(void *context, const char *bytes, size_t length);
+/*
+ * How many threads may parse pieces of a large file, the caller's among them, and how large those
+ * are, or 0 for the usual size. The events are the same, and come on the caller's thread.
+ */
+void parser_share_work(gclog_parser *parser, size_t workers, int64_t piece_bytes);
+
+/* For the sink: the stretch so far, and the line before which all events have been raised. */
+struct stretch parser_stretch(const gclog_parser *parser);
+int64_t parser_settled_line(const gclog_parser *parser);
+
+/* Called with each block before it is parsed. With several workers, it sees only the ends. */
+typedef void (*block_observer)(void *context, int64_t offset, const char *bytes, size_t length);
 
 /* Feeds the whole source and finishes. `observe` may be NULL. */
 gclog_status parser_read_source(gclog_parser *parser, struct source *source, block_observer observe,

@@ -5,7 +5,7 @@
 #include <gclog/events.h>
 
 struct mixture {
-    int signs; /* In the stream. One or two may be files that were joined in the wrong order. */
+    int64_t signs; /* In the stream. One or two may be files that were joined in the wrong order. */
 
     /* Of the stretch. */
     int64_t last_id, highest_id;

@@ -1,24 +1,17 @@
 /* A file's bytes to lines, and those by way of their streams to the stream parser. */
-#include "parse/log_parser.h"
+#include "parse/parser_stages.h"
 
 #include "base/common.h"
-#include "input/lines/lines.h"
+#include "base/job_ring.h"
 #include "parse/other_files.h"
-#include "parse/streams/stream_set.h"
+#include "parse/pieces/leap.h"
 
 #include <stdlib.h>
 
 /* A source that has been silent while others wrote this much goes on in a part of its own. */
 #define LONGEST_STEP_BACK_BYTES (4 * MIB)
-
-struct gclog_parser {
-    struct lines *lines;
-    struct stream_set streams;
-    struct stream_parser stream_parser;
-    int64_t position;              /* The offset of the next block. */
-    bool reads_edges;              /* They are one stream, as it has been parsed before. */
-    const struct stretch *arrival; /* During a run-up, the stretch at whose resume line it ends. */
-};
+/* Small enough for its events to stay in the cache, and large beside the lines read twice. */
+#define PIECE_BYTES MIB
 
 static void take_lines(void *context, const struct line *lines, size_t count)
 {
@@ -43,6 +36,7 @@ gclog_status gclog_parser_new(gclog_parser **out, const char *name, const gclog_
         return FAIL_NO_MEMORY(error);
     }
     parser_restart(parser, name);
+    parser_share_work(parser, usable_cores(), 0);
     *out = parser;
     return GCLOG_OK;
 }
@@ -51,6 +45,7 @@ void gclog_parser_free(gclog_parser *parser)
 {
     if (!parser)
         return;
+    leap_free(parser->leap);
     stream_set_close(&parser->streams);
     stream_parser_close(&parser->stream_parser);
     lines_free(parser->lines);
@@ -60,6 +55,22 @@ void gclog_parser_free(gclog_parser *parser)
 void parser_listen(gclog_parser *parser, const struct stream_listener *listener)
 {
     parser->stream_parser.listener = *listener;
+}
+
+void parser_share_work(gclog_parser *parser, size_t workers, int64_t piece_bytes)
+{
+    parser->workers = workers;
+    parser->piece_bytes = piece_bytes ? piece_bytes : PIECE_BYTES;
+}
+
+struct stretch parser_stretch(const gclog_parser *parser)
+{
+    return stream_parser_stretch(&parser->stream_parser);
+}
+
+int64_t parser_settled_line(const gclog_parser *parser)
+{
+    return parser->stream_parser.stretch.resume_line;
 }
 
 void parser_restart(gclog_parser *parser, const char *name)
@@ -175,7 +186,7 @@ gclog_status parser_end_round(gclog_parser *parser, const struct bookmark *bookm
     return is_last ? final_outcome(parser, error) : outcome(parser, error);
 }
 
-gclog_status parser_read_source(gclog_parser *parser, struct source *source, block_observer observe,
+static gclog_status read_blocks(gclog_parser *parser, struct source *source, block_observer observe,
                                 void *context, gclog_error *error)
 {
     for (;;) {
@@ -188,7 +199,20 @@ gclog_status parser_read_source(gclog_parser *parser, struct source *source, blo
                             (parser->stream_parser.not_a_log = name_other_file(bytes, length))))
             return gclog_parser_finish(parser, error);
         if (observe)
-            observe(context, bytes, length);
-        TRY(gclog_parser_feed(parser, bytes, length, error));
+            observe(context, parser->position, bytes, length);
+        status = gclog_parser_feed(parser, bytes, length, error);
+        TRY(leap_is_due(parser) ? leap_ahead(parser, error) : status);
     }
+}
+
+gclog_status parser_read_source(gclog_parser *parser, struct source *source, block_observer observe,
+                                void *context, gclog_error *error)
+{
+    gclog_status status = leap_start(parser, source, error);
+    if (status == GCLOG_OK)
+        status = read_blocks(parser, source, observe, context, error);
+    else
+        parser->stream_parser.status = status;
+    leap_end(parser);
+    return status;
 }

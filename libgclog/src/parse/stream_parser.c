@@ -72,6 +72,12 @@ static void stop_unless(struct stream_parser *parser, bool go_on)
         context_refuse(&parser->context, GCLOG_STOPPED, "stopped");
 }
 
+void stream_parser_resume_readers(struct stream_parser *parser)
+{
+    for (size_t i = 0; i < log_reader_count; i++)
+        log_readers[i]->resume(parser->reader_states[i]);
+}
+
 /* Makes all else agree with `stretch`. */
 static void enter_stretch(struct stream_parser *parser)
 {
@@ -80,8 +86,11 @@ static void enter_stretch(struct stream_parser *parser)
     mixture_start_stretch(&parser->mixture);
     parser->has_events = stretch_is_settled(&parser->stretch);
     parser->last_epoch_ms = GCLOG_UNKNOWN;
-    for (size_t i = 0; i < log_reader_count; i++)
-        log_readers[i]->resume(parser->reader_states[i]);
+    parser->lowest_fall_ns = INT64_MAX;
+    parser->context.most_regions = parser->context.pauses_in_file = 0;
+    parser->context.pauses_in_a_file = GCLOG_UNKNOWN;
+    parser->entry = (struct line_place){parser->stretch.resume_offset, parser->stretch.resume_line};
+    stream_parser_resume_readers(parser);
 }
 
 void stream_parser_start(struct stream_parser *parser, const struct stretch *earlier)
@@ -112,14 +121,21 @@ void stream_parser_start(struct stream_parser *parser, const struct stretch *ear
         stop_unless(parser, parser->listener.stream_starts(parser->sink.context, earlier));
 }
 
+struct stretch stream_parser_stretch(const struct stream_parser *parser)
+{
+    struct stretch stretch = parser->stretch;
+    stretch.jvm = parser->context.jvm;
+    bound_jvm(&stretch.jvm);
+    memcpy(stretch.jvm.source, parser->source, sizeof parser->source);
+    return stretch;
+}
+
 static void end_stretch(struct stream_parser *parser)
 {
     for (size_t i = 0; i < log_reader_count; i++)
         if (log_readers[i]->finish)
             log_readers[i]->finish(parser->reader_states[i]);
-    parser->stretch.jvm = parser->context.jvm;
-    bound_jvm(&parser->stretch.jvm);
-    memcpy(parser->stretch.jvm.source, parser->source, sizeof parser->source);
+    parser->stretch = stream_parser_stretch(parser);
     if (parser->stretch.collector_lines == 0 || parser->status != GCLOG_OK)
         return;
     parser->found_log = true;
@@ -273,10 +289,12 @@ void stream_parser_feed(struct stream_parser *parser, const struct line *lines, 
 {
     if (count == 0 || parser->status != GCLOG_OK)
         return;
-    if (!parser->has_lines)
+    if (!parser->has_lines) {
         stretch_start(&parser->stretch, lines->number, lines->offset);
+        parser->entry = (struct line_place){lines->offset, lines->number};
+    }
     parser->has_lines = true;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && parser->status == GCLOG_OK; i++)
         parse_line(parser, &lines[i]);
     parser->context.line = NULL;
     if (!edges_keep(&parser->edges, lines, count, parser->stretch.resume_line))

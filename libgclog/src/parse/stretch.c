@@ -20,6 +20,18 @@ void jvm_init(gclog_jvm *jvm)
     };
 }
 
+bool same_jvm(const gclog_jvm *a, const gclog_jvm *b)
+{
+    const size_t figure_bytes = offsetof(gclog_jvm, version) - offsetof(gclog_jvm, jdk);
+    return a->collector == b->collector && a->clock == b->clock && a->format == b->format &&
+           a->generational == b->generational && a->starts_at_launch == b->starts_at_launch &&
+           a->exited == b->exited &&
+           memcmp((const char *)a + offsetof(gclog_jvm, jdk),
+                  (const char *)b + offsetof(gclog_jvm, jdk), figure_bytes) == 0 &&
+           strcmp(a->version, b->version) == 0 && strcmp(a->host, b->host) == 0 &&
+           strcmp(a->source, b->source) == 0;
+}
+
 void jvm_merge(gclog_jvm *jvm, const gclog_jvm *later)
 {
     /* CMS can run with Serial's young collector, and shows itself only in its first cycle. */

@@ -41,6 +41,7 @@ void stretch_start(struct stretch *stretch, int64_t line, int64_t offset);
 
 /* Nothing is known of it. */
 void jvm_init(gclog_jvm *jvm);
+bool same_jvm(const gclog_jvm *a, const gclog_jvm *b);
 /* Adds what a later stretch of the same JVM tells. */
 void jvm_merge(gclog_jvm *jvm, const gclog_jvm *later);
 

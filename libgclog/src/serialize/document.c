@@ -1,5 +1,5 @@
-/* The report on a database, as one JSON document. */
-#include "analyze/database.h"
+/* The report on a database or on logs, as one JSON document. */
+#include "analyze/log_inputs.h"
 #include "analyze/urgency.h"
 #include "serialize/parts.h"
 
@@ -18,6 +18,7 @@ struct document_parts {
     size_t ranking_capacity;
     size_t health_counts[HEALTH_COUNT];
     struct health health; /* Of all the runs so far. */
+    gclog_input_totals totals;
 };
 
 static bool add_run(void *context, const struct summary *summary)
@@ -55,11 +56,9 @@ static bool rank_runs(struct document_parts *parts)
     return true;
 }
 
-static gclog_status assemble(json_t **document, struct document_parts *parts, gclog_db *db,
-                             gclog_error *error)
+static gclog_status assemble(json_t **document, struct document_parts *parts, gclog_error *error)
 {
-    gclog_input_totals totals;
-    TRY(gclog_db_input_totals(&totals, db, error));
+    const gclog_input_totals totals = parts->totals;
     const struct json_member input[] = {
         {"files", json_known(totals.files)},
         {"lines", json_known(totals.lines)},
@@ -77,8 +76,16 @@ static gclog_status assemble(json_t **document, struct document_parts *parts, gc
     return *document ? GCLOG_OK : FAIL_NO_MEMORY(error);
 }
 
-gclog_status gclog_analyze_tree(json_t **document, gclog_db *db,
-                                const gclog_analysis_options *options, gclog_error *error)
+/* A database, or else logs. */
+struct report_subject {
+    gclog_db *db;
+    const char *const *inputs;
+    size_t count;
+    const gclog_ingest_options *reading;
+};
+
+static gclog_status make_tree(json_t **document, struct report_subject subject,
+                              const gclog_analysis_options *options, gclog_error *error)
 {
     *document = NULL;
     struct document_parts parts = {
@@ -87,26 +94,56 @@ gclog_status gclog_analyze_tree(json_t **document, gclog_db *db,
         .runs = json_array(),
         .saved_histograms = json_null(),
     };
-    struct summary_sink sink = {&parts, add_run, add_saved_histograms};
-    gclog_status status =
-        parts.runs ? summarize_database(db, options, &sink, error) : FAIL_NO_MEMORY(error);
+    if (!parts.runs)
+        return FAIL_NO_MEMORY(error);
+    struct summary_sink sink = {&parts, add_run, add_saved_histograms, &parts.totals};
+    gclog_status status = subject.db ? summarize_database(subject.db, options, &sink, error)
+                                     : summarize_logs(subject.inputs, subject.count,
+                                                      subject.reading, options, &sink, error);
     if (status == GCLOG_OK)
-        status = assemble(document, &parts, db, error);
+        status = assemble(document, &parts, error);
     json_decref(parts.runs);
     json_decref(parts.saved_histograms);
     free(parts.ranking);
     return status;
 }
 
-gclog_status gclog_analyze(char **json, gclog_db *db, const gclog_analysis_options *options,
-                           gclog_error *error)
+static gclog_status make_text(char **json, struct report_subject subject,
+                              const gclog_analysis_options *options, gclog_error *error)
 {
     json_t *document;
     *json = NULL;
-    TRY(gclog_analyze_tree(&document, db, options, error));
+    TRY(make_tree(&document, subject, options, error));
     *json = dump_document(document);
     json_decref(document);
     return *json ? GCLOG_OK : FAIL_NO_MEMORY(error);
+}
+
+gclog_status gclog_analyze_tree(json_t **document, gclog_db *db,
+                                const gclog_analysis_options *options, gclog_error *error)
+{
+    return make_tree(document, (struct report_subject){db}, options, error);
+}
+
+gclog_status gclog_analyze(char **json, gclog_db *db, const gclog_analysis_options *options,
+                           gclog_error *error)
+{
+    return make_text(json, (struct report_subject){db}, options, error);
+}
+
+gclog_status gclog_analyze_logs_tree(json_t **document, const char *const *inputs, size_t count,
+                                     const gclog_ingest_options *reading,
+                                     const gclog_analysis_options *options, gclog_error *error)
+{
+    return make_tree(document, (struct report_subject){NULL, inputs, count, reading}, options,
+                     error);
+}
+
+gclog_status gclog_analyze_logs(char **json, const char *const *inputs, size_t count,
+                                const gclog_ingest_options *reading,
+                                const gclog_analysis_options *options, gclog_error *error)
+{
+    return make_text(json, (struct report_subject){NULL, inputs, count, reading}, options, error);
 }
 
 json_t *gclog_json_text(const char *text)

@@ -80,14 +80,15 @@ enum exit_status analyze_inputs(json_t **document, const struct report_plan *pla
                                 size_t count)
 {
     *document = NULL;
-    gclog_db *db;
-    enum exit_status status = load_inputs(&db, command, inputs, count);
-    if (status != EXIT_DONE)
-        return status;
+    if (require_inputs(command, count) != EXIT_DONE)
+        return EXIT_USAGE;
+    struct progress_bar bar;
+    gclog_ingest_options reading = progress_options(&bar);
     gclog_error error;
-    status = exit_for(gclog_analyze_tree(document, db, &plan->options, &error), &error);
-    gclog_db_close(db);
-    return status;
+    gclog_status status =
+        gclog_analyze_logs_tree(document, inputs, count, &reading, &plan->options, &error);
+    progress_clear(&bar);
+    return exit_for(status, &error);
 }
 
 enum exit_status write_report(const struct report_plan *plan, const struct arguments *arguments,

@@ -40,6 +40,11 @@ static gclog_status tell_progress(const struct file_walk *walk, int64_t position
     return GCLOG_OK;
 }
 
+gclog_status source_tell_progress(struct source *source, int64_t offset, gclog_error *error)
+{
+    return tell_progress(((struct file_stream *)source->stream)->walk, offset, error);
+}
+
 static gclog_status produce_from_file(struct source_stream *stream, const char **bytes,
                                       size_t *length, gclog_error *error)
 {

@@ -21,8 +21,10 @@ struct source {
  */
 gclog_status source_read(struct source *source, const char **bytes, size_t *length,
                          gclog_error *error);
-/* Before the first read, where `fd` is not -1: starts the stream at that offset. */
+/* Where `fd` is not -1: goes on at that offset. */
 void source_seek(struct source *source, int64_t offset);
+/* For one who reads `fd` itself: tells the visitor that it has come that far. */
+gclog_status source_tell_progress(struct source *source, int64_t offset, gclog_error *error);
 
 struct source_visitor {
     void *context;

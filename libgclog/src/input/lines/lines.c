@@ -135,9 +135,8 @@ struct lines *lines_new(jvm_text_test is_jvm_text, lines_fn take, void *context)
     return lines;
 }
 
-void lines_start(struct lines *lines)
+static void forget_text(struct lines *lines)
 {
-    stage_clear(&lines->stage);
     csv_export_start(lines->csv);
     json_export_free(lines->json);
     lines->json = NULL;
@@ -147,7 +146,35 @@ void lines_start(struct lines *lines)
     lines->raw_start = lines->raw_end = NULL;
     lines->ready_count = lines->texts_length = 0;
     wrap_stage_start(&lines->wrap);
+}
+
+void lines_start(struct lines *lines)
+{
+    stage_clear(&lines->stage);
+    forget_text(lines);
     split_start(&lines->splitter, 0, 1);
+}
+
+bool lines_are_uniform(const struct lines *lines, const struct wrapping **wrapping)
+{
+    const struct unwrapper *unwrapper = &lines->wrap.unwrapper;
+    bool is_bare = lines->wrap.mode == WRAP_BARE;
+    *wrapping = is_bare ? NULL : &unwrapper->known[0].wrapping;
+    return (is_bare || (lines->wrap.mode == WRAP_KNOWN && unwrapper->count == 1)) &&
+           !lines->may_be_export && !lines->counts_lines && lines->splitter.ends == ENDS_IN_LF &&
+           lines->stage.status == GCLOG_OK;
+}
+
+void lines_move_to(struct lines *lines, const struct wrapping *wrapping, int64_t offset,
+                   int64_t number)
+{
+    forget_text(lines);
+    lines->may_be_export = false;
+    lines->wrap.mode = wrapping ? WRAP_KNOWN : WRAP_BARE;
+    if (wrapping)
+        unwrapper_add(&lines->wrap.unwrapper, wrapping);
+    split_start(&lines->splitter, offset, number);
+    lines->splitter.ends = ENDS_IN_LF;
 }
 
 void lines_free(struct lines *lines)
@@ -305,7 +332,7 @@ void lines_finish(struct lines *lines, bool may_be_cut)
         json_export_finish(lines->json);
 }
 
-const struct line_stage *lines_stage(const struct lines *lines)
+struct line_stage *lines_stage(struct lines *lines)
 {
     return &lines->stage;
 }

@@ -7,6 +7,7 @@
 #define INPUT_LINES_LINES_H
 
 #include "input/lines/line_stage.h"
+#include "input/wrapping/wrapping.h"
 
 struct lines;
 
@@ -24,6 +25,15 @@ void lines_arrive(struct lines *lines, int64_t number);
 /* Starts on the stored edges of parts, at the line with this number. They are no export. */
 void lines_start_edges(struct lines *lines, int64_t number);
 
+/*
+ * Whether all lines so far have had one form, each on a raw line of its own, so that reading could
+ * go on at any other. Then *wrapping is theirs, or NULL for bare lines.
+ */
+bool lines_are_uniform(const struct lines *lines, const struct wrapping **wrapping);
+/* Drops the waiting lines, and goes on at another such line. The labels keep their numbers. */
+void lines_move_to(struct lines *lines, const struct wrapping *wrapping, int64_t offset,
+                   int64_t number);
+
 /* Passes on the lines of a block, but for those that must wait for later ones. */
 void lines_feed(struct lines *lines, const char *bytes, size_t length);
 /* Nothing may come for a while: passes on the waiting lines, if their wrapping is likely. */
@@ -32,7 +42,7 @@ void lines_hurry(struct lines *lines);
 void lines_finish(struct lines *lines, bool may_be_cut);
 
 /* It has the labels, and any failure. */
-const struct line_stage *lines_stage(const struct lines *lines);
+struct line_stage *lines_stage(struct lines *lines);
 /* Whether reading could start again at a line's offset. It cannot in an export. */
 bool lines_have_offsets(const struct lines *lines);
 

@@ -28,8 +28,12 @@ void record_end(struct legacy *legacy)
 void record_settle(struct legacy *legacy)
 {
     if (legacy->may_settle && legacy->depth == 0 && legacy->pause.stage == PAUSE_NONE &&
-        !legacy->has_before)
+        !legacy->has_before) {
+        /* One that has lost its pause would mean nothing to a parser that started here. */
+        if (legacy->block == BLOCK_AFTER)
+            legacy->block = BLOCK_NONE;
         context_settle(legacy->context);
+    }
     legacy->may_settle = false;
 }
 

@@ -18,7 +18,9 @@ static void resume(void *state)
     legacy->depth = 0;
     legacy->block = BLOCK_NONE;
     legacy->has_before = legacy->has_after = false;
-    legacy->active = legacy->times_are_concurrent = legacy->rotated = false;
+    const gclog_jvm *jvm = &legacy->context->jvm;
+    legacy->active = jvm->format == GCLOG_FORMAT_LEGACY && jvm->clock;
+    legacy->times_are_concurrent = legacy->rotated = false;
     legacy->last_stamp = (struct stamp){GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN};
 }
 

@@ -392,6 +392,6 @@ void read_exclusive_end(struct openj9 *log, xml_attributes attributes)
     context_emit(log->context, &access->event);
     if (gclog_known(access->reach_ns))
         raise_safepoint(log);
-    log->pauses_in_file++;
+    log->context->pauses_in_file++;
     forget_exclusive_access(log);
 }

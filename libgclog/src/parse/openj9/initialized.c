@@ -40,7 +40,7 @@ static void raise_setting(struct openj9 *log, const char *name, const char *valu
 void read_verbosegc(struct openj9 *log, xml_attributes attributes)
 {
     snprintf(log->header.build, sizeof log->header.build, "%s", xml_text(attributes, "version"));
-    log->pauses_in_file = 0;
+    log->context->pauses_in_file = 0;
 }
 
 void read_initialized(struct openj9 *log, xml_attributes attributes)
@@ -52,7 +52,7 @@ void read_initialized(struct openj9 *log, xml_attributes attributes)
         raise_setting(log, "version", header->build);
     header->open = true;
     header->build[0] = header->options[0] = '\0';
-    header->pauses_in_a_file = 0;
+    log->context->pauses_in_a_file = 0;
 }
 
 /* In decimal, or in hexadecimal after "0x". */
@@ -92,7 +92,7 @@ void read_vmarg(struct openj9 *log, xml_attributes attributes)
     struct openj9_header *header = &log->header;
     const char *argument = xml_text(attributes, "name");
     if (has_prefix(argument, "-Xverbosegclog") || has_prefix(argument, "-Xloggc"))
-        header->pauses_in_a_file = pauses_in_a_file(argument);
+        log->context->pauses_in_a_file = pauses_in_a_file(argument);
     size_t used = strlen(header->options), room = sizeof header->options - used;
     if (is_gc_option(text_of_string(argument)) && strlen(argument) + 1 < room)
         snprintf(header->options + used, room, "%s%s", used ? " " : "", argument);
@@ -108,6 +108,6 @@ void end_header(struct openj9 *log)
 /* The closing tag ends a file that rotates, too. That one has its full count of pauses. */
 void end_file(struct openj9 *log)
 {
-    int64_t full_count = log->header.pauses_in_a_file;
-    log->context->jvm.exited = full_count == 0 || log->pauses_in_file < full_count;
+    int64_t full_count = log->context->pauses_in_a_file;
+    log->context->jvm.exited = full_count == 0 || log->context->pauses_in_file < full_count;
 }

@@ -311,8 +311,7 @@ static void resume(void *state)
 {
     struct openj9 *log = state;
     log->highest_id = 0;
-    log->interval_start_ms = log->header.pauses_in_a_file = GCLOG_UNKNOWN;
-    log->pauses_in_file = 0;
+    log->interval_start_ms = GCLOG_UNKNOWN;
     log->header.open = log->scavenging = log->cycle.open = false;
     log->concurrent_name[0] = '\0';
     gclog_event_init(&log->operation, GCLOG_EVENT_PAUSE);

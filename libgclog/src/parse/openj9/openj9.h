@@ -65,7 +65,6 @@ struct openj9_header {
     bool open;
     char build[OPENJ9_NAME_SIZE];
     char options[2048];
-    int64_t pauses_in_a_file; /* Before the log rotates: 0 for never. Unknown without a header. */
 };
 
 struct element_row;
@@ -79,7 +78,6 @@ struct openj9 {
     struct date_reader dates;
     int64_t highest_id;
     int64_t interval_start_ms; /* What the next `intervalms` counts from. */
-    int64_t pauses_in_file;
 
     struct openj9_header header;
     struct exclusive_access access;

@@ -79,6 +79,24 @@ static struct stream *add_stream(struct stream_set *set, const struct line *line
     return set->streams[set->count++] = set->by_source[line->source] = stream;
 }
 
+void stream_set_adopt(struct stream_set *set, uint32_t source, const struct writers *writers,
+                      const struct stretch *earlier)
+{
+    struct stream *stream = add_stream(set, &(struct line){.text = "", .source = source});
+    if (!stream)
+        return;
+    stream->writers = *writers;
+    stream->direction.order = OLDEST_FIRST;
+    stream->earlier = earlier;
+    start_turn(set, stream);
+}
+
+void stream_set_run_up(struct stream_set *set, int64_t resume_line)
+{
+    set->parsed->resume_line = set->first_new_line = resume_line;
+    repeats_start(set->repeats);
+}
+
 static struct stream *stream_of_writer(struct stream_set *set, struct stream *latest,
                                        const struct line *line, const struct glance *glance)
 {

@@ -42,6 +42,11 @@ void stream_set_start(struct stream_set *set);
  */
 void stream_set_continue(struct stream_set *set, const struct stretch *anchors, size_t count,
                          int64_t first_new_line);
+/* After starting in the middle of a file: parses that source's lines as they come. */
+void stream_set_adopt(struct stream_set *set, uint32_t source, const struct writers *writers,
+                      const struct stretch *earlier);
+/* The file is read again from an earlier line. Those before `resume_line` only show up copies. */
+void stream_set_run_up(struct stream_set *set, int64_t resume_line);
 void stream_set_feed(struct stream_set *set, const struct line *lines, size_t count);
 /* `have_offsets` is whether the file could be read on from the offset of a line. */
 void stream_set_finish(struct stream_set *set, bool have_offsets);

@@ -33,6 +33,12 @@ bool is_other_process(const struct writers *writers, const struct glance *glance
             (writers->has_paused && (writers->launched || glance->stops_world)));
 }
 
+bool same_writers(const struct writers *a, const struct writers *b)
+{
+    return a->has_id == b->has_id && a->id == b->id && a->launched == b->launched &&
+           a->has_paused == b->has_paused && a->has_threads == b->has_threads;
+}
+
 void writers_note(struct writers *writers, const struct line *line, const struct glance *glance)
 {
     if (!writers->has_id)

@@ -25,6 +25,8 @@ struct writers {
 bool writers_know(const struct writers *writers, const struct line *line);
 /* Whether a line with an id that no stream has is another process's than this stream's. */
 bool is_other_process(const struct writers *writers, const struct glance *glance);
+/* Whether the two would sort any line alike. */
+bool same_writers(const struct writers *a, const struct writers *b);
 void writers_note(struct writers *writers, const struct line *line, const struct glance *glance);
 
 #endif

@@ -47,9 +47,9 @@ void infer_region_size(struct unified *unified, const gclog_pause *pause)
 {
     int64_t regions =
         known_sum(known_sum(pause->young.before, pause->old.before), pause->humongous.before);
-    if (regions <= unified->most_regions || !gclog_known(pause->heap.before))
+    if (regions <= unified->context->most_regions || !gclog_known(pause->heap.before))
         return;
-    unified->most_regions = regions;
+    unified->context->most_regions = regions;
     int64_t region_bytes = MIB;
     while (region_bytes + region_bytes / 8 < pause->heap.before / regions)
         region_bytes *= 2;

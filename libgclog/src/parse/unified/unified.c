@@ -21,7 +21,6 @@ static void resume(void *state)
     struct unified *unified = state;
     unified->noted_id = GCLOG_UNKNOWN;
     unified->decorated = unified->undecorated = unified->past_header = false;
-    unified->most_regions = 0;
     unified->pause.open = unified->young_cycle.open = unified->old_cycle.open = false;
     unified->histogram = (struct open_histogram){.gc_id = GCLOG_UNKNOWN};
     unified->safepoint_operation[0] = '\0';

@@ -55,7 +55,6 @@ struct unified {
     bool decorated;
     bool undecorated;
     bool past_header;
-    int64_t most_regions; /* In the pause that the region size was inferred from. */
     struct open_pause pause;
     struct open_cycle young_cycle; /* Also the cycle of a ZGC without generations. */
     struct open_cycle old_cycle;

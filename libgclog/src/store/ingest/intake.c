@@ -1,11 +1,15 @@
 /* Reads a file or a round of a pipe, and commits it as it goes. */
 #include "store/ingest/committer.h"
 
+#include "base/job_ring.h"
+
 gclog_status intake_source(bool *is_log, struct ingest *ingest, struct source *source,
                            gclog_error *error)
 {
     if (!ingest->reading)
         TRY(log_reading_new(&ingest->reading, error));
+    /* The writer keeps one core busy. */
+    ingest->reading->workers = usable_cores() - 1;
     struct committer committer;
     committer_start(&committer, ingest, ingest->reading);
     TRY(read_log(ingest->reading, source, &ingest->catalog, error));

@@ -122,6 +122,7 @@ gclog_status log_reading_new(struct log_reading **out, gclog_error *error)
     if (!reading)
         return FAIL_NO_MEMORY(error);
     reading->events.store = &reading->store;
+    reading->workers = 1;
     TRY(gclog_parser_new(&reading->parser, "", &(gclog_sink){reading, take_event}, error));
     parser_listen(reading->parser,
                   &(struct stream_listener){start_stream, end_stretch, end_stream});
@@ -162,7 +163,6 @@ static gclog_status name_file(struct log_reading *reading, const char *name, int
         return FAIL_NO_MEMORY(error);
     reading->file = (struct stored_file){
         .name = reading->name, .family = family_of(name), .modified_ns = modified_ns};
-    reading->already_seen = 0;
     return GCLOG_OK;
 }
 
@@ -197,12 +197,12 @@ static gclog_status find_bookmark(struct log_reading *reading, int64_t file_id, 
     return GCLOG_OK;
 }
 
-static void observe(void *context, const char *bytes, size_t length)
+static void observe(void *context, int64_t offset, const char *bytes, size_t length)
 {
-    struct log_reading *reading = context;
-    size_t known = (size_t)min_i64(reading->already_seen, (int64_t)length);
-    reading->already_seen -= (int64_t)known;
-    fingerprint_add(&reading->fingerprint, bytes + known, length - known);
+    struct fingerprint *fingerprint = &((struct log_reading *)context)->fingerprint;
+    fingerprint->bytes = max_i64(fingerprint->bytes, offset);
+    size_t seen = (size_t)min_i64(fingerprint->bytes - offset, (int64_t)length);
+    fingerprint_add(fingerprint, bytes + seen, length - seen);
 }
 
 /* `status` is the parser's. */
@@ -236,11 +236,12 @@ gclog_status read_log(struct log_reading *reading, struct source *source,
         int64_t offset = parser_continue(reading->parser, reading->name, &reading->bookmark);
         source_seek(source, offset);
         reading->file.id = known->id;
-        reading->already_seen = known->bytes - offset;
     } else {
         fingerprint_start(&reading->fingerprint, catalog);
         parser_restart(reading->parser, reading->name);
     }
+    /* Whether a file is a stored one again shows only if its bytes go by. */
+    parser_share_work(reading->parser, known && !reading->file.id ? 1 : reading->workers, 0);
     gclog_status status = parser_read_source(reading->parser, source, observe, reading, error);
     return finish_result(reading, parser_found_no_log(reading->parser) ? GCLOG_OK : status, error);
 }
@@ -264,7 +265,7 @@ gclog_status read_pipe_round(struct log_reading *reading, const char *bytes, siz
     if (!stored || !same_content(stored, &reading->file))
         reading->file.id = 0;
     TRY(find_bookmark(reading, reading->file.id, error));
-    observe(reading, bytes, length);
+    fingerprint_add(&reading->fingerprint, bytes, length);
     gclog_status status = gclog_parser_feed(reading->parser, bytes, length, error);
     if (status == GCLOG_OK)
         status = parser_end_round(reading->parser, &reading->bookmark, is_last, error);

@@ -39,6 +39,7 @@ struct log_reading {
     /* Optional. Takes events as they come, so that they need not wait in `events`. */
     part_event_fn take_early;
     void *early_context;
+    size_t workers; /* How many threads may parse a large file. */
 
     /* The rest is its own. */
     gclog_parser *parser;
@@ -50,8 +51,7 @@ struct log_reading {
     size_t stream_start; /* The index of the stream's first part. */
     bool takes_head;
     int collections_hashed;
-    int64_t already_seen; /* Bytes to come that the fingerprint has from before. */
-    gclog_status status;  /* Of the parser's callbacks, which can only say that they failed. */
+    gclog_status status; /* Of the parser's callbacks, which can only say that they failed. */
     gclog_error error;
 };
 

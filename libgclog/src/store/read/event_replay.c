@@ -1,8 +1,8 @@
 #include "store/read/event_replay.h"
 
-#include "base/jvm.h"
 #include "base/string_set.h"
 #include "parse/scan.h"
+#include "store/read/replay_form.h"
 #include "store/read/scanner.h"
 #include "store/read/side_rows.h"
 #include "store/rows/titles.h"
@@ -107,17 +107,13 @@ static bool read_event(gclog_event *event, struct pause_detail *detail, const st
         *(const char **)(fields + text_offset(table)) = text_in_cell(batch, *cells);
     event->file = replay->file;
     event->line = line_of_row(row[ID_COLUMN]);
-    event->clock_ns = known_difference(event->clock_ns, replay->zero_ns);
     bool is_pause = event->type == GCLOG_EVENT_PAUSE;
     if (!titles_apply(replay->db->replay_cache->titles, row[TITLE_COLUMN], event,
                       is_pause && replay->wanted & GCLOG_WANT_PAUSE_PHASES ? detail->phases : NULL))
         return false;
-    if (replay->jvm)
-        event->utc_offset_s = known_or(event->utc_offset_s, replay->jvm->utc_offset_s);
     if (is_pause)
         read_pause_detail(&event->pause, detail, batch, cells);
-    if (is_pause && replay->jvm)
-        gclog_pause_regions_to_bytes(&event->pause, region_size(replay->jvm));
+    place_in_run(event, replay->jvm, replay->zero_ns);
     return true;
 }
 
@@ -135,19 +131,8 @@ static gclog_status pass_on(const struct replay *replay, int64_t id, const gclog
 static gclog_status raise_gap(const struct replay *replay, int64_t line, int64_t clock_ns,
                               gclog_error *error)
 {
-    gclog_event gap;
-    gclog_event_init(&gap, GCLOG_EVENT_GAP);
-    gap.file = replay->file;
-    gap.line = line;
-    gap.clock_ns = clock_ns;
+    gclog_event gap = gap_up_to(replay->file, line, clock_ns);
     return pass_on(replay, 0, &gap, error);
-}
-
-static bool shows_gap(const gclog_event *event)
-{
-    return event->type == GCLOG_EVENT_NOTICE &&
-           (event->notice.kind == GCLOG_NOTICE_LINES_MISSING ||
-            event->notice.kind == GCLOG_NOTICE_MESSAGES_DROPPED);
 }
 
 static gclog_status name_file(struct replay *replay, const char *name, gclog_error *error)

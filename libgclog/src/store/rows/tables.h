@@ -53,6 +53,18 @@ static inline size_t text_offset(const struct row_table *table)
     return table->text_count == 1 ? table->columns[table->width - 1].offset : 0;
 }
 
+/* That text, or NULL. */
+static inline const char *free_text_of(const gclog_event *event)
+{
+    size_t offset = text_offset(&row_tables[event->type]);
+    return offset ? *(const char *const *)((const char *)event + offset) : NULL;
+}
+
+static inline int64_t stored_phase_us(int64_t duration_ns)
+{
+    return (duration_ns + NS_PER_US / 2) / NS_PER_US;
+}
+
 enum {
     PART_SHIFT = 40,
     LINE_SHIFT = 4,

@@ -262,11 +262,15 @@ static gclog_status load_row(struct titles *titles, sqlite3_stmt *row, gclog_err
     return status;
 }
 
+gclog_status titles_new(struct titles **out, gclog_error *error)
+{
+    return (*out = calloc(1, sizeof **out)) ? GCLOG_OK : FAIL_NO_MEMORY(error);
+}
+
 gclog_status titles_load(struct titles **out, gclog_db *db, gclog_error *error)
 {
-    struct titles *titles = *out = calloc(1, sizeof *titles);
-    if (!titles)
-        return FAIL_NO_MEMORY(error);
+    TRY(titles_new(out, error));
+    struct titles *titles = *out;
     sqlite3_stmt *rows;
     gclog_status status = db_prepare(&rows, db, error,
                                      "SELECT kind, flags, name, cause, (SELECT group_concat(value,"

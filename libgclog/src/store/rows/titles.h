@@ -13,6 +13,7 @@ enum {
 struct titles;
 
 /* The caller frees *out, also after a failure. */
+gclog_status titles_new(struct titles **out, gclog_error *error);
 gclog_status titles_load(struct titles **out, gclog_db *db, gclog_error *error);
 void titles_free(struct titles *titles);
 

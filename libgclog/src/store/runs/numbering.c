@@ -1,26 +1,11 @@
 /* Puts the parts of each process in order, and makes a run of them. */
-#include "base/hash.h"
 #include "store/runs/link_evidence.h"
 #include "store/runs/part_index.h"
 #include "store/runs/run_rows.h"
 #include "store/runs/same_process.h"
 #include "store/runs/sorting.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-/* From the log alone, so that it is the same wherever the log is read. */
-static int64_t key_of(const struct catalog *catalog, const struct part *first)
-{
-    const struct stretch *stretch = &first->stretch;
-    int64_t key = hash_integer(first->opening_hash, stretch->first_ns);
-    key = hash_integer(hash_integer(key, stretch->first_origin_ms), stretch->jvm.pid);
-    if (!gclog_known(first->first_collection_hash))
-        key = hash_integer(key, catalog_file(catalog, first->file_id)->head_hash);
-    return hash_bytes(key, stretch->jvm.host, strlen(stretch->jvm.host));
-}
 
 /* The parts of one process, in their order. */
 struct run_parts {
@@ -84,11 +69,7 @@ static struct stored_run describe(struct run_parts parts)
     }
     add_side_logs(&run, parts, silence_ns);
     run.jvm.exited = exited;
-    int64_t zero_ns = run.jvm.clock == GCLOG_CLOCK_UPTIME ? 0 : run.first_ns;
-    run.first_ns = known_difference(run.first_ns, zero_ns);
-    run.last_ns = known_difference(run.last_ns, zero_ns);
-    run.origin_epoch_ms = known_sum(run.origin_epoch_ms, zero_ns / NS_PER_MS);
-    return (struct stored_run){run, zero_ns};
+    return run_on_its_clock(run);
 }
 
 struct renumbering {
@@ -157,11 +138,12 @@ static gclog_status update_run(struct renumbering *renumbering, struct run_parts
     }
     if (!changed)
         return GCLOG_OK;
-    char key[sizeof "0123456789abcdef"];
-    snprintf(key, sizeof key, "%016" PRIx64,
-             (uint64_t)key_of(parts.catalog, first_in_sequence(parts)));
+    const struct part *first = first_in_sequence(parts);
+    struct run_key key =
+        key_of_run(&first->stretch, first->opening_hash, first->first_collection_hash,
+                   catalog_file(parts.catalog, first->file_id)->head_hash);
     struct stored_run stored = describe(parts);
-    stored.run.key = key;
+    stored.run.key = key.text;
     return save_run(&renumbering->save, renumbering->ingest->db, &stored, error);
 }
 

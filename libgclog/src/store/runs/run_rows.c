@@ -1,8 +1,12 @@
 #include "store/runs/run_rows.h"
 
+#include "base/hash.h"
 #include "store/record_map.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define RUN_MEMBER(type, name) RECORD_MEMBER(struct stored_run, type, name)
 
@@ -25,6 +29,38 @@ struct run_list {
     size_t capacity;
     gclog_run *runs;
 };
+
+struct stored_run run_on_its_clock(gclog_run run)
+{
+    int64_t zero_ns = run.jvm.clock == GCLOG_CLOCK_UPTIME ? 0 : run.first_ns;
+    run.first_ns = known_difference(run.first_ns, zero_ns);
+    run.last_ns = known_difference(run.last_ns, zero_ns);
+    run.origin_epoch_ms = known_sum(run.origin_epoch_ms, zero_ns / NS_PER_MS);
+    return (struct stored_run){run, zero_ns};
+}
+
+struct stored_run run_of_stretch(const struct stretch *stretch, const char *name)
+{
+    return run_on_its_clock((gclog_run){.id = 1,
+                                        .name = name,
+                                        .jvm = stretch->jvm,
+                                        .first_ns = stretch->first_ns,
+                                        .last_ns = stretch->last_ns,
+                                        .origin_epoch_ms = stretch->last_origin_ms});
+}
+
+struct run_key key_of_run(const struct stretch *stretch, int64_t opening_hash,
+                          int64_t first_collection_hash, int64_t head_hash)
+{
+    int64_t hash = hash_integer(opening_hash, stretch->first_ns);
+    hash = hash_integer(hash_integer(hash, stretch->first_origin_ms), stretch->jvm.pid);
+    if (!gclog_known(first_collection_hash))
+        hash = hash_integer(hash, head_hash);
+    hash = hash_bytes(hash, stretch->jvm.host, strlen(stretch->jvm.host));
+    struct run_key key;
+    snprintf(key.text, sizeof key.text, "%016" PRIx64, (uint64_t)hash);
+    return key;
+}
 
 gclog_status save_run(sqlite3_stmt **statement, gclog_db *db, const struct stored_run *run,
                       gclog_error *error)

@@ -60,7 +60,7 @@ static void add_pause_arrays(struct batch *batch, int64_t *cells, const gclog_pa
 {
     int64_t phase_us[GCLOG_MAX_PHASES];
     for (size_t i = 0; i < pause->phase_count; i++)
-        phase_us[i] = (pause->phases[i].duration_ns + NS_PER_US / 2) / NS_PER_US;
+        phase_us[i] = stored_phase_us(pause->phases[i].duration_ns);
     cells[PHASES_TEXT] = add_array(batch, phase_us, pause->phase_count);
     cells[AGES_TEXT] = add_array(batch, pause->age_bytes, pause->age_count);
 }
@@ -87,8 +87,7 @@ gclog_status record_event(struct recorder *recorder, int64_t part_id, int64_t li
 {
     const struct row_table *table = &row_tables[event->type];
     const char *fields = (const char *)event;
-    const char *text =
-        text_offset(table) ? *(const char *const *)(fields + text_offset(table)) : NULL;
+    const char *text = free_text_of(event);
     size_t text_bytes = text ? strlen(text) : 0;
     if (event->type == GCLOG_EVENT_PAUSE)
         text_bytes = (event->pause.phase_count + event->pause.age_count + 1) * BYTES_PER_NUMBER;

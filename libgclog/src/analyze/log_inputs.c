@@ -1,0 +1,93 @@
+#include "analyze/log_inputs.h"
+
+#include "analyze/request.h"
+#include "store/read/direct_replay.h"
+
+#include <stdlib.h>
+
+struct lone_log {
+    struct analysis_request request;
+    struct time_range range;
+    struct analysis *analysis;
+    bool lacks_memory;
+};
+
+static bool start_analysis(void *context, const gclog_run *run, unsigned *wanted)
+{
+    struct lone_log *log = context;
+    if (may_be_saved_histogram(run) ||
+        requested_range(&log->range, &log->request, NULL, run, NULL) != GCLOG_OK)
+        return false;
+    log->analysis = analysis_new(run, log->range, &log->request.options);
+    log->lacks_memory = !log->analysis;
+    *wanted = log->analysis ? analysis_wants(log->analysis) : 0;
+    return log->analysis;
+}
+
+static bool feed_analysis(void *context, const gclog_event *event)
+{
+    analysis_feed(((struct lone_log *)context)->analysis, event);
+    return true;
+}
+
+static gclog_status tell_summary(struct analysis *analysis, const struct direct_replay *replay,
+                                 const struct summary_sink *sink, gclog_error *error)
+{
+    struct service_history *history = find_services(&replay->stored.run, 1);
+    if (!history)
+        return FAIL_NO_MEMORY(error);
+    analysis_set_history(analysis, history);
+    free(history);
+    if (sink->totals)
+        *sink->totals = replay->totals;
+    const struct summary *summary = analysis_summary(analysis);
+    return summary && sink->run(sink->context, summary) ? GCLOG_OK : FAIL_NO_MEMORY(error);
+}
+
+/* Any other bound has its place only once the whole log is known. */
+static bool is_known_ahead(const struct bound *bound)
+{
+    return bound->kind == BOUND_OPEN || bound->kind == BOUND_UPTIME;
+}
+
+gclog_status summarize_lone_log(bool *is_done, const char *path,
+                                const gclog_ingest_options *reading,
+                                const gclog_analysis_options *options,
+                                const struct summary_sink *sink, gclog_error *error)
+{
+    *is_done = false;
+    struct lone_log log = {0};
+    TRY(read_request(&log.request, options, error));
+    int64_t run_id = log.request.options.run_id;
+    if (!is_known_ahead(&log.request.from) || !is_known_ahead(&log.request.to) ||
+        (run_id != 0 && run_id != 1))
+        return GCLOG_OK;
+    struct direct_replay replay = {&log, start_analysis, feed_analysis};
+    gclog_status status = replay_directly(&replay, path, reading, error);
+    if (log.lacks_memory)
+        status = FAIL_NO_MEMORY(error);
+    *is_done =
+        status == GCLOG_OK && replay.is_complete && has_log_in(&replay.stored.run, log.range);
+    if (*is_done)
+        status = tell_summary(log.analysis, &replay, sink, error);
+    analysis_free(log.analysis);
+    direct_replay_release(&replay);
+    return status;
+}
+
+gclog_status summarize_logs(const char *const *inputs, size_t count,
+                            const gclog_ingest_options *reading,
+                            const gclog_analysis_options *options, const struct summary_sink *sink,
+                            gclog_error *error)
+{
+    bool is_done = false;
+    if (count == 1)
+        TRY(summarize_lone_log(&is_done, inputs[0], reading, options, sink, error));
+    if (is_done)
+        return GCLOG_OK;
+    gclog_db *db;
+    TRY(gclog_db_load(&db, inputs, count, reading, error));
+    gclog_status status = summarize_database(db, options, sink, error);
+    gclog_db_close(db);
+    return status;
+}
