@@ -256,7 +256,9 @@ static void run_world(struct coverage *coverage, gclog_collector collector, uint
 {
     static const int64_t jdks[] = {17, 21, 25};
     gclog_heap_config config;
-    gclog_heap_config_init(&config, jdks[seed % COUNT_OF(jdks)]);
+    int64_t jdk = jdks[seed % COUNT_OF(jdks)];
+    gclog_heap_config_init(&config, collector == GCLOG_ZGC && jdk < 21 ? 25 : jdk);
+    config.generational = true;
     config.collector = collector;
     config.seed = seed;
     config.stress = stress;
@@ -330,6 +332,13 @@ static void g1_keeps_exactly_what_is_reachable(void **state)
     assert_true(coverage.kinds & 1U << GCLOG_PAUSE_MIXED);
 }
 
+static void zgc_keeps_exactly_what_is_reachable(void **state)
+{
+    struct coverage coverage = run_worlds(GCLOG_ZGC);
+    assert_true(coverage.flags & GCLOG_YOUNG_GENERATION);
+    assert_true(coverage.flags & GCLOG_OLD_GENERATION);
+}
+
 static void the_chunk_collector_keeps_exactly_what_is_reachable(void **state)
 {
     assert_int_equal(run_worlds(GCLOG_CHUNK).kinds, 1U << GCLOG_PAUSE_FULL);
@@ -341,6 +350,7 @@ int main(void)
         cmocka_unit_test(serial_keeps_exactly_what_is_reachable),
         cmocka_unit_test(parallel_keeps_exactly_what_is_reachable),
         cmocka_unit_test(g1_keeps_exactly_what_is_reachable),
+        cmocka_unit_test(zgc_keeps_exactly_what_is_reachable),
         cmocka_unit_test(the_chunk_collector_keeps_exactly_what_is_reachable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

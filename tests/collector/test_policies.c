@@ -266,7 +266,10 @@ static void what_the_jvm_refuses_is_refused(void **state)
         {21, "-XX:AlwaysPreTouch", "-XX:+AlwaysPreTouch"},
         {21, "-XX:+NewRatio", "NewRatio=VALUE"},
         {21, "-Xmax4g", "no such option"},
-        {21, "-XX:+UseZGC", "only Serial"},
+        {21, "-XX:+UseShenandoahGC", "only Serial"},
+        {21, "-XX:+UseZGC", "add -XX:+ZGenerational"},
+        {17, "-XX:+UseZGC", "which JDK 17 lacks"},
+        {25, "-XX:+UseZGC -Xmx1g -XX:SoftMaxHeapSize=2g", "SoftMaxHeapSize"},
         {21, "-Xmx1t -XX:G1HeapRegionSize=1m", "the limit is"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

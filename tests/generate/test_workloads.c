@@ -23,6 +23,7 @@ static int prepare(void **state)
 {
     struct run *run = *state = test_calloc(1, sizeof *run);
     gclog_heap_config_init(&run->config, 21);
+    run->config.generational = true;
     run->config.heap_initial_bytes = run->config.heap_max_bytes = 256 * MIB;
     run->workload = (gclog_workload){.duration_ns = 100 * NS_PER_S, .streams = run->streams};
     return 0;

@@ -184,7 +184,7 @@ static void refuses_with_the_reason(void **state)
         int status;
         const char *message;
     } cases[] = {
-        {"whatif " FIXTURE("jdk17-zgc-leak.log.xz"), 1, "is a log of ZGC"},
+        {"whatif " FIXTURE("jdk17-zgc-leak.log.xz"), 1, "jdk17-zgc-leak.log.xz"},
         {"whatif " FIXTURE("jdk21-shenandoah-leak.log.xz"), 1, "is a log of Shenandoah"},
         {"whatif " FIXTURE("jdk25-epsilon-leak.log.xz"), 1, "never collects"},
         {"whatif --from 13s " STEADY, 1, "too thin"},

@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     gclog_cost young;   /* Objects and bytes copied by a young or mixed pause. */
     gclog_cost full;    /* Objects marked and bytes moved by a full collection. */
-    gclog_cost marking; /* Objects and bytes found by G1's concurrent marking. */
+    gclog_cost marking; /* Objects and bytes found by concurrent marking. ZGC's other phases cost
+                           multiples of it. */
     double noise;       /* The standard deviation of the logarithm of a duration. */
 } gclog_costs;
 
@@ -98,6 +99,18 @@ typedef struct {
     bool adaptive_ihop;
     bool eager_reclaim;
 
+    int64_t soft_max_bytes; /* ZGC's, as is the rest of this group. */
+    int64_t uncommit_delay_s;
+    double minor_interval_s;
+    double major_interval_s;
+    double spike_tolerance;
+    double young_fragmentation_percent;
+    double old_fragmentation_percent;
+    bool generational; /* It must be: JDK 21 needs -XX:+ZGenerational. */
+    bool intervals_only;
+    bool proactive;
+    bool uncommit;
+
     bool explicit_gc_disabled;
     bool explicit_gc_concurrent;
     bool compressed_references;
@@ -170,7 +183,13 @@ typedef enum {
     GCLOG_CAUSE_METADATA_LAST_RESORT,
     GCLOG_CAUSE_EXIT,
     GCLOG_CAUSE_ERGONOMICS,
-    GCLOG_CAUSE_PERIODIC
+    GCLOG_CAUSE_PERIODIC,
+    GCLOG_CAUSE_WARMUP,
+    GCLOG_CAUSE_ALLOCATION_RATE,
+    GCLOG_CAUSE_HIGH_USAGE,
+    GCLOG_CAUSE_PROACTIVE,
+    GCLOG_CAUSE_TIMER,
+    GCLOG_CAUSE_ALLOCATION_STALL
 } gclog_cause;
 
 typedef struct {
@@ -192,6 +211,8 @@ typedef struct {
     int64_t array_chunks;
     int64_t array_ceiling;
 } gclog_chunk_counts;
+
+typedef struct gclog_heap_cycle gclog_heap_cycle;
 
 enum {
     GCLOG_COLLECTION_PHASES = 5
@@ -222,6 +243,7 @@ typedef struct {
     const gclog_type_census *census_before;
     const gclog_type_census *census_after;
     gclog_chunk_counts chunks;
+    const gclog_heap_cycle *cycle; /* Of which a pause of ZGC's is a part. Else NULL. */
 } gclog_collection;
 
 typedef enum {
@@ -234,8 +256,82 @@ typedef enum {
     GCLOG_STEP_PRECLEAN,
     GCLOG_STEP_REBUILD,
     GCLOG_STEP_CLEAR_BITMAP,
-    GCLOG_STEP_FREE_REGIONS
+    GCLOG_STEP_FREE_REGIONS,
+    GCLOG_STEP_MARK_FREE,
+    GCLOG_STEP_NON_STRONG,
+    GCLOG_STEP_RESET_RELOCATION_SET,
+    GCLOG_STEP_SELECT_RELOCATION_SET,
+    GCLOG_STEP_REMAP,
+    GCLOG_STEP_RELOCATE
 } gclog_concurrent_step;
+
+/* ZGC's minor collection is a young cycle. A major one is one or two of them, and an old cycle. */
+typedef enum {
+    GCLOG_CYCLE_MINOR,
+    GCLOG_CYCLE_MAJOR,
+    GCLOG_CYCLE_YOUNG,
+    GCLOG_CYCLE_PROMOTE_ALL, /* The two young cycles of a major collection that must be thorough. */
+    GCLOG_CYCLE_COLLECT_ROOTS,
+    GCLOG_CYCLE_OLD
+} gclog_cycle_scope;
+
+typedef enum {
+    GCLOG_AT_MARK_START,
+    GCLOG_AT_MARK_END,
+    GCLOG_AT_RELOCATE_START,
+    GCLOG_AT_RELOCATE_END,
+    GCLOG_CYCLE_POINTS
+} gclog_cycle_point;
+
+/* Bytes at one point of a cycle. */
+typedef struct {
+    int64_t capacity;
+    int64_t used;
+    int64_t generation_used;
+    int64_t allocated; /* In that generation since Mark Start, as are the next three. */
+    int64_t reclaimed;
+    int64_t promoted;
+    int64_t compacted; /* Moved within it. */
+    bool stalled;
+} gclog_cycle_moment;
+
+typedef enum {
+    GCLOG_PAGE_SMALL,
+    GCLOG_PAGE_MEDIUM,
+    GCLOG_PAGE_LARGE,
+    GCLOG_PAGE_TYPES
+} gclog_page_type;
+
+typedef struct {
+    int64_t candidates;
+    int64_t selected;
+    int64_t in_place; /* Compacted into themselves, for want of a free page. */
+    int64_t bytes;
+    int64_t empty_bytes;
+    int64_t live_bytes;
+    int64_t relocated_bytes;
+} gclog_page_counts;
+
+/* A whole collection has only the first group. The second is complete when a cycle has ended. */
+struct gclog_heap_cycle {
+    gclog_cycle_scope scope;
+    gclog_cause cause;
+    bool major;
+    int64_t used_before;
+    int64_t used_after;
+
+    gclog_concurrent_step step; /* The last that has ended. */
+    bool last_resort;           /* An old cycle that clears every soft reference. */
+    int64_t workers;
+    int64_t former_workers; /* While they are being changed in the midst of a phase. Else 0. */
+    int64_t used_high;
+    int64_t used_low;
+    int64_t live_bytes;
+    int64_t forwarding_bytes;
+    int64_t tenuring_threshold;
+    gclog_cycle_moment moments[GCLOG_CYCLE_POINTS];
+    gclog_page_counts pages[GCLOG_MAX_AGE][GCLOG_PAGE_TYPES]; /* By age: eden first, old last. */
+};
 
 typedef enum {
     GCLOG_FOR_ALLOCATION,
@@ -243,7 +339,13 @@ typedef enum {
     GCLOG_FOR_METADATA,
     GCLOG_FOR_MARKING,
     GCLOG_FOR_REMARK,
-    GCLOG_FOR_CLEANUP
+    GCLOG_FOR_CLEANUP,
+    GCLOG_FOR_YOUNG_MARK_START,
+    GCLOG_FOR_MAJOR_MARK_START,
+    GCLOG_FOR_YOUNG_MARK_END,
+    GCLOG_FOR_OLD_MARK_END,
+    GCLOG_FOR_YOUNG_RELOCATION,
+    GCLOG_FOR_OLD_RELOCATION
 } gclog_safepoint_reason;
 
 typedef struct {
@@ -269,7 +371,14 @@ typedef enum {
     GCLOG_HEAP_MARKING_ABORTED,
     GCLOG_HEAP_SAFEPOINT,
     GCLOG_HEAP_EXHAUSTED, /* An OutOfMemoryError. */
-    GCLOG_HEAP_EXITED
+    GCLOG_HEAP_EXITED,
+    /* The rest are ZGC's. The first four have a `cycle`. */
+    GCLOG_HEAP_CYCLE_BEGAN,
+    GCLOG_HEAP_CYCLE_STEPPED, /* A concurrent phase has ended. */
+    GCLOG_HEAP_WORKERS_SET,
+    GCLOG_HEAP_CYCLE_ENDED,
+    GCLOG_HEAP_STALLED, /* The program has waited for memory. */
+    GCLOG_HEAP_UNCOMMITTED
 } gclog_heap_event_type;
 
 typedef struct {
@@ -282,6 +391,8 @@ typedef struct {
         gclog_concurrent_step step;
         gclog_memory_area exhausted;
         gclog_safepoint_times safepoint;
+        const gclog_heap_cycle *cycle;
+        int64_t uncommitted_bytes;
     };
 } gclog_heap_event;
 
@@ -441,6 +552,12 @@ typedef struct {
     gclog_memory_area exhausted; /* The first OutOfMemoryError. */
     int64_t exhausted_ns;
     bool overhead_limit_exceeded; /* That error came from Parallel's overhead limit. */
+    int64_t minor_count;          /* ZGC's collections that have ended. The rest are its own too. */
+    int64_t major_count;
+    int64_t stall_count;
+    int64_t stall_ns;
+    int64_t max_stall_ns;
+    int64_t concurrent_cpu_ns;
 } gclog_heap_totals;
 
 GCLOG_API const gclog_heap_totals *gclog_heap_running_totals(const gclog_heap *heap);

@@ -8,15 +8,16 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const struct heap_policy serial_policy, parallel_policy, g1_policy, chunk_policy;
-extern const struct collector_log serial_log, parallel_log, g1_log, chunk_log;
-extern const struct collector_fit serial_fit, parallel_fit, cms_stand_in, g1_fit;
+extern const struct heap_policy serial_policy, parallel_policy, g1_policy, zgc_policy, chunk_policy;
+extern const struct collector_log serial_log, parallel_log, g1_log, zgc_log, chunk_log;
+extern const struct collector_fit serial_fit, parallel_fit, cms_stand_in, g1_fit, zgc_fit;
 
 static const struct simulated_collector table[] = {
     {GCLOG_SERIAL, "Serial", &serial_policy, &serial_log, &serial_fit},
     {GCLOG_PARALLEL, "Parallel", &parallel_policy, &parallel_log, &parallel_fit},
     {GCLOG_CMS, "CMS", NULL, NULL, &cms_stand_in},
     {GCLOG_G1, "G1", &g1_policy, &g1_log, &g1_fit},
+    {GCLOG_ZGC, "ZGC", &zgc_policy, &zgc_log, &zgc_fit},
     {GCLOG_CHUNK, "chunk", &chunk_policy, &chunk_log, NULL},
 };
 

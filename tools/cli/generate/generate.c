@@ -49,7 +49,8 @@ static const struct option_spec workload_options[] = {
 static const struct option_spec log_options[] = {
     {"jdk", 0, "17|21|25", "Whose policies and lines to follow (default: 21)"},
     {"collector", 0, "NAME",
-     "serial, parallel or g1, as their JVM flags; or chunk, which is\nSmartEiffel's and writes "
+     "serial, parallel, g1 or zgc (generational), as their JVM flags; or\nchunk, which is "
+     "SmartEiffel's and writes "
      "-gc_info blocks"},
     {"freed", 0, NULL, "Add to each -gc_info block what that collection freed"},
     {"seed", 0, "N", "The same seed gives the same bytes (default: 1)"},

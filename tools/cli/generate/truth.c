@@ -33,6 +33,20 @@ static json_t *pauses_of(const gclog_heap_totals *totals)
                      (double)totals->max_pause_ns / 1e6);
 }
 
+static json_t *cycles_of(const gclog_heap_config *config, const gclog_heap_totals *totals)
+{
+    if (config->collector != GCLOG_ZGC)
+        return json_null();
+    return json_pack("{sI sI sf}", "minor_count", totals->minor_count, "major_count",
+                     totals->major_count, "cpu_ms", (double)totals->concurrent_cpu_ns / 1e6);
+}
+
+static json_t *stalls_of(const gclog_heap_totals *totals)
+{
+    return json_pack("{sI sf sf}", "count", totals->stall_count, "total_ms",
+                     (double)totals->stall_ns / 1e6, "max_ms", (double)totals->max_stall_ns / 1e6);
+}
+
 static json_t *types_of(gclog_heap *heap, int64_t *live_bytes)
 {
     size_t count;
@@ -56,7 +70,7 @@ bool write_truth(FILE *out, gclog_heap *heap)
     int64_t live_bytes = 0;
     json_t *types = types_of(heap, &live_bytes);
     /* clang-format off */
-    json_t *truth = json_pack("{ss so sI sI sf so so sI sI sI sI sI sI sI sI sI so}",
+    json_t *truth = json_pack("{ss so sI sI sf so so so so sI sI sI sI sI sI sI sI sI so}",
         "collector", gclog_collector_name(config->collector),
         "jdk", config->collector == GCLOG_CHUNK ? json_null() : json_integer(config->jdk),
         "seed", (json_int_t)config->seed,
@@ -64,6 +78,8 @@ bool write_truth(FILE *out, gclog_heap *heap)
         "uptime_s", (double)gclog_heap_uptime_ns(heap) / 1e9,
         "oom", oom_of(totals),
         "pauses", pauses_of(totals),
+        "cycles", cycles_of(config, totals),
+        "stalls", stalls_of(totals),
         "allocated_bytes", totals->allocated_bytes,
         "allocated_bytes_at_last_gc", totals->allocated_bytes_at_last_gc,
         "consumed_bytes", totals->consumed_bytes,

@@ -24,6 +24,12 @@ struct collector_log {
     const char *(*operation_name)(gclog_safepoint_reason reason, int64_t jdk);
     void (*draw_heap)(FILE *out, const gclog_heap *heap, const gclog_heap_state *state);
     /* The rest may be NULL. */
+    void (*write_header)(gclog_writer *writer); /* In place of the usual one. */
+    /* Sees each event but pauses and safepoints before the shared lines do, and alone sees those of
+     * cycles. */
+    void (*write_event)(gclog_writer *writer, const gclog_heap *heap,
+                        const gclog_heap_event *event);
+    size_t state_bytes; /* Of writer->state, which starts out as zeros. */
     void (*write_step)(gclog_writer *writer, const gclog_heap_event *event);
     void (*write_layout)(gclog_writer *writer);  /* At the start, before the heap's sizes, */
     void (*write_threads)(gclog_writer *writer); /* and after them. */
@@ -31,6 +37,8 @@ struct collector_log {
 };
 
 /* pause_lines.c */
+const char *cause_text(gclog_cause cause);
+
 struct pause_heading {
     char text[96];
 };
@@ -77,6 +85,8 @@ void write_histogram_after(gclog_writer *writer, const gclog_collection *pause);
 
 /* start_and_exit.c */
 const char *jdk_version(const gclog_writer *writer);
+gclog_figure logged_size(int64_t bytes);
+void write_machine(gclog_writer *writer);
 void write_start(gclog_writer *writer, const gclog_heap_state *state);
 void write_class_encoding(gclog_writer *writer, enum tag_set tags);
 void write_heap_summary(gclog_writer *writer, enum xlog_level level, enum tag_set tags,
@@ -92,6 +102,7 @@ enum {
     MAP_WIDTH = 64
 };
 
-void write_heap_map(gclog_writer *writer, const gclog_heap *heap, const gclog_heap_event *event);
+void write_heap_map(gclog_writer *writer, const gclog_heap *heap, int64_t gc_id,
+                    const gclog_heap_state *state);
 
 #endif

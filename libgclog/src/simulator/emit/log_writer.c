@@ -40,6 +40,7 @@ void gclog_writer_free(gclog_writer *writer)
     for (size_t i = 0; i < writer->output_count; i++)
         free(writer->outputs[i].name);
     free(writer->outputs);
+    free(writer->state);
     free(writer);
 }
 
@@ -108,17 +109,20 @@ static void write_jvm_event(gclog_writer *writer, const gclog_heap *heap,
     writer->thread = THREAD_VM;
     if (event->type == GCLOG_HEAP_COLLECTED) {
         writer->log->write_pause(writer, event);
-        if (writer->options.heap_map && event->collection->kind != GCLOG_PAUSE_CLEANUP)
-            write_heap_map(writer, heap, event);
+        if (writer->options.heap_map && event->collection->kind != GCLOG_PAUSE_CLEANUP &&
+            !event->collection->cycle)
+            write_heap_map(writer, heap, event->gc_id, &event->collection->after);
         return;
     }
     writer_move_to(writer, event->start_ns + event->duration_ns);
+    if (writer->log->write_event && event->type != GCLOG_HEAP_SAFEPOINT)
+        writer->log->write_event(writer, heap, event);
     if (event->type == GCLOG_HEAP_SAFEPOINT)
         write_safepoint(writer, event);
     else if (event->type == GCLOG_HEAP_STEP_BEGAN || event->type == GCLOG_HEAP_STEP_ENDED ||
              event->type == GCLOG_HEAP_MARKING_ABORTED)
         writer->log->write_step(writer, event);
-    else
+    else if (event->type < GCLOG_HEAP_CYCLE_BEGAN)
         write_milestone(writer, heap, event);
 }
 
@@ -133,6 +137,11 @@ bool gclog_writer_listen(void *context, gclog_heap *heap, const gclog_heap_event
         clock_gettime(CLOCK_MONOTONIC, &writer->launched);
         if (jvm)
             open_outputs(writer);
+        free(writer->state);
+        if (!(writer->state = calloc(1, writer->log->state_bytes + 1))) {
+            writer->status = FAIL_NO_MEMORY(&writer->error);
+            return false;
+        }
     }
     if (jvm)
         write_jvm_event(writer, heap, event);

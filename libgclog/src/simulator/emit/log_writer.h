@@ -37,6 +37,13 @@ enum tag_set {
     TAGS_METASPACE_OOM,
     TAGS_HEAP_EXIT,
     TAGS_EXIT,
+    TAGS_ALLOC,
+    TAGS_LOAD,
+    TAGS_MMU,
+    TAGS_NMETHOD,
+    TAGS_RELOC,
+    TAGS_REF,
+    TAGS_STATS,
     TAGS_SAFEPOINT,
     TAG_SET_COUNT
 };
@@ -104,6 +111,7 @@ struct gclog_writer {
     int64_t gc_id;
     enum jvm_thread thread;
 
+    void *state;                 /* That of `log`. */
     gclog_collection last_young; /* For a collector whose full pause repeats some of it. */
 };
 

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static const char *cause_text(gclog_cause cause)
+const char *cause_text(gclog_cause cause)
 {
     static const char *const names[] = {
         [GCLOG_CAUSE_NONE] = "No GC",
@@ -18,6 +18,12 @@ static const char *cause_text(gclog_cause cause)
         [GCLOG_CAUSE_EXIT] = "No GC",
         [GCLOG_CAUSE_ERGONOMICS] = "Ergonomics",
         [GCLOG_CAUSE_PERIODIC] = "G1 Periodic Collection",
+        [GCLOG_CAUSE_WARMUP] = "Warmup",
+        [GCLOG_CAUSE_ALLOCATION_RATE] = "Allocation Rate",
+        [GCLOG_CAUSE_HIGH_USAGE] = "High Usage",
+        [GCLOG_CAUSE_PROACTIVE] = "Proactive",
+        [GCLOG_CAUSE_TIMER] = "Timer",
+        [GCLOG_CAUSE_ALLOCATION_STALL] = "Allocation Stall",
     };
     return names[cause];
 }

@@ -25,7 +25,7 @@ const char *jdk_version(const gclog_writer *writer)
     return release_of(writer)->version;
 }
 
-static gclog_figure logged_size(int64_t bytes)
+gclog_figure logged_size(int64_t bytes)
 {
     static const char *const suffixes[] = {"B", "K", "M", "G"};
     return exact_size(bytes, suffixes);
@@ -86,7 +86,18 @@ static void write_class_space(gclog_writer *writer)
                  base);
 }
 
-void write_start(gclog_writer *writer, const gclog_heap_state *state)
+void write_machine(gclog_writer *writer)
+{
+    const gclog_heap_config *config = writer->config;
+    log_info(writer, TAGS_INIT, "CPUs: %" PRId64 " total, %" PRId64 " available", config->cpus,
+             config->cpus);
+    log_info(
+        writer, TAGS_INIT, "Memory: %lldM",
+        in_m(max_i64(config->memory_bytes, config->heap_max_bytes + config->heap_max_bytes / 4)));
+    log_info(writer, TAGS_INIT, "Large Page Support: Disabled");
+}
+
+static void write_usual_header(gclog_writer *writer, const gclog_heap_state *state)
 {
     const gclog_heap_config *config = writer->config;
     if (config->jdk > 17)
@@ -96,12 +107,7 @@ void write_start(gclog_writer *writer, const gclog_heap_state *state)
            config->heap_min_bytes, config->heap_initial_bytes, config->heap_max_bytes);
     log_info(writer, TAGS_GC, "Using %s", simulated_collector(config->collector)->name);
     log_info(writer, TAGS_INIT, "Version: %s (release)", jdk_version(writer));
-    log_info(writer, TAGS_INIT, "CPUs: %" PRId64 " total, %" PRId64 " available", config->cpus,
-             config->cpus);
-    log_info(
-        writer, TAGS_INIT, "Memory: %lldM",
-        in_m(max_i64(config->memory_bytes, config->heap_max_bytes + config->heap_max_bytes / 4)));
-    log_info(writer, TAGS_INIT, "Large Page Support: Disabled");
+    write_machine(writer);
     log_info(writer, TAGS_INIT, "NUMA Support: Disabled");
     log_info(writer, TAGS_INIT, "Compressed Oops: %s", reference_mode(config, state->heap.address));
     if (writer->log->write_layout)
@@ -113,6 +119,14 @@ void write_start(gclog_writer *writer, const gclog_heap_state *state)
     log_info(writer, TAGS_INIT, "Pre-touch: Disabled");
     if (writer->log->write_threads)
         writer->log->write_threads(writer);
+}
+
+void write_start(gclog_writer *writer, const gclog_heap_state *state)
+{
+    if (writer->log->write_header)
+        writer->log->write_header(writer);
+    else
+        write_usual_header(writer, state);
     write_class_space(writer);
 }
 

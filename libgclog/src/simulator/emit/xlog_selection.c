@@ -36,6 +36,13 @@ static const struct {
     [TAGS_METASPACE_OOM] = {"gc,metaspace,freelist,oom", LOG_INFO},
     [TAGS_HEAP_EXIT] = {"gc,heap,exit", LOG_TRACE},
     [TAGS_EXIT] = {"gc,exit", LOG_TRACE},
+    [TAGS_ALLOC] = {"gc,alloc", LOG_INFO},
+    [TAGS_LOAD] = {"gc,load", LOG_INFO},
+    [TAGS_MMU] = {"gc,mmu", LOG_INFO},
+    [TAGS_NMETHOD] = {"gc,nmethod", LOG_INFO},
+    [TAGS_RELOC] = {"gc,reloc", LOG_INFO},
+    [TAGS_REF] = {"gc,ref", LOG_INFO},
+    [TAGS_STATS] = {"gc,stats", LOG_INFO},
     [TAGS_SAFEPOINT] = {"safepoint", LOG_INFO},
 };
 

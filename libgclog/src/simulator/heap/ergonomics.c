@@ -8,6 +8,7 @@ enum {
     HEAP_BYTES_PER_WORKER = 42 * 1024 * 1024,
     DEFAULT_YOUNG = 1344 * 1024,
     DEFAULT_NEW_RATIO = 2,
+    DEFAULT_MAX_RAM_PERCENT = 25,
     CPUS_WITH_A_WORKER_EACH = 8
 };
 
@@ -23,7 +24,7 @@ void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
         .costs = default_costs(),
         .cpus = 4,
         .memory_bytes = 16 * GIB,
-        .max_ram_percent = 25,
+        .max_ram_percent = DEFAULT_MAX_RAM_PERCENT,
         .initial_ram_percent = 1.5625,
         .survivor_ratio = 8,
         .target_survivor_percent = 50,
@@ -53,6 +54,13 @@ void gclog_heap_config_init(gclog_heap_config *config, int64_t jdk)
         .periodic_gc_concurrent = true,
         .adaptive_ihop = jdk > 8,
         .eager_reclaim = true,
+        .uncommit_delay_s = 300,
+        .spike_tolerance = 2,
+        .young_fragmentation_percent = 25,
+        .old_fragmentation_percent = 5,
+        .generational = jdk > 22,
+        .proactive = true,
+        .uncommit = true,
         .compressed_references = true,
         .archived_objects = jdk > 11,
     };
@@ -157,15 +165,19 @@ gclog_status gclog_heap_config_resolve(gclog_heap_config *config, gclog_error *e
     if (config->collector == GCLOG_COLLECTOR_UNKNOWN)
         config->collector =
             config->cpus >= 2 && config->memory_bytes >= server_memory ? GCLOG_G1 : GCLOG_SERIAL;
-    TRY(size_heap(config, error));
-    TRY(size_metaspace(config, error));
-    count_workers(config);
-    if (config->heap_max_bytes > compressible_heap)
-        config->compressed_references = false;
     const struct heap_policy *policy = simulated_collector(config->collector)->heap;
     if (!policy)
         return FAIL(error, GCLOG_EARGUMENT, "only %s and the chunk collector are simulated",
                     list_simulated_jvms(LIST_OPEN).text);
+    bool heap_guessed =
+        config->heap_max_bytes == 0 && config->max_ram_percent == DEFAULT_MAX_RAM_PERCENT;
+    TRY(size_heap(config, error));
+    TRY(size_metaspace(config, error));
+    if (policy->choose_defaults)
+        policy->choose_defaults(config, heap_guessed);
+    count_workers(config);
+    if (config->heap_max_bytes > compressible_heap)
+        config->compressed_references = false;
     TRY(policy->resolve(config, error));
     if (config->min_free_percent > config->max_free_percent)
         return FAIL(error, GCLOG_EARGUMENT, "MinHeapFreeRatio is above MaxHeapFreeRatio");

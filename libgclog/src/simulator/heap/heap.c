@@ -98,6 +98,10 @@ void gclog_heap_system_gc(gclog_heap *heap)
 {
     if (heap->config.explicit_gc_disabled || heap->status != GCLOG_OK)
         return;
+    if (heap->collector->is_concurrent) {
+        heap->collector->collect_fully(heap, GCLOG_CAUSE_SYSTEM_GC);
+        return;
+    }
     if (heap->config.explicit_gc_concurrent && heap->collector->start_marking) {
         heap_enter_safepoint(heap, GCLOG_FOR_MARKING);
         heap->collector->start_marking(heap, GCLOG_CAUSE_SYSTEM_GC);

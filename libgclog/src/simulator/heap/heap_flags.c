@@ -8,7 +8,8 @@
 enum modelled_kind {
     SWITCH,
     NUMBER,
-    PERCENTAGE
+    PERCENTAGE,
+    FRACTION
 };
 
 struct modelled_flag {
@@ -72,6 +73,18 @@ static const struct modelled_flag flags[] = {
     {"G1PeriodicGCInvokesConcurrent", SWITCH, AT(periodic_gc_concurrent), 0, 0},
     {"G1UseAdaptiveIHOP", SWITCH, AT(adaptive_ihop), 0, 0},
     {"G1EagerReclaimHumongousObjects", SWITCH, AT(eager_reclaim), 0, 0},
+    {"SoftMaxHeapSize", NUMBER, AT(soft_max_bytes), 0, LARGEST},
+    {"ZUncommitDelay", NUMBER, AT(uncommit_delay_s), 0, INT32_MAX},
+    {"ZCollectionInterval", FRACTION, AT(major_interval_s), 0, INT32_MAX},
+    {"ZCollectionIntervalMajor", FRACTION, AT(major_interval_s), 0, INT32_MAX},
+    {"ZCollectionIntervalMinor", FRACTION, AT(minor_interval_s), 0, INT32_MAX},
+    {"ZAllocationSpikeTolerance", FRACTION, AT(spike_tolerance), 0, INT32_MAX},
+    {"ZYoungCompactionLimit", PERCENTAGE, AT(young_fragmentation_percent), 0, 100},
+    {"ZFragmentationLimit", PERCENTAGE, AT(old_fragmentation_percent), 0, 100},
+    {"ZGenerational", SWITCH, AT(generational), 0, 0},
+    {"ZCollectionIntervalOnly", SWITCH, AT(intervals_only), 0, 0},
+    {"ZProactive", SWITCH, AT(proactive), 0, 0},
+    {"ZUncommit", SWITCH, AT(uncommit), 0, 0},
     {"DisableExplicitGC", SWITCH, AT(explicit_gc_disabled), 0, 0},
     {"ExplicitGCInvokesConcurrent", SWITCH, AT(explicit_gc_concurrent), 0, 0},
     {"UseCompressedOops", SWITCH, AT(compressed_references), 0, 0},
@@ -88,8 +101,9 @@ static gclog_status set_value(gclog_heap_config *config, const struct modelled_f
     double percent = 0;
     if (model->kind == NUMBER ? !flag_number(flag, &number) : !flag_fraction(flag, &percent))
         return FAIL(error, GCLOG_EARGUMENT, "%s: the JVM wants %s", flag->text,
-                    model->kind == NUMBER ? "a whole number, with k, m, g or t if you like"
-                                          : "a percentage");
+                    model->kind == NUMBER       ? "a whole number, with k, m, g or t if you like"
+                    : model->kind == PERCENTAGE ? "a percentage"
+                                                : "a number");
     if (number < model->least || number > model->most || percent < 0 ||
         percent > (double)model->most)
         return FAIL(error, GCLOG_EARGUMENT, "%s is outside the allowed range, %lld to %lld",

@@ -82,10 +82,9 @@ static bool expand(gclog_heap *heap)
     return metaspace_room(heap) > 0;
 }
 
-static bool make_room(gclog_heap *heap)
+static bool collect_and_expand(gclog_heap *heap)
 {
     bool found = false;
-    heap_enter_safepoint(heap, GCLOG_FOR_METADATA);
     if (heap->collector->start_marking) {
         heap->collector->start_marking(heap, GCLOG_CAUSE_METADATA);
         found = expand(heap);
@@ -96,6 +95,15 @@ static bool make_room(gclog_heap *heap)
     }
     if (!found)
         heap->collector->collect_fully(heap, GCLOG_CAUSE_METADATA_LAST_RESORT);
+    return found;
+}
+
+static bool make_room(gclog_heap *heap)
+{
+    if (heap->collector->is_concurrent)
+        return collect_and_expand(heap);
+    heap_enter_safepoint(heap, GCLOG_FOR_METADATA);
+    bool found = collect_and_expand(heap);
     heap_leave_safepoint(heap);
     return found;
 }

@@ -96,14 +96,14 @@ void heap_end_pause(gclog_heap *heap, gclog_collection *pause, int64_t gc_id)
         .duration_ns = pause_duration_ns(pause),
         .collection = pause,
     };
-    if (pause->kind == GCLOG_PAUSE_FULL || pause->kind == GCLOG_PAUSE_REMARK)
+    if (pause->kind == GCLOG_PAUSE_FULL || (pause->kind == GCLOG_PAUSE_REMARK && !pause->cycle))
         metaspace_move_threshold(heap);
     pause->after = gclog_heap_measure(heap);
     if (pause->census_before && !pause->census_after)
         pause->census_after = gclog_heap_census(heap, &pause->type_count);
     heap->now_ns += event.duration_ns + heap_noisy_ns(heap, BETWEEN_PAUSES_NS);
-    heap->soft.clock_ns = heap->now_ns;
-    heap->soft.heap_used_bytes = pause->after.heap.used;
+    if (!pause->cycle)
+        soft_references_note_collection(heap, pause->after.heap.used);
     count_pause(&heap->totals, pause, event.duration_ns);
     heap_raise(heap, &event);
 }

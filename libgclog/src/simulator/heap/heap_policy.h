@@ -18,12 +18,17 @@ struct heap_policy {
     void (*measure)(const gclog_heap *heap, gclog_heap_state *state);
     void (*look_ahead)(const gclog_heap *heap, gclog_heap_outlook *outlook);
     /* The rest may be NULL. */
+    /* Before the usual defaults. `heap_guessed` if no flag gave the heap's size. */
+    void (*choose_defaults)(gclog_heap_config *config, bool heap_guessed);
     bool (*claim_old)(gclog_heap *heap, const struct allocation_request *request,
                       struct allocation_grant *grant);
     void (*start_marking)(gclog_heap *heap, gclog_cause cause);
     void (*run)(gclog_heap *heap, int64_t ns);
     void (*leave_safepoint)(gclog_heap *heap);
     bool is_jvm; /* It has allocation buffers, and a JVM's own objects at the start. */
+    /* collect_fully() needs no safepoint, and at metaspace's threshold does not wait for the end.
+     */
+    bool is_concurrent;
     bool collects_at_exit;
 };
 

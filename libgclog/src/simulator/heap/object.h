@@ -59,6 +59,12 @@ static inline int object_age(const gclog_object *object)
     return (int)(object->mark >> MARK_AGE_SHIFT & MARK_AGE_MASK);
 }
 
+static inline void object_set_age(gclog_object *object, int age)
+{
+    object->mark &= ~((uintptr_t)MARK_AGE_MASK << MARK_AGE_SHIFT);
+    object->mark |= (uintptr_t)age << MARK_AGE_SHIFT;
+}
+
 static inline bool object_is_forwarded(const gclog_object *object)
 {
     return (object->mark & MARK_LOCK_MASK) == MARK_FORWARDED;

@@ -26,6 +26,12 @@ static inline void tally_add(gclog_tally *tally, int64_t count, int64_t size)
     tally->bytes += count * size;
 }
 
+static inline void tally_merge(gclog_tally *tally, gclog_tally more)
+{
+    tally->objects += more.objects;
+    tally->bytes += more.bytes;
+}
+
 int64_t field_bytes(const gclog_heap *heap, gclog_field_kind kind);
 bool type_is_primitive_array(const struct object_type *type);
 

@@ -7,6 +7,12 @@ void gclog_handle_use_softly(gclog_heap *heap, int handle)
     soft->handles[handle] = (struct soft_handle){.soft = true, .used_ns = soft->clock_ns};
 }
 
+void soft_references_note_collection(gclog_heap *heap, int64_t heap_used_bytes)
+{
+    heap->soft.clock_ns = heap->now_ns;
+    heap->soft.heap_used_bytes = heap_used_bytes;
+}
+
 void soft_references_release(gclog_heap *heap, enum soft_clearing clearing)
 {
     struct soft_references *soft = &heap->soft;

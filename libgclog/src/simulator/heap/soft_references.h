@@ -28,6 +28,7 @@ enum soft_clearing {
     CLEAR_ALL
 };
 
+void soft_references_note_collection(gclog_heap *heap, int64_t heap_used_bytes);
 void soft_references_release(gclog_heap *heap, enum soft_clearing clearing);
 /* `survivor` gives where a released object now is, or NULL if it is dead. */
 void soft_references_settle(gclog_heap *heap,

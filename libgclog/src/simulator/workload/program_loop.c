@@ -42,12 +42,19 @@ static double class_bytes_per_ns(const struct program *program)
     return program->workload->metaspace_bytes_per_s / NS_PER_S;
 }
 
+/* How far the program gets in so much running time, as it catches up. */
+static double program_ns_in(const struct program *program, int64_t clock_ns)
+{
+    double backlog_ns = (double)(gclog_heap_uptime_ns(program->heap) - program->now_ns);
+    return (double)clock_ns + fmin(backlog_ns, (CATCH_UP_SPEED - 1) * (double)clock_ns);
+}
+
 /* Until the program does something other than allocating small objects at the same pace. */
 static double next_event_ns(const struct program *program, const gclog_heap_outlook *outlook)
 {
     int64_t uptime_ns = gclog_heap_uptime_ns(program->heap);
-    double ns =
-        (double)min_i64(outlook->timer_ns, program->workload->duration_ns - program->now_ns);
+    double ns = fmin(program_ns_in(program, outlook->timer_ns),
+                     (double)(program->workload->duration_ns - program->now_ns));
     for (size_t i = 0; i < program->running_count; i++)
         ns = fmin(ns, flow_next_event_ns(program, program->running[i]));
     if (program->started_count < program->flow_count)
@@ -72,10 +79,9 @@ static struct program_step plan_step(const struct program *program)
     }
     int64_t uptime_ns = gclog_heap_uptime_ns(program->heap);
     double backlog_ns = (double)(uptime_ns - program->now_ns);
-    double clock_limit_ns =
-        (double)min_i64(outlook.quiet_ns, program->workload->duration_ns - uptime_ns);
     double horizon_ns = next_event_ns(program, &outlook);
-    double ns = clock_limit_ns + fmin(backlog_ns, (CATCH_UP_SPEED - 1) * clock_limit_ns);
+    double ns = program_ns_in(
+        program, min_i64(outlook.quiet_ns, program->workload->duration_ns - uptime_ns));
     if (pace > 0) {
         double part_ns = (double)outlook.eden_bytes / STEPS_PER_EDEN / pace;
         horizon_ns = fmin(horizon_ns, to_overflow / pace);
