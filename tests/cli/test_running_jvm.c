@@ -44,7 +44,7 @@ static void the_rotated_set_is_found_without_other_jvms_files(void **state)
         "echo \"<$(files --pid $pid)>\"\n"
         "gclog sql --format csv --pid $pid 'SELECT count(DISTINCT run_id), count(*) FROM pauses'",
         0, "<logs/gc.log logs/gc.log.1.gz logs/gc.log.2>\ncount(DISTINCT run_id),count(*)\n1,359\n",
-        "left out 1 file from before it started");
+        "left out 1 file of other JVMs");
 }
 
 static void names_with_the_pid_and_time_and_those_of_jdk_8_are_understood(void **state)
@@ -164,6 +164,16 @@ static void skip_unless(const char *command)
         skip();
 }
 
+static void jvms_that_ran_at_the_same_time_are_left_out(void **state)
+{
+    skip_unless("touch file; [ $(stat -c %W file) -gt 0 ]");
+    assert_script("piece 1,900 >logs/gc.log.0; sleep 0.05; piece 1,900 >logs/gc.log\n"
+                  "java -Xlog:gc:logs/gc.log Main 3>>logs/gc.log & started\n"
+                  "piece 901,999 >>logs/gc.log.0; cp $LOG logs/gc.log.1\n"
+                  "echo \"<$(files --pid $pid)>\"",
+                  0, "<logs/gc.log>", "left out 2 files");
+}
+
 /* The same paths lead to other files here, also by way of an absolute link. */
 static void a_containers_files_are_read_in_its_own_mounts(void **state)
 {
@@ -219,6 +229,7 @@ int main(int count, char **words)
         scratch_test(every_command_takes_a_pid),
         scratch_test(flags_come_from_every_place_in_their_order),
         scratch_test(the_heap_limit_is_taken_from_the_flags_only_if_the_log_lacks_it),
+        scratch_test(jvms_that_ran_at_the_same_time_are_left_out),
         scratch_test(a_containers_files_are_read_in_its_own_mounts),
         scratch_test(another_users_jvm_is_refused_with_the_cause),
     };

@@ -73,12 +73,12 @@ static void tell_logs(const gclog_process *jvm)
             : exists && file.st_size == 0 ? ", which is empty until the next collection"
                                           : "");
     }
-    size_t rotated = jvm->log_count - jvm->open_log_count, earlier = jvm->earlier_file_count;
+    size_t rotated = jvm->log_count - jvm->open_log_count, others = jvm->other_file_count;
     if (rotated > 0)
         say("it has also written %zu rotated file%s.", rotated, rotated == 1 ? "" : "s");
-    if (earlier > 0)
-        say("left out %zu file%s from before it started. Give the folder to see earlier JVMs too.",
-            earlier, earlier == 1 ? "" : "s");
+    if (others > 0)
+        say("left out %zu file%s of other JVMs, such as earlier ones. Give the folder to see them.",
+            others, others == 1 ? "" : "s");
     if (jvm->console == GCLOG_CONSOLE_UNCLAIMED)
         say("that is its standard output, where its flags ask for no GC log. Unless jcmd or jinfo "
             "has started one, the GC lines are another JVM's.");

@@ -26,7 +26,7 @@ typedef struct gclog_process {
     const char *const *logs;
     size_t log_count;
     size_t open_log_count;
-    size_t earlier_file_count; /* Of the same rotated sets, but from before it started. */
+    size_t other_file_count; /* In the same rotated sets, but other JVMs', and so left out. */
     gclog_console console;
     const char *unopened_log; /* A GC log that its flags name and it has not open, or NULL. */
     /* The limits that its flags set and its logs do not show; otherwise GCLOG_UNKNOWN. */

@@ -237,7 +237,26 @@ static gclog_status add_log(struct open_log_search *search, const char *path)
     return GCLOG_OK;
 }
 
-/* A JVM that starts moves its predecessor's log into the set, which leaves its time as it was. */
+/*
+ * A JVM that starts moves the log that it finds into the set. So the set holds those of earlier
+ * JVMs, of one that is still shutting down, and of tools that have run with the same flags.
+ */
+static gclog_status is_of_another_jvm(bool *is_others, struct open_log_search *search,
+                                      const char *path, const struct stat *status)
+{
+    const struct inspection *inspection = search->inspection;
+    /* JDK 8 and OpenJ9 write over the files that they find, where -Xlog makes new ones. */
+    bool makes_new_files = inspection->process.jdk > 8 && !inspection->process.is_openj9;
+    *is_others = !changed_since_start(&inspection->view, status) ||
+                 (makes_new_files && was_made_before_start(&inspection->view, path));
+    if (*is_others)
+        return GCLOG_OK;
+    bool is_log;
+    TRY(sample_is_log(&is_log, search, path, max_i64(status->st_size - SAMPLE_BYTES, 0)));
+    *is_others = is_log && search->last_jvm.exited;
+    return GCLOG_OK;
+}
+
 static gclog_status consider_rotated(struct open_log_search *search, const struct open_file *file,
                                      const char *name)
 {
@@ -255,10 +274,10 @@ static gclog_status consider_rotated(struct open_log_search *search, const struc
                         (!is_active_name(name) || (file->output && file->output->numbered));
     if (!is_set_aside)
         return GCLOG_OK;
-    if (changed_since_start(&inspection->view, &status))
-        return add_log(search, path.text);
-    inspection->process.earlier_file_count++;
-    return GCLOG_OK;
+    bool is_others;
+    TRY(is_of_another_jvm(&is_others, search, path.text, &status));
+    inspection->process.other_file_count += is_others;
+    return is_others ? GCLOG_OK : add_log(search, path.text);
 }
 
 static gclog_status add_rotated_logs(struct open_log_search *search, const struct open_file *file)

@@ -4,6 +4,7 @@
 #include "base/common.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -160,6 +161,14 @@ bool is_same_file(const char *path, const struct stat *file)
 bool changed_since_start(const struct process_view *view, const struct stat *file)
 {
     return ns_of(file->st_mtim) >= view->started_ns;
+}
+
+bool was_made_before_start(const struct process_view *view, const char *path)
+{
+    struct statx file;
+    return statx(AT_FDCWD, path, 0, STATX_BTIME, &file) == 0 && (file.stx_mask & STATX_BTIME) &&
+           file.stx_btime.tv_sec > 0 &&
+           file.stx_btime.tv_sec * NS_PER_S + file.stx_btime.tv_nsec < view->started_ns;
 }
 
 /*

@@ -43,5 +43,7 @@ char *read_small_file(const char *path, size_t *length);
 
 bool is_same_file(const char *path, const struct stat *file);
 bool changed_since_start(const struct process_view *view, const struct stat *file);
+/* False also where the file system does not know. */
+bool was_made_before_start(const struct process_view *view, const char *path);
 
 #endif

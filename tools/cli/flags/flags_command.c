@@ -109,7 +109,6 @@ static enum exit_status take_operands(struct flag_sources *sources,
     return status;
 }
 
-/* Its flags come first, so that one that is typed beside --pid overrides them. */
 static enum exit_status take_jvm(struct flag_sources *sources, const gclog_process *jvm)
 {
     for (size_t i = 0; i < jvm->log_count; i++) {
@@ -119,6 +118,14 @@ static enum exit_status take_jvm(struct flag_sources *sources, const gclog_proce
     }
     gclog_error error;
     return exit_for(gclog_audit_add_process(sources->audit, jvm, &error), &error);
+}
+
+/* The JVM's flags come first, so that one that is typed beside --pid overrides them. */
+static enum exit_status take_sources(struct flag_sources *sources, const gclog_process *jvm,
+                                     const struct arguments *arguments)
+{
+    enum exit_status status = jvm ? take_jvm(sources, jvm) : EXIT_DONE;
+    return status == EXIT_DONE ? take_operands(sources, arguments) : status;
 }
 
 static enum exit_status answer(const gclog_audit *audit, const gclog_audit_options *question,
@@ -165,12 +172,8 @@ static enum exit_status run(const struct arguments *arguments)
                                    .text = malloc(GCLOG_MOST_OPTIONS_BYTES + 1)};
     enum exit_status status =
         sources.logs && sources.text && gclog_audit_new(&sources.audit, NULL) == GCLOG_OK
-            ? EXIT_DONE
+            ? take_sources(&sources, jvm, arguments)
             : out_of_memory();
-    if (status == EXIT_DONE && jvm)
-        status = take_jvm(&sources, jvm);
-    if (status == EXIT_DONE)
-        status = take_operands(&sources, arguments);
     if (status == EXIT_DONE && sources.log_count > 0)
         status = load_inputs(&question.log, arguments->command, sources.logs, sources.log_count);
     if (status == EXIT_DONE)
