@@ -240,6 +240,20 @@ static void joined_tar_files_are_read_to_the_end(void **state)
     expect("both.tar", "both.tar/a.log=one;both.tar/b.log=two;");
 }
 
+static void joined_zip_files_are_refused(void **state)
+{
+    write_numbers("a.log");
+    write_text("b.log", "two");
+    pack("a.zip", "zip", NULL, "a.log", NULL);
+    pack("b.zip", "zip", NULL, "b.log", NULL);
+    assert_command(
+        "cat a.zip b.zip >ab.zip; cat b.zip a.zip | gzip >ba.gz; cat b.zip b.zip >bb.zip", 0, "",
+        "");
+    expect_failure("ab.zip", GCLOG_EFORMAT, "several zip files joined");
+    expect_failure("ba.gz", GCLOG_EFORMAT, "several zip files joined");
+    expect_failure("bb.zip", GCLOG_EFORMAT, "several zip files joined");
+}
+
 /* Such a zip is read from its start, so a cut in the directory at its end loses nothing. */
 static void a_cut_zip_in_another_layer_is_an_error_or_whole(void **state)
 {
@@ -346,6 +360,7 @@ int main(void)
         scratch_test(compressed_files_are_told_by_content_and_damage_is_an_error),
         scratch_test(gzip_is_checked_and_may_have_several_members),
         scratch_test(a_cut_in_any_stream_is_an_error),
+        scratch_test(joined_zip_files_are_refused),
         scratch_test(joined_tar_files_are_read_to_the_end),
         scratch_test(a_cut_zip_in_another_layer_is_an_error_or_whole),
         scratch_test(archives_nest_up_to_the_limit),

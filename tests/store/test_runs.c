@@ -307,6 +307,32 @@ static void the_jvm_before_is_no_sequel_even_if_its_ids_fit(void **state)
     assert_answer("logs", COUNTS, "20|0|19\n20|20|39\n");
 }
 
+/* The second JVM's first file is followed as closely by the end of the first JVM as by its own. */
+static void the_times_of_files_tell_which_undated_jvm_wrote_each(void **state)
+{
+    write_log("logs/gc.log.0", "w", first, 0, 19);
+    write_log("logs/gc.log.1", "w", first, 20, 29);
+    write_log("logs/gc.log.2", "w", second, 0, 19);
+    write_log("logs/gc.log", "w", second, 20, 44);
+    assert_tells("touch -d @1020 logs/gc.log.0; touch -d @1030 logs/gc.log.1;"
+                 "touch -d @1055 logs/gc.log.2; touch -d @1080 logs/gc.log;"
+                 "tar cf logs.tar logs/gc.log.2 logs/gc.log.1 logs/gc.log.0 logs/gc.log",
+                 0, "");
+    static const char query[] =
+        "SELECT CAST(min(duration_ms) AS INT), CAST(max(duration_ms) AS INT),"
+        " count(*) FROM pauses GROUP BY run_id ORDER BY 1";
+    static const char runs[] = "1|1|30\n2|2|45\n";
+    assert_answer("logs.tar", query, runs);
+    static const char *const orders[] = {".2 .1 .0 ''", ".1 .2 '' .0", "'' .0 .1 .2",
+                                         ".0 '' .2 .1"};
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        struct outcome outcome = shell(
+            "rm -f gc.db; for n in %s; do gclog ingest -o gc.db logs/gc.log$n; done", orders[i]);
+        outcome_free(&outcome);
+        assert_answer("gc.db", query, runs);
+    }
+}
+
 static void a_log_with_its_newest_lines_first_is_turned_round(void **state)
 {
     write_log("gc.log", "w", first, 0, 19);
@@ -411,6 +437,7 @@ int main(void)
         logs_test(pids_keep_jvms_in_one_file_apart),
         logs_test(snapshots_that_overlap_in_turn_are_one_run),
         logs_test(the_jvm_before_is_no_sequel_even_if_its_ids_fit),
+        logs_test(the_times_of_files_tell_which_undated_jvm_wrote_each),
         logs_test(a_log_with_its_newest_lines_first_is_turned_round),
         logs_test(a_pipe_is_no_evidence),
         logs_test(a_rotated_set_in_a_piped_archive_is_one_run),

@@ -81,6 +81,30 @@ static void every_pause_of_zgc_has_the_safepoint_of_its_name(void **state)
                   "ZRelocateStart|Relocate Start|90\n");
 }
 
+static void a_log_of_safepoints_alone_leads_to_the_same_pauses(void **state)
+{
+    static const char query[] = "SELECT s.elapsed_s, p.elapsed_s, p.name FROM safepoints s"
+                                " LEFT JOIN pauses p ON p.id = s.pause_id";
+    static const char *const logs[] = {
+        /* After that it thrashes, and several pauses share one stamp. */
+        "xzcat " FIXTURE("jdk17-zgc-leak.log.xz") " | sed '/GC(80)/q'",
+        "xzcat " FIXTURE("why/no-room.log.xz"),
+    };
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        struct outcome outcome =
+            shell("%s >whole.log; rm -rf logs; mkdir logs; grep 'Safepoint \"' whole.log "
+                  ">logs/safepoint.log; grep -v 'Safepoint \"' whole.log | split -d -l 1000 - "
+                  "logs/gc.log.",
+                  logs[i]);
+        assert_int_equal(outcome.status, 0);
+        outcome_free(&outcome);
+        char *expected = answer_on("whole.log", query);
+        assert_contains(expected, i ? "|Young (Normal)\n" : "|Mark End\n");
+        assert_answer("logs", query, expected);
+        free(expected);
+    }
+}
+
 static int stop_query(void *context)
 {
     return true;
@@ -144,6 +168,7 @@ int main(void)
         scratch_test(a_safepoint_leads_to_its_longest_pause_and_to_no_other),
         scratch_test(a_safepoint_finds_its_pause_in_the_file_before),
         scratch_test(every_pause_of_zgc_has_the_safepoint_of_its_name),
+        scratch_test(a_log_of_safepoints_alone_leads_to_the_same_pauses),
         scratch_test(joins_with_pauses_are_not_quadratic_from_either_side),
         scratch_test(a_phase_within_another_is_a_subphase),
     };

@@ -11,7 +11,7 @@ struct source {
     int fd;           /* For pread() where the stream is the file's own bytes; otherwise -1. */
     /* Of the regular file on disk, or of the archive around it; otherwise GCLOG_UNKNOWN. */
     int64_t disk_bytes;
-    int64_t modified_ns;
+    int64_t modified_ns; /* A member of a tar file on disk has its own. */
     struct source_stream *stream;
 };
 

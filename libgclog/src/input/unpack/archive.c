@@ -2,6 +2,7 @@
 #include "base/ascii.h"
 #include "base/common.h"
 #include "input/unpack/unpack.h"
+#include "input/unpack/zip_tail.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -22,6 +23,8 @@ struct archive_reader {
     gclog_error outer_error;
     int64_t supplied_bytes;
     int64_t unpadded_bytes; /* The same, without the zeros at their end. */
+    bool keeps_tail;
+    struct zip_tail tail;
     char block[BLOCK_BYTES];
 };
 
@@ -40,6 +43,8 @@ static la_ssize_t supply_block(struct archive *archive, void *context, const voi
     if (unpadded > 0)
         reader->unpadded_bytes = reader->supplied_bytes + (int64_t)unpadded;
     reader->supplied_bytes += (int64_t)length;
+    if (reader->keeps_tail && reader->outer_status == GCLOG_OK)
+        zip_tail_add(&reader->tail, bytes, length);
     *block = bytes;
     return reader->outer_status == GCLOG_OK ? (la_ssize_t)length : ARCHIVE_FATAL;
 }
@@ -75,18 +80,22 @@ static gclog_status produce_member(struct source_stream *stream, const char **by
     return GCLOG_OK;
 }
 
+static gclog_status read_to_end(struct archive_reader *reader, gclog_error *error)
+{
+    const void *block;
+    la_ssize_t length;
+    while ((length = supply_block(reader->archive, reader, &block)) > 0)
+        continue;
+    return length < 0 ? failure(reader, error) : GCLOG_OK;
+}
+
 /*
  * Parallel compressors and `cat` write several streams. After a whole one of bzip2 or lz4,
  * libarchive takes anything but a whole header for the end of the file.
  */
 static gclog_status check_nothing_follows(struct archive_reader *reader, gclog_error *error)
 {
-    const void *block;
-    la_ssize_t length;
-    while ((length = supply_block(reader->archive, reader, &block)) > 0)
-        continue;
-    if (length < 0)
-        return failure(reader, error);
+    TRY(read_to_end(reader, error));
     if (reader->unpadded_bytes > archive_filter_bytes(reader->archive, -1))
         return layer_damaged(reader->layer, "more follows its last whole stream", error);
     return GCLOG_OK;
@@ -134,7 +143,15 @@ static gclog_status visit_member(struct archive_reader *reader, struct archive_e
     if (archive_entry_is_encrypted(entry))
         return FAIL(error, GCLOG_EFORMAT, "%s: %s is encrypted; unpack it with its password first",
                     reader->layer->source->name, name);
-    return unpack_content(reader->layer, &reader->stream, name, error);
+    /* A zip's times may be in any zone. What comes through a pipe is known by having no time. */
+    struct source outer = *reader->layer->source;
+    struct layer layer = *reader->layer;
+    layer.source = &outer;
+    int64_t modified_s = archive_entry_mtime(entry);
+    if (strcmp(layer.format, "tar") == 0 && gclog_known(outer.modified_ns) && modified_s >= 0 &&
+        modified_s < INT64_MAX / NS_PER_S)
+        outer.modified_ns = modified_s * NS_PER_S;
+    return unpack_content(&layer, &reader->stream, name, error);
 }
 
 static gclog_status visit_members(struct archive_reader *reader, gclog_error *error)
@@ -192,18 +209,35 @@ static gclog_status read_tar(struct archive_reader *reader, gclog_error *error)
     return stream_drain(reader->layer->source->stream, error);
 }
 
+/* Of `cat a.zip b.zip`, libarchive reads the last in a file and the first in a pipe. */
+static gclog_status check_is_one_zip(struct archive_reader *reader, gclog_error *error)
+{
+    TRY(read_to_end(reader, error));
+    reader->keeps_tail = false;
+    if (zip_tail_is_displaced(&reader->tail))
+        return FAIL(error, GCLOG_EFORMAT,
+                    "%s: this is several zip files joined, or a damaged one; give each on its own",
+                    reader->layer->source->name);
+    return GCLOG_OK;
+}
+
 static gclog_status read_zip(struct archive_reader *reader, gclog_error *error)
 {
     struct source_stream *outer = reader->layer->source->stream;
-    if (outer->move) {
-        /* The directory at the end is what counts, and a cut file has none. */
-        archive_read_set_seek_callback(reader->archive, seek_in_file);
-        archive_read_support_format_zip_seekable(reader->archive);
-        return visit_members(reader, error);
+    reader->keeps_tail = true;
+    if (!outer->move) {
+        archive_read_support_format_zip_streamable(reader->archive);
+        TRY(visit_members(reader, error));
+        return check_is_one_zip(reader, error);
     }
-    archive_read_support_format_zip_streamable(reader->archive);
-    TRY(visit_members(reader, error));
-    return stream_drain(outer, error);
+    int64_t size = stream_seek(outer, 0, SEEK_END);
+    reader->tail.end = stream_seek(outer, max_i64(size - ZIP_TAIL_BYTES, 0), SEEK_SET);
+    TRY(check_is_one_zip(reader, error));
+    stream_seek(outer, 0, SEEK_SET);
+    /* The directory at the end is what counts, and a cut file has none. */
+    archive_read_set_seek_callback(reader->archive, seek_in_file);
+    archive_read_support_format_zip_seekable(reader->archive);
+    return visit_members(reader, error);
 }
 
 static gclog_status with_reader(const struct layer *layer,

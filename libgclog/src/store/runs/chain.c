@@ -103,6 +103,23 @@ static void reopen_gap(struct predecessor_search *search, struct part *earlier)
         cut_link(search->catalog, after);
 }
 
+static void reopen_if_doubtful(const struct catalog *catalog, struct part *part)
+{
+    const struct part *previous = part ? catalog_part(catalog, part->previous_id) : NULL;
+    if (previous && part->held_by_link && rests_on_names(catalog, previous, part))
+        unlink_part(catalog, part);
+}
+
+/* The neighbours that a part was given may be another JVM's, now that a file of its own has come.
+ */
+static void reopen_guesses(struct predecessor_search *search, struct part *other)
+{
+    if (!file_times_agree(search->catalog, other, search->later))
+        return;
+    reopen_if_doubtful(search->catalog, other);
+    reopen_if_doubtful(search->catalog, catalog_part(search->catalog, other->next_id));
+}
+
 static gclog_status index_end(struct predecessor_search *search, const struct part *part,
                               gclog_error *error)
 {
@@ -181,6 +198,8 @@ static gclog_status gather_links(struct link_list *links, struct predecessor_sea
     EACH_PART (later, search->catalog) {
         if (lacks_predecessor(later))
             visit_predecessors(search, later, reopen_gap);
+        if (!later->run_id)
+            visit_predecessors(search, later, reopen_guesses);
     }
     /* The links that are left hold, and so tell which parts are one process. */
     join_sequels(search->catalog);

@@ -12,6 +12,7 @@
 
 static const int64_t STAMP_DISORDER_NS = NS_PER_S; /* Between the threads of a collector. */
 static const int64_t COPYING_NS = 60 * NS_PER_S;   /* A copy gives files new times, in any order. */
+static const int64_t WRITING_NS = 3 * NS_PER_S;    /* From a line's stamp to its file's time. */
 static const int64_t ID_STEP = 2; /* A cycle may have taken an id and not printed yet. */
 
 enum {
@@ -180,6 +181,29 @@ static bool is_in_file_order(const struct catalog *catalog, const struct link_ca
     return !active && !(newer && (link->gap || link->loose));
 }
 
+static int64_t launch_by_file_time(const struct catalog *catalog, const struct part *part)
+{
+    const struct stretch *stretch = &part->stretch;
+    if (gclog_known(stretch->last_origin_ms) || stretch->jvm.clock != GCLOG_CLOCK_UPTIME)
+        return GCLOG_UNKNOWN;
+    return known_difference(catalog_file(catalog, part->file_id)->modified_ns, stretch->last_ns);
+}
+
+bool file_times_agree(const struct catalog *catalog, const struct part *a, const struct part *b)
+{
+    int64_t apart_ns =
+        known_difference(launch_by_file_time(catalog, a), launch_by_file_time(catalog, b));
+    return a->file_id != b->file_id && gclog_known(apart_ns) && llabs(apart_ns) <= WRITING_NS;
+}
+
+bool rests_on_names(const struct catalog *catalog, const struct part *earlier,
+                    const struct part *later)
+{
+    return earlier->file_id != later->file_id && are_one_family(catalog, earlier, later) &&
+           !earlier->trimmed && !later->trimmed && !file_times_agree(catalog, earlier, later) &&
+           !have_same_pid(&earlier->stretch, &later->stretch);
+}
+
 /* A log of safepoints does not go on where the same JVM's GC log ends. */
 static bool are_of_one_kind(const struct stretch *earlier, const struct stretch *later)
 {
@@ -213,17 +237,18 @@ bool weigh_link(const struct catalog *catalog, struct link_candidate *link)
     /* After its first line of the exit summary, a JVM prints only the rest of it. */
     bool has_ended = earlier->stretch.jvm.exited && gclog_known(later->first_collection_hash);
     bool was_cut = (earlier->trimmed && !earlier->has_tail) || (later->trimmed && !later->has_head);
-    return measure(catalog, link) && !has_ended && !was_cut &&
-           !are_two_launches(catalog, earlier, later) && !is_saved_histogram(earlier) &&
-           !is_saved_histogram(later) && may_be_one_jvm(catalog, earlier, later) &&
-           has_evidence(catalog, link);
+    bool in_order = measure(catalog, link);
+    link->times_fit = !link->loose && file_times_agree(catalog, earlier, later);
+    return in_order && !has_ended && !was_cut && !are_two_launches(catalog, earlier, later) &&
+           !is_saved_histogram(earlier) && !is_saved_histogram(later) &&
+           may_be_one_jvm(catalog, earlier, later) && has_evidence(catalog, link);
 }
 
 int compare_links(const void *first, const void *second)
 {
     const struct link_candidate *a = first, *b = second;
-    int64_t of_a[] = {a->gap, !a->same_family, a->distance};
-    int64_t of_b[] = {b->gap, !b->same_family, b->distance};
+    int64_t of_a[] = {a->gap, !a->same_family, !a->times_fit, a->distance};
+    int64_t of_b[] = {b->gap, !b->same_family, !b->times_fit, b->distance};
     int order = compare_keys(of_a, of_b, COUNT_OF(of_a));
     order = order ? order : compare_places(a->later_place, b->later_place);
     return order ? order : compare_places(b->earlier_place, a->earlier_place);
