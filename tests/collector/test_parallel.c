@@ -131,29 +131,46 @@ static const gclog_collection *leak_until_full_pause(struct jvm *jvm)
     return from_last(jvm, 0);
 }
 
-static void ergonomics_collects_an_old_that_could_grow_until_jdk_25(void **state)
+static void a_full_collection_grows_old_until_jdk_21(void **state)
 {
+    static const char flags[] = PARALLEL "-Xms24m -Xmx96m -XX:MaxTenuringThreshold=0";
     struct jvm jvm;
-    launch(&jvm, 21, PARALLEL "-Xms24m -Xmx96m -XX:MaxTenuringThreshold=0");
+    launch(&jvm, 17, flags);
     const gclog_collection *pause = leak_until_full_pause(&jvm);
     assert_int_equal(pause->cause, GCLOG_CAUSE_ERGONOMICS);
-    assert_int_equal(pause->before.eden.used, 0);
+    assert_true(pause->before.eden.used > 0);
     assert_int_equal(pause->before.old.capacity, 16 * MIB);
     assert_true(pause->after.old.capacity > 20 * MIB);
     quit(&jvm);
 
-    launch(&jvm, 25, PARALLEL "-Xms24m -Xmx96m -XX:MaxTenuringThreshold=0");
-    pause = leak_until_full_pause(&jvm);
-    assert_int_equal(pause->cause, GCLOG_CAUSE_ALLOCATION_FAILURE);
-    assert_true(pause->before.eden.used > 0);
-    assert_true(pause->before.old.used > 62 * MIB);
+    for (int64_t jdk = 21; jdk <= 25; jdk += 4) {
+        launch(&jvm, jdk, flags);
+        pause = leak_until_full_pause(&jvm);
+        assert_int_equal(pause->cause,
+                         jdk == 21 ? GCLOG_CAUSE_ERGONOMICS : GCLOG_CAUSE_ALLOCATION_FAILURE);
+        assert_true(pause->before.old.used > 62 * MIB);
+        quit(&jvm);
+    }
+}
+
+static void survivors_that_old_cannot_take_stay_where_they_are(void **state)
+{
+    struct jvm jvm;
+    launch(&jvm, 25, PARALLEL "-Xms32m -Xmx32m -Xmn24m");
+    keep_small_objects(&jvm, 7 * MIB);
+    gclog_heap_system_gc(jvm.heap);
+    keep_small_objects(&jvm, 3 * MIB);
+    churn_until_pause(&jvm);
+    gclog_heap_system_gc(jvm.heap);
+    assert_int_equal(from_last(&jvm, 0)->after.eden.used, 0);
+    assert_int_equal(from_last(&jvm, 0)->after.survivor.used, 2 * MIB);
     quit(&jvm);
 }
 
 static void free_ratios_bound_old_after_a_full_collection(void **state)
 {
     struct jvm jvm;
-    launch(&jvm, 21, PARALLEL "-Xms24m -Xmx96m -XX:MaxTenuringThreshold=0 -XX:MaxHeapFreeRatio=20");
+    launch(&jvm, 17, PARALLEL "-Xms24m -Xmx96m -XX:MaxTenuringThreshold=0 -XX:MaxHeapFreeRatio=20");
     gclog_usage old = leak_until_full_pause(&jvm)->after.old;
     assert_in_range(old.capacity, old.used * 5 / 4, old.used * 5 / 4 + alignment);
     quit(&jvm);
@@ -353,7 +370,8 @@ int main(void)
         cmocka_unit_test(eden_follows_the_first_goal_that_is_unmet),
         cmocka_unit_test(eden_shrinks_for_footprint_until_a_step_is_below_the_alignment),
         cmocka_unit_test(without_the_policy_the_threshold_and_the_ratio_hold),
-        cmocka_unit_test(ergonomics_collects_an_old_that_could_grow_until_jdk_25),
+        cmocka_unit_test(a_full_collection_grows_old_until_jdk_21),
+        cmocka_unit_test(survivors_that_old_cannot_take_stay_where_they_are),
         cmocka_unit_test(free_ratios_bound_old_after_a_full_collection),
         cmocka_unit_test(a_failed_promotion_is_followed_by_a_full_collection),
         cmocka_unit_test(a_young_pause_precedes_each_full_one_until_jdk_25),

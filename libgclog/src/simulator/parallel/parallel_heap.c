@@ -44,9 +44,8 @@ static bool collect_for_room(gclog_heap *heap)
 {
     const struct generations *spaces = heap->policy;
     bool done = parallel_collect_young(heap, GCLOG_CAUSE_ALLOCATION_FAILURE);
-    /* Before the rework it does not wait for the young collection that would find old too full. */
     bool next_fits = average_padded(&spaces->promotion) <= (double)space_free(spaces->old);
-    if (done && (next_fits || is_reworked(heap)))
+    if (done && (next_fits || heap->config.jdk > LAST_JDK_THAT_LOOKS_AHEAD))
         return false;
     parallel_collect_all(
         heap, is_reworked(heap) ? GCLOG_CAUSE_ALLOCATION_FAILURE : GCLOG_CAUSE_ERGONOMICS, false);

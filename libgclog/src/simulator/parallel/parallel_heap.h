@@ -5,11 +5,13 @@
 #include "simulator/heap/heap.h"
 #include "simulator/parallel/size_policy.h"
 
+/* Each JDK is taken as one of its late updates. The first releases of 17 and 21 behaved as 11. */
 enum {
-    /*
-     * It counts old's uncommitted room before a young collection, has no Ergonomics collection,
-     * runs no young one before a full one, and has a simpler rule for dead space.
-     */
+    /* It runs a full collection as soon as a young one has left old too full for the next. */
+    LAST_JDK_THAT_LOOKS_AHEAD = 11,
+    /* It lets a young collection grow old, and no longer runs a full one for that. */
+    FIRST_JDK_THAT_COUNTS_UNCOMMITTED = 21,
+    /* It has no cause Ergonomics, no young pause before a full one, and other phases. */
     REWORKED_JDK = 25
 };
 

@@ -77,7 +77,9 @@ bool parallel_collect_young(gclog_heap *heap, gclog_cause cause)
 {
     struct parallel_heap *parallel = heap->policy;
     struct generations *spaces = &parallel->spaces;
-    int64_t old_limit = heap->config.jdk >= REWORKED_JDK ? spaces->old_max : spaces->old->capacity;
+    int64_t old_limit = heap->config.jdk >= FIRST_JDK_THAT_COUNTS_UNCOMMITTED
+                            ? spaces->old_max
+                            : spaces->old->capacity;
     if (old_limit == spaces->old->used || !promotion_is_safe(spaces, old_limit - spaces->old->used))
         return false;
     gclog_collection pause;
@@ -129,6 +131,18 @@ static void adapt_after_full(gclog_heap *heap, gclog_cause cause)
     parallel_resize_young(heap);
 }
 
+/* Survivors that old cannot take stay in their space, unless eden is left with objects anyway. */
+static void compact(gclog_heap *heap, gclog_collection *pause, gclog_tally live,
+                    int64_t dead_allowance)
+{
+    const struct generations *spaces = heap->policy;
+    int64_t eden_capacity = spaces->eden->capacity;
+    if (spaces->old->live + dead_allowance + spaces->eden->live <= spaces->old->capacity)
+        spaces->eden->capacity = 0;
+    generations_compact(heap, pause, live, dead_allowance);
+    spaces->eden->capacity = eden_capacity;
+}
+
 void parallel_collect_all(gclog_heap *heap, gclog_cause cause, bool last_resort)
 {
     struct parallel_heap *parallel = heap->policy;
@@ -139,7 +153,7 @@ void parallel_collect_all(gclog_heap *heap, gclog_cause cause, bool last_resort)
     pause.flags |= last_resort ? GCLOG_LAST_RESORT : 0;
     gclog_tally live = heap_trace_clearing(heap, last_resort);
     bool thorough = last_resort || cause == GCLOG_CAUSE_SYSTEM_GC;
-    generations_compact(heap, &pause, live, parallel_dead_allowance(heap, live.bytes, thorough));
+    compact(heap, &pause, live, parallel_dead_allowance(heap, live.bytes, thorough));
     size_policy_time_pause(&parallel->sizes.old, heap->now_ns, pause_duration_ns(&pause),
                            guides_sizes(heap, cause));
     if (heap->config.sizing.enabled && guides_sizes(heap, cause))
