@@ -17,6 +17,14 @@ static void phases_name_the_cause(void **state)
     assert_named_first(FIXTURE("why/loaders.log.xz"), "447ms", "983ms", "class-unloading");
 }
 
+static void a_log_that_has_the_phases_is_not_asked_for_them(void **state)
+{
+    json_t *run = run_in(FIXTURE("why/finalizers.log.xz"), NULL);
+    assert_string_equal(word(run, "why.causes.1.id"), "unexplained");
+    assert_contains(word(run, "why.causes.1.advice"), "gclog pauses");
+    json_decref(run);
+}
+
 static void cpu_times_name_the_machine(void **state)
 {
     assert_named_first(FIXTURE("why/neighbours.log.xz"), "565ms", "1029ms", "cpu-starved");
@@ -50,6 +58,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(phases_name_the_cause),
+        scratch_test(a_log_that_has_the_phases_is_not_asked_for_them),
         scratch_test(cpu_times_name_the_machine),
         scratch_test(a_failed_evacuation_is_not_mere_copying),
         scratch_test(the_wait_for_a_thread_is_not_the_collectors),

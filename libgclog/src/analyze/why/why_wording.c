@@ -128,7 +128,8 @@ static void advise_on_unexplained(struct prose *advice, const struct summary *ru
     if (threads < 2 && stop->figures[FIGURE_WORKERS] >= MANY_WORKERS)
         tell(advice,
              "About one thread was at work, which points to reference processing or a CPU quota.");
-    if (stop->figures[WORK_COPYING] > 0)
+    /* One pause may have copied too little to show in a log that has the phases. */
+    if (stop->figures[WORK_COPYING] > 0 || (usual && usual->figures[WORK_COPYING] > 0))
         tell(advice, "`gclog pauses` shows the phases that the log names.");
     else
         tell_advice(advice, run, ADVICE_LOG_PHASES);
