@@ -93,6 +93,22 @@ static void sql_only_reads(void **state)
     assert_tells("echo *", 0, "gc.db\n");
 }
 
+static void times_and_sizes_may_be_written_as_a_report_prints_them(void **state)
+{
+    int64_t value;
+    assert_true(gclog_parse_time(&value, "1h30m"));
+    assert_int_equal(value, 5400 * NS_PER_S);
+    assert_true(gclog_parse_time(&value, gclog_format_time(344).text));
+    assert_int_equal(value, 344 * NS_PER_S);
+    assert_true(gclog_parse_time(&value, gclog_format_time(0.25).text));
+    assert_int_equal(value, 250 * NS_PER_MS);
+    assert_true(gclog_parse_size(&value, gclog_format_size(1536 * MIB).text));
+    assert_int_equal(value, 1536 * MIB);
+    static const char *const wrong[] = {"1h30", "30m1h", "1m1m", "5 44s", "1h ", "1hh", "1g512m"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_false(gclog_parse_time(&value, wrong[i]) || gclog_parse_size(&value, wrong[i]));
+}
+
 static void percentiles_are_exact(void **state)
 {
     const char *log = FIXTURE("jdk11-g1-steady.log.xz");
@@ -134,6 +150,7 @@ int main(void)
         scratch_test(a_line_past_the_limit_is_refused_unless_it_is_the_applications),
         scratch_test(sql_writes_each_format),
         scratch_test(sql_only_reads),
+        scratch_test(times_and_sizes_may_be_written_as_a_report_prints_them),
         scratch_test(percentiles_are_exact),
         scratch_test(a_log_from_the_launch_is_not_said_to_lack_earlier_files),
         scratch_test(promotion_is_worded_for_one_collection_without_a_clock),

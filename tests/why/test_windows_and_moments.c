@@ -56,6 +56,7 @@ static void it_says_when_it_was_not_gc(void **state)
     assert_tells("gclog why --at 20s gc.log", 0, "It was not GC");
     assert_tells("gclog why --at 20s gc.log", 0, "The log has no safepoints");
     assert_tells("gclog why --at 45s gc.log | tr '\\n' ' '", 0, "lies a longer stop of 510 ms");
+    assert_tells("gclog why --at '0m 50s' gc.log", 0, "It was GC");
     assert_tells("gclog why --at 45s --from 1s gc.log", 2, "either a moment");
 }
 

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <time.h>
 
@@ -30,18 +31,25 @@ static const char *read_decimal(double *number, const char *text)
     return at;
 }
 
-static bool parse_scaled(int64_t *out, const char *text, const struct unit_suffix *units,
-                         size_t count)
+/* Adds a number with its unit to `sum`, and moves `text` past them. NULL if there is none. */
+static const struct unit_suffix *read_amount(double *sum, const char **text,
+                                             const struct unit_suffix *units, size_t count)
 {
     double number;
-    const char *suffix = read_decimal(&number, text);
-    for (size_t i = 0; suffix && i < count; i++) {
-        if (strcasecmp(suffix, units[i].suffix) == 0 && number * units[i].scale < 0x1p62) {
-            *out = llround(number * units[i].scale);
-            return true;
+    const char *suffix = read_decimal(&number, *text);
+    if (!suffix)
+        return NULL;
+    suffix += *suffix == ' '; /* As in the reports. */
+    size_t length = strcspn(suffix, " 0123456789");
+    *text = suffix + length;
+    for (size_t i = 0; i < count; i++) {
+        if (strlen(units[i].suffix) == length &&
+            strncasecmp(suffix, units[i].suffix, length) == 0) {
+            *sum += number * units[i].scale;
+            return *sum < 0x1p62 ? &units[i] : NULL;
         }
     }
-    return false;
+    return NULL;
 }
 
 bool gclog_parse_size(int64_t *bytes, const char *text)
@@ -51,7 +59,11 @@ bool gclog_parse_size(int64_t *bytes, const char *text)
         {"m", 0x1p20},   {"mb", 0x1p20}, {"mib", 0x1p20}, {"g", 0x1p30},   {"gb", 0x1p30},
         {"gib", 0x1p30}, {"t", 0x1p40},  {"tb", 0x1p40},  {"tib", 0x1p40},
     };
-    return parse_scaled(bytes, text, units, COUNT_OF(units));
+    double sum = 0;
+    if (!read_amount(&sum, &text, units, COUNT_OF(units)) || *text)
+        return false;
+    *bytes = llround(sum);
+    return true;
 }
 
 bool gclog_parse_time(int64_t *ns, const char *text)
@@ -60,7 +72,19 @@ bool gclog_parse_time(int64_t *ns, const char *text)
         {"ns", 1},   {"us", 1e3},   {"ms", 1e6},   {"", 1e9},      {"s", 1e9},
         {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}, {"d", 86400e9}, {"w", 604800e9},
     };
-    return parse_scaled(ns, text, units, COUNT_OF(units));
+    double sum = 0;
+    const struct unit_suffix *unit = read_amount(&sum, &text, units, COUNT_OF(units));
+    /* Smaller units may follow, as in "1h30m" or a report's "5m 44s". */
+    while (unit && *text) {
+        const struct unit_suffix *larger = unit;
+        text += *text == ' ';
+        unit = read_amount(&sum, &text, units, COUNT_OF(units));
+        if (unit && (!*larger->suffix || !*unit->suffix || unit->scale >= larger->scale))
+            return false;
+    }
+    if (unit)
+        *ns = llround(sum);
+    return unit != NULL;
 }
 
 static const char *read_calendar(struct tm *fields, const char *text)
