@@ -121,20 +121,26 @@ GCLOG_API gclog_status gclog_writer_new(gclog_writer **out, const gclog_writer_o
                                         gclog_error *error);
 GCLOG_API void gclog_writer_free(gclog_writer *writer); /* Accepts NULL. */
 
-/* Whether this is -Xlog or one of the older flags that stand for it, such as -verbose:gc. */
+/* Whether this is -Xlog, or one of the logging flags of JDK 8 that are modelled. */
 GCLOG_API bool gclog_is_log_flag(const char *flag);
 /*
- * Applies such a flag; files are opened when the heap starts. GCLOG_EARGUMENT if the JVM would
- * refuse it. *modelled is false if it asks for lines that are not written here. A writer that
- * was given no flag behaves as under -Xlog:gc*.
+ * Applies such a flag; files are opened when the heap starts. GCLOG_EARGUMENT if every JDK would
+ * refuse it. One that only the heap's JDK lacks stops the heap as it starts, and
+ * gclog_heap_config_apply() tells so beforehand. *modelled is false if it asks for lines that are
+ * not written here. A writer that was given no flag behaves as under -Xlog:gc*, or on JDK 8 as
+ * under -Xloggc:/dev/stdout -XX:+PrintGCDetails -XX:+PrintGCDateStamps.
  */
 GCLOG_API gclog_status gclog_writer_apply(gclog_writer *writer, const char *flag, bool *modelled,
                                           gclog_error *error);
+/* Tells of any other flag of the JVM, for the line "CommandLine flags" in the log of JDK 8. */
+GCLOG_API gclog_status gclog_writer_show_flag(gclog_writer *writer, const char *flag,
+                                              gclog_error *error);
 /* What to set `class_histograms` to in the heap's configuration. */
 GCLOG_API bool gclog_writer_wants_histograms(const gclog_writer *writer);
 /* A gclog_heap_listener whose context is the writer. It stops the heap if a write fails. */
 GCLOG_API bool gclog_writer_listen(void *writer, gclog_heap *heap, const gclog_heap_event *event);
-/* Closes the files. GCLOG_EIO if a write has failed, GCLOG_EARGUMENT if a file was in the way. */
+/* Closes the files. GCLOG_EIO if a write has failed, GCLOG_EARGUMENT if a file was in the way or
+ * the JDK lacks a logging flag. */
 GCLOG_API gclog_status gclog_writer_finish(gclog_writer *writer, gclog_error *error);
 
 #endif

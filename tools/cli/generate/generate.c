@@ -47,7 +47,7 @@ static const struct option_spec workload_options[] = {
 };
 
 static const struct option_spec log_options[] = {
-    {"jdk", 0, "17|21|25", "Whose policies and lines to follow (default: 21)"},
+    {"jdk", 0, "8|11|17|21|25", "Whose policies and lines to follow (default: 21)"},
     {"collector", 0, "NAME",
      "serial, parallel, g1 or zgc (generational), as their JVM flags; or\nchunk, which is "
      "SmartEiffel's and writes "
@@ -58,8 +58,7 @@ static const struct option_spec log_options[] = {
      "The launch, such as 2027-01-02T16:30+05:30, or now\n(default: 2026-01-05, UTC; now under "
      "--realtime)"},
     {"realtime", 0, NULL, "Write each line when its time has come"},
-    {"reuse-files", 0, NULL,
-     "Let -Xlog rotate or truncate files that exist, as a\nrestarted JVM does"},
+    {"reuse-files", 0, NULL, "Rotate or truncate log files that exist, as a\nrestarted JVM does"},
     {"heap-map", 0, NULL, "Draw the heap after each collection"},
     {"truth", 0, "FILE", "Write what really happened there, as JSON"},
     {"force", 0, NULL, "Let --truth replace a file that gclog did not write"},
@@ -278,12 +277,14 @@ const struct command generate_command = {
     .usage = "[OPTION...] [JVM-FLAG...]",
     .details =
         "JVM flags are written as for java: -Xmx2g, -XX:+UseSerialGC, -Xlog:gc*:file=gc.log.\n"
-        "Without -Xlog, the log is that of -Xlog:gc*, on standard output. The exit status\n"
-        "is 0 also when the simulated program runs out of memory.",
+        "Without a logging flag, the log is that of -Xlog:gc*, on standard output. JDK 8\n"
+        "has its own flags, such as -Xloggc:gc.log, and by default -XX:+PrintGCDetails\n"
+        "with dates. The exit status is 0 also when the program runs out of memory.",
     .examples =
         "gclog generate --preset leak > gc.log\n"
         "gclog generate -XX:+UseSerialGC -Xmx1g --live 200m --alloc rate=300m --duration 1h\n"
         "gclog generate --preset sawtooth --load burst,every=10m,for=30s,level=200%\n"
+        "gclog generate --jdk 8 --preset leak -Xloggc:gc.log -XX:+PrintGCDetails\n"
         "gclog generate --like gc.log > twin.log\n"
         "gclog generate --preset leaky-agent -Xlog:gc --heap-map\n"
         "gclog generate --preset sawtooth --realtime '-Xlog:gc*:file=gc.log:time,tags'",

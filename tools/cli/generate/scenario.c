@@ -25,7 +25,7 @@ static enum exit_status refuse(const struct arguments *arguments, gclog_status s
 
 bool option_jdk(const struct arguments *arguments, int64_t *jdk)
 {
-    static const char *const jdks[] = {"17", "21", "25", NULL};
+    static const char *const jdks[] = {"8", "11", "17", "21", "25", NULL};
     int choice = -1;
     bool valid = option_choice(arguments, "jdk", jdks, &choice);
     if (choice >= 0)
@@ -48,11 +48,12 @@ enum exit_status apply_jvm_flags(gclog_heap_config *config, gclog_writer *writer
         const char *flag = arguments->jvm_flags[i];
         bool modelled = true, logging = gclog_is_log_flag(flag);
         gclog_error error;
-        gclog_status status = GCLOG_OK;
-        if (!logging)
-            status = gclog_heap_config_apply(config, flag, &modelled, &error);
-        else if (writer)
-            status = gclog_writer_apply(writer, flag, &modelled, &error);
+        /* This also refuses a logging flag that the JDK lacks. */
+        gclog_status status = gclog_heap_config_apply(config, flag, &modelled, &error);
+        modelled |= logging;
+        if (status == GCLOG_OK && writer)
+            status = logging ? gclog_writer_apply(writer, flag, &modelled, &error)
+                             : gclog_writer_show_flag(writer, flag, &error);
         if (status != GCLOG_OK)
             return refuse(arguments, status, &error);
         /* The value of a property or an agent may be a secret. */
@@ -83,7 +84,9 @@ static enum exit_status read_flags(gclog_heap_config *config, gclog_writer *writ
 {
     bool modelled;
     for (const char *const *flag = preset ? preset->flags : NULL; flag && *flag; flag++)
-        gclog_heap_config_apply(config, *flag, &modelled, NULL);
+        if (gclog_heap_config_apply(config, *flag, &modelled, NULL) == GCLOG_OK &&
+            gclog_writer_show_flag(writer, *flag, NULL) != GCLOG_OK)
+            return out_of_memory();
     gclog_heap_config of_preset = *config;
     config->collector = GCLOG_COLLECTOR_UNKNOWN;
     config->heap_min_bytes = config->heap_initial_bytes = config->heap_max_bytes = 0;
@@ -123,6 +126,18 @@ static enum exit_status read_config(gclog_heap_config *config, gclog_writer *wri
     return refuse(arguments, gclog_heap_config_resolve(config, &error), &error);
 }
 
+/* They are among the lines of --print-options. A wrong change is reported when it is made. */
+static bool show_fitted_flags(gclog_writer *writer, const struct scenario *scenario)
+{
+    char *text;
+    gclog_status status =
+        gclog_fit_arguments(&text, scenario->fit, &scenario->change, &scenario->workload, NULL);
+    for (char *rest = text, *line; status == GCLOG_OK && (line = strsep(&rest, "\n"));)
+        status = gclog_writer_show_flag(writer, line, NULL);
+    free(text);
+    return status != GCLOG_ENOMEM;
+}
+
 /* The workload and the JVM of a log. The other options then change them. */
 static enum exit_status read_like(struct scenario *scenario, gclog_writer *writer,
                                   const struct arguments *arguments)
@@ -141,6 +156,8 @@ static enum exit_status read_like(struct scenario *scenario, gclog_writer *write
         return status;
     scenario->workload = *gclog_fit_workload(scenario->fit);
     scenario->workload.coarse = false;
+    if (!show_fitted_flags(writer, scenario))
+        return out_of_memory();
     status = change_jvm(&scenario->config, writer, scenario->fit, &scenario->change, arguments);
     scenario->config.seed = seed;
     scenario->config.class_histograms = gclog_writer_wants_histograms(writer);

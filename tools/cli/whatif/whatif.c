@@ -12,7 +12,7 @@ static const struct option_spec options[] = {
     {"sweep", 0, "FLAG=VALUES",
      "Try a range (-Xmx=1g..8g) or a list\n(-XX:MaxGCPauseMillis=20,50,200)"},
     {"throughput", 0, "PERCENT", "What a sweep's outcome must reach (default: 95)"},
-    {"jdk", 0, "17|21|25", "Predict for this JDK (default: nearest to the log's)"},
+    {"jdk", 0, "8|11|17|21|25", "Predict for this JDK (default: nearest to the log's)"},
     FORMAT_OPTION("text", "json"),
     {0},
 };

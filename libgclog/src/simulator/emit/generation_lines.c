@@ -13,12 +13,27 @@ gclog_usage young_of(const gclog_heap_state *state)
 void write_generation_changes(gclog_writer *writer, const char *young_name, const char *old_name,
                               const gclog_heap_state *before, const gclog_heap_state *after)
 {
-    log_info(writer, TAGS_HEAP, "%s: %s Eden: %s From: %s", young_name,
-             change_of(young_of(before), young_of(after)).text,
-             change_of(before->eden, after->eden).text,
-             change_of(before->survivor, after->survivor).text);
-    log_info(writer, TAGS_HEAP, "%s: %s", old_name, change_of(before->old, after->old).text);
+    bool brief = writer->config->jdk == FIRST_UNIFIED_JDK;
+    if (brief)
+        log_info(writer, TAGS_HEAP, "%s: %s", young_name,
+                 brief_change_of(young_of(before), young_of(after)).text);
+    else
+        log_info(writer, TAGS_HEAP, "%s: %s Eden: %s From: %s", young_name,
+                 change_of(young_of(before), young_of(after)).text,
+                 change_of(before->eden, after->eden).text,
+                 change_of(before->survivor, after->survivor).text);
+    log_info(writer, TAGS_HEAP, "%s: %s", old_name,
+             (brief ? brief_change_of : change_of)(before->old, after->old).text);
     write_metaspace(writer, before, after);
+}
+
+void write_promotion_failure(gclog_writer *writer)
+{
+    int64_t gc_id = writer->gc_id;
+    if (writer->config->jdk == FIRST_UNIFIED_JDK)
+        writer->gc_id = NO_GC_ID;
+    log_info(writer, TAGS_PROMOTION, "Promotion failed");
+    writer->gc_id = gc_id;
 }
 
 static void write_generation(const struct summary_target *to, const char *name, gclog_usage usage,

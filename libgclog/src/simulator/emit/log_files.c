@@ -29,15 +29,12 @@ static void expand(gclog_writer *writer, struct log_output *output, const char *
     output->name = expanded;
 }
 
-static void expand_name(gclog_writer *writer, struct log_output *output)
+void log_expand_name(gclog_writer *writer, struct log_output *output, const char *pid_prefix)
 {
-    char text[32] = "";
-    time_t launch = writer->options.start_epoch_ms / 1000 + writer->options.utc_offset_s;
-    struct tm fields;
-    if (gmtime_r(&launch, &fields))
-        strftime(text, sizeof text, "%F_%H-%M-%S", &fields);
-    expand(writer, output, "%t", text);
-    expand(writer, output, "%p", log_decimal(writer->pid, 1, 0).text);
+    char pid[32];
+    snprintf(pid, sizeof pid, "%s%lld", pid_prefix, (long long)writer->pid);
+    expand(writer, output, "%t", log_local_time(writer, 0, "%F_%H-%M-%S").text);
+    expand(writer, output, "%p", pid);
 }
 
 static void name_archive(char *path, const struct log_output *output, int64_t number)
@@ -79,24 +76,29 @@ static int64_t first_archive(const struct log_output *output)
     return oldest;
 }
 
-static void open_file(gclog_writer *writer, struct log_output *output)
+void log_open_path(gclog_writer *writer, struct log_output *output, const char *path)
 {
     output->written_bytes = 0;
-    if (writer->status == GCLOG_OK && !(output->file = fopen(output->name, "w")))
-        writer_fail(writer, output->name);
+    if (writer->status == GCLOG_OK && !(output->file = fopen(path, "w")))
+        writer_fail(writer, path);
 }
 
 /* A pasted command line may well name the real log, which rotation would soon overwrite. */
-static void refuse_to_replace(gclog_writer *writer, const struct log_output *output)
+void log_spare(gclog_writer *writer, const char *path)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s", output->name);
-    for (int64_t number = 0; number <= output->file_count; number++) {
-        struct stat file;
-        if (writer->status == GCLOG_OK && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
-            file.st_size > 0)
-            writer->status = FAIL(&writer->error, GCLOG_EARGUMENT, "%.400s exists", path);
+    struct stat file;
+    if (writer->status == GCLOG_OK && !writer->options.reuse_files && stat(path, &file) == 0 &&
+        S_ISREG(file.st_mode) && file.st_size > 0)
+        writer->status = FAIL(&writer->error, GCLOG_EARGUMENT, "%.400s exists", path);
+}
+
+static void spare_rotated_set(gclog_writer *writer, const struct log_output *output)
+{
+    log_spare(writer, output->name);
+    for (int64_t number = 0; number < output->file_count; number++) {
+        char path[PATH_MAX];
         name_archive(path, output, number);
+        log_spare(writer, path);
     }
 }
 
@@ -107,18 +109,17 @@ void log_open(gclog_writer *writer, struct log_output *output)
             strcmp(output->name, "stderr") == 0 ? writer->options.err : writer->options.out;
         return;
     }
-    expand_name(writer, output);
+    log_expand_name(writer, output, "");
     struct stat file;
     bool exists = stat(output->name, &file) == 0;
     if (exists && !S_ISREG(file.st_mode))
         output->file_count = 0;
-    if (!writer->options.reuse_files)
-        refuse_to_replace(writer, output);
+    spare_rotated_set(writer, output);
     if (exists && output->file_count > 0 && writer->status == GCLOG_OK) {
         output->next_archive = first_archive(output);
         archive(writer, output);
     }
-    open_file(writer, output);
+    log_open_path(writer, output, output->name);
 }
 
 void log_close(gclog_writer *writer, struct log_output *output)
@@ -140,6 +141,6 @@ void log_write(gclog_writer *writer, struct log_output *output, const char *text
         output->written_bytes >= output->file_bytes) {
         log_close(writer, output);
         archive(writer, output);
-        open_file(writer, output);
+        log_open_path(writer, output, output->name);
     }
 }

@@ -2,7 +2,7 @@
 #include "simulator/emit/log_writer.h"
 
 #include <errno.h>
-#include <stdarg.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +50,17 @@ static gclog_figure date_of(int64_t epoch_ms, int64_t utc_offset_s)
     char *colon = strrchr(figure.text, ':');
     if (colon)
         memmove(colon, colon + 1, strlen(colon));
+    return figure;
+}
+
+gclog_figure log_local_time(const gclog_writer *writer, int64_t uptime_ns, const char *format)
+{
+    gclog_figure figure = {""};
+    const gclog_writer_options *options = &writer->options;
+    time_t local = (options->start_epoch_ms + uptime_ns / NS_PER_MS) / 1000 + options->utc_offset_s;
+    struct tm fields;
+    if (gmtime_r(&local, &fields))
+        strftime(figure.text, sizeof figure.text, format, &fields);
     return figure;
 }
 
@@ -114,7 +125,8 @@ static char *decorate(char *at, const gclog_writer *writer, struct log_output *o
     return at;
 }
 
-void log_at(gclog_writer *writer, enum xlog_level level, enum tag_set tags, const char *format, ...)
+void log_list_at(gclog_writer *writer, enum xlog_level level, enum tag_set tags, const char *lead,
+                 const char *format, va_list arguments)
 {
     /* Whether or not it is wanted, so that a line's time does not depend on the selection. */
     writer->now_ns += NS_PER_LINE;
@@ -123,10 +135,8 @@ void log_at(gclog_writer *writer, enum xlog_level level, enum tag_set tags, cons
     char message[MAX_MESSAGE] = "", *end = message;
     if (writer->gc_id != NO_GC_ID)
         end = stpcpy(stpcpy(stpcpy(end, "GC("), log_decimal(writer->gc_id, 1, 0).text), ") ");
-    va_list arguments;
-    va_start(arguments, format);
+    end = stpcpy(end, lead);
     vsnprintf(end, sizeof message - (size_t)(end - message), format, arguments);
-    va_end(arguments);
 
     for (size_t i = 0; i < writer->output_count; i++) {
         struct log_output *output = &writer->outputs[i];
@@ -137,4 +147,35 @@ void log_at(gclog_writer *writer, enum xlog_level level, enum tag_set tags, cons
         *end++ = '\n';
         log_write(writer, output, line, (size_t)(end - line));
     }
+}
+
+void log_at(gclog_writer *writer, enum xlog_level level, enum tag_set tags, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_list_at(writer, level, tags, "", format, arguments);
+    va_end(arguments);
+}
+
+void log_print_list(gclog_writer *writer, const char *format, va_list arguments)
+{
+    char text[MAX_MESSAGE + PATH_MAX];
+    vsnprintf(text, sizeof text, format, arguments);
+    log_write(writer, &writer->legacy.output, text, strlen(text));
+}
+
+void log_print(gclog_writer *writer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_print_list(writer, format, arguments);
+    va_end(arguments);
+}
+
+void log_print_stamps(gclog_writer *writer)
+{
+    if (writer->legacy.on[PRINT_DATES])
+        log_print(writer, "%s: ", decoration(writer, DECORATOR_TIME, LOG_INFO, TAGS_GC).text);
+    if (writer->legacy.on[PRINT_UPTIMES])
+        log_print(writer, "%s: ", log_decimal(writer->now_ns, NS_PER_S, 3).text);
 }

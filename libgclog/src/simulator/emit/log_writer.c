@@ -1,10 +1,10 @@
-/* The writer's life, and the events that take one line each. */
-#include "simulator/emit/collector_log.h"
+/* The writer's life, and who writes each event. */
+#include "simulator/emit/legacy_log.h"
 #include "simulator/simulated.h"
 
+#include "simulator/heap/heap.h"
 #include "simulator/heap/random.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 gclog_status gclog_writer_new(gclog_writer **out, const gclog_writer_options *options,
@@ -16,6 +16,8 @@ gclog_status gclog_writer_new(gclog_writer **out, const gclog_writer_options *op
         return FAIL_NO_MEMORY(error);
     uint64_t random = options->seed;
     writer->options = *options;
+    writer->legacy.on[PRINT_CAUSES] = true;
+    writer->legacy.file_bytes = LEAST_LEGACY_FILE_BYTES;
     writer->pid = random_between(&random, 1000, 32000);
     writer->launch_monotonic_ns = random_between(&random, 1000 * NS_PER_S, 900000 * NS_PER_S);
     writer->class_base =
@@ -27,6 +29,7 @@ gclog_status gclog_writer_finish(gclog_writer *writer, gclog_error *error)
 {
     for (size_t i = 0; i < writer->output_count; i++)
         log_close(writer, &writer->outputs[i]);
+    log_close(writer, &writer->legacy.output);
     if (writer->status != GCLOG_OK)
         return FAIL(error, writer->status, "%s", writer->error.message);
     return GCLOG_OK;
@@ -41,14 +44,22 @@ void gclog_writer_free(gclog_writer *writer)
         free(writer->outputs[i].name);
     free(writer->outputs);
     free(writer->state);
+    for (size_t i = 0; i < writer->legacy.shown_count; i++)
+        free(writer->legacy.shown[i]);
+    free(writer->legacy.shown);
+    free(writer->legacy.output.name);
     free(writer);
 }
 
 static void open_outputs(gclog_writer *writer)
 {
-    bool modelled;
-    if (!writer->configured)
-        writer->status = gclog_writer_apply(writer, "-Xlog:gc*", &modelled, &writer->error);
+    writer->status = settle_log_flags(writer, &writer->error);
+    if (writer->status != GCLOG_OK)
+        return;
+    if (writer->config->jdk == LEGACY_JDK) {
+        legacy_open(writer);
+        return;
+    }
     for (size_t i = 0; i < writer->output_count; i++) {
         struct log_output *output = &writer->outputs[i];
         log_open(writer, output);
@@ -58,45 +69,17 @@ static void open_outputs(gclog_writer *writer)
     }
 }
 
-static const char *operation_name(const gclog_writer *writer, gclog_safepoint_reason reason)
-{
-    return reason == GCLOG_FOR_METADATA ? "CollectForMetadataAllocation"
-                                        : writer->log->operation_name(reason, writer->config->jdk);
-}
-
-static void write_safepoint(gclog_writer *writer, const gclog_heap_event *event)
-{
-    int64_t jdk = writer->config->jdk, at_ns = event->duration_ns - event->safepoint.reach_ns;
-    char cleanup[48] = "", leaving[64] = "";
-    if (jdk < 25) {
-        snprintf(cleanup, sizeof cleanup, "Cleanup: %" PRId64 " ns, ", event->safepoint.cleanup_ns);
-        at_ns -= event->safepoint.cleanup_ns;
-    }
-    if (jdk > 17) {
-        snprintf(leaving, sizeof leaving, "Leaving safepoint: %" PRId64 " ns, ",
-                 event->safepoint.leave_ns);
-        at_ns -= event->safepoint.leave_ns;
-    }
-    log_info(writer, TAGS_SAFEPOINT,
-             "Safepoint \"%s\", Time since last: %" PRId64 " ns, Reaching safepoint: %" PRId64
-             " ns, %sAt safepoint: %" PRId64 " ns, %sTotal: %" PRId64 " ns%s",
-             operation_name(writer, event->safepoint.reason), event->safepoint.since_last_ns,
-             event->safepoint.reach_ns, cleanup, at_ns, leaving, event->duration_ns,
-             jdk >= 25 ? ", Threads: 0 runnable, 10 total" : "");
-}
-
 /* What the main thread logs: the start, the end and a failure of metaspace. */
 static void write_milestone(gclog_writer *writer, const gclog_heap *heap,
                             const gclog_heap_event *event)
 {
     gclog_heap_state state = gclog_heap_measure(heap);
-    enum tag_set exit_tags = writer->config->jdk >= 25 ? TAGS_EXIT : TAGS_HEAP_EXIT;
     writer->thread = THREAD_MAIN;
     if (event->type == GCLOG_HEAP_STARTED) {
         write_start(writer, &state);
     } else if (event->type == GCLOG_HEAP_EXITED) {
-        log_info(writer, exit_tags, "Heap");
-        write_heap_summary(writer, LOG_INFO, exit_tags, &state);
+        (writer->config->jdk == LEGACY_JDK ? print_exit : write_exit_summary)(writer, &state);
+        write_last_safepoint(writer);
     } else if (event->exhausted != GCLOG_MEMORY_HEAP) {
         write_metaspace_failure(writer, &state, event->exhausted);
     }
@@ -105,23 +88,28 @@ static void write_milestone(gclog_writer *writer, const gclog_heap *heap,
 static void write_jvm_event(gclog_writer *writer, const gclog_heap *heap,
                             const gclog_heap_event *event)
 {
+    const struct collector_log *log = writer->log;
+    bool legacy = writer->config->jdk == LEGACY_JDK;
     writer->gc_id = NO_GC_ID;
     writer->thread = THREAD_VM;
+    if (event->type == GCLOG_HEAP_SAFEPOINT) {
+        write_safepoint_end(writer, event);
+        return;
+    }
     if (event->type == GCLOG_HEAP_COLLECTED) {
-        writer->log->write_pause(writer, event);
+        write_safepoint_start(writer, &heap->safepoint);
+        (legacy ? log->legacy->print_pause : log->write_pause)(writer, event);
         if (writer->options.heap_map && event->collection->kind != GCLOG_PAUSE_CLEANUP &&
             !event->collection->cycle)
             write_heap_map(writer, heap, event->gc_id, &event->collection->after);
         return;
     }
     writer_move_to(writer, event->start_ns + event->duration_ns);
-    if (writer->log->write_event && event->type != GCLOG_HEAP_SAFEPOINT)
-        writer->log->write_event(writer, heap, event);
-    if (event->type == GCLOG_HEAP_SAFEPOINT)
-        write_safepoint(writer, event);
-    else if (event->type == GCLOG_HEAP_STEP_BEGAN || event->type == GCLOG_HEAP_STEP_ENDED ||
-             event->type == GCLOG_HEAP_MARKING_ABORTED)
-        writer->log->write_step(writer, event);
+    if (log->write_event)
+        log->write_event(writer, heap, event);
+    if (event->type == GCLOG_HEAP_STEP_BEGAN || event->type == GCLOG_HEAP_STEP_ENDED ||
+        event->type == GCLOG_HEAP_MARKING_ABORTED)
+        (legacy ? log->legacy->print_step : log->write_step)(writer, event);
     else if (event->type < GCLOG_HEAP_CYCLE_BEGAN)
         write_milestone(writer, heap, event);
 }

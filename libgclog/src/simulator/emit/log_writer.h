@@ -6,7 +6,15 @@
 
 #include <gclog/generate.h>
 
+#include <stdarg.h>
 #include <time.h>
+
+enum {
+    LEGACY_JDK = 8,         /* It has no -Xlog, and flags and records of its own. */
+    FIRST_UNIFIED_JDK = 11, /* Of those that are simulated. */
+    MAX_FILE_COUNT = 1000,
+    LEAST_LEGACY_FILE_BYTES = 8 * 1024
+};
 
 enum xlog_level {
     LOG_OFF,
@@ -25,6 +33,8 @@ enum tag_set {
     TAGS_PHASES,
     TAGS_PHASES_START,
     TAGS_HEAP,
+    TAGS_COOPS,
+    TAGS_STRING_TABLE,
     TAGS_METASPACE,
     TAGS_CPU,
     TAGS_AGE,
@@ -85,6 +95,37 @@ struct log_output {
     int64_t next_archive;
 };
 
+enum legacy_switch {
+    PRINT_GC,
+    PRINT_DETAILS,
+    PRINT_DATES,
+    PRINT_UPTIMES,
+    PRINT_IDS,
+    PRINT_CAUSES,
+    PRINT_AGES,
+    PRINT_HEAP,
+    PRINT_STOPPED_TIME,
+    PRINT_RUNNING_TIME,
+    PRINT_HISTOGRAM_BEFORE,
+    PRINT_HISTOGRAM_AFTER,
+    ROTATE_FILES,
+    LEGACY_SWITCH_COUNT
+};
+
+/* The logging flags of JDK 8. */
+struct legacy_options {
+    bool on[LEGACY_SWITCH_COUNT];
+    bool given[LEGACY_SWITCH_COUNT];
+    bool verbose;
+    bool has_header;
+    struct log_output output; /* It is named, and a file, under -Xloggc. */
+    int64_t file_count;
+    int64_t file_bytes;
+    int64_t file_number; /* Of the one that is being written. */
+    char **shown;        /* The flags of the header, in its order. */
+    size_t shown_count, shown_capacity;
+};
+
 enum {
     NO_GC_ID = -1
 };
@@ -93,7 +134,9 @@ struct gclog_writer {
     gclog_writer_options options;
     struct log_output *outputs;
     size_t output_count, output_capacity;
-    bool configured;
+    bool configured; /* Some flag has chosen unified lines. */
+    bool has_xlog;
+    struct legacy_options legacy;
     enum xlog_level wanted[TAG_SET_COUNT]; /* By any output. */
     gclog_status status;
     gclog_error error;
@@ -111,16 +154,30 @@ struct gclog_writer {
     int64_t gc_id;
     enum jvm_thread thread;
 
-    void *state;                 /* That of `log`. */
-    gclog_collection last_young; /* For a collector whose full pause repeats some of it. */
+    bool in_safepoint;
+    int64_t resumed_ns; /* When the last safepoint ended. */
+    void *state;        /* That of `log`. */
 };
 
+/* log_flags.c */
+const char *legacy_switch_name(enum legacy_switch what);
+/* Once the JDK is known: refuses what it lacks, and fills in what follows from the rest. */
+gclog_status settle_log_flags(gclog_writer *writer, gclog_error *error);
+
 /* xlog_selection.c */
+gclog_status xlog_apply(gclog_writer *writer, const char *flag, bool *modelled, gclog_error *error);
+/* Sends these tags to a file, or under NULL to stdout, and leaves its decorators as they are. */
+gclog_status xlog_add(gclog_writer *writer, const char *tags, const char *path, gclog_error *error);
 const char *tag_set_name(enum tag_set tags);
 const char *log_level_name(enum xlog_level level);
 
 /* log_files.c */
 void log_open(gclog_writer *writer, struct log_output *output);
+/* Fills in %t and %p, the latter after `pid_prefix`. */
+void log_expand_name(gclog_writer *writer, struct log_output *output, const char *pid_prefix);
+/* Fails if a log is there, unless files may be reused. */
+void log_spare(gclog_writer *writer, const char *path);
+void log_open_path(gclog_writer *writer, struct log_output *output, const char *path);
 void log_write(gclog_writer *writer, struct log_output *output, const char *text, size_t length);
 void log_close(gclog_writer *writer, struct log_output *output);
 void writer_fail(gclog_writer *writer, const char *name);
@@ -131,6 +188,17 @@ void writer_move_to(gclog_writer *writer, int64_t uptime_ns);
 void log_at(gclog_writer *writer, enum xlog_level level, enum tag_set tags, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 #define log_info(writer, ...) log_at(writer, LOG_INFO, __VA_ARGS__)
+/* The message begins with `lead`. */
+void log_list_at(gclog_writer *writer, enum xlog_level level, enum tag_set tags, const char *lead,
+                 const char *format, va_list arguments) __attribute__((format(printf, 5, 0)));
+/* Bare text, for the log of JDK 8. */
+void log_print(gclog_writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void log_print_list(gclog_writer *writer, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+void log_print_stamps(gclog_writer *writer);
+/* By strftime(), in the simulated machine's zone. */
+gclog_figure log_local_time(const gclog_writer *writer, int64_t uptime_ns, const char *format)
+    __attribute__((format(strftime, 3, 0)));
 
 /* A number with decimals and a point, whatever the locale of the program we are linked into. */
 gclog_figure log_decimal(int64_t value, int64_t unit, int decimals);
@@ -138,6 +206,11 @@ gclog_figure log_decimal(int64_t value, int64_t unit, int decimals);
 static inline gclog_figure log_ms(int64_t ns)
 {
     return log_decimal(ns, NS_PER_MS, 3);
+}
+
+static inline gclog_figure log_seconds(int64_t ns)
+{
+    return log_decimal(ns, NS_PER_S, 7);
 }
 
 static inline long long in_k(int64_t bytes)

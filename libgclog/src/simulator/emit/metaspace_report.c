@@ -23,23 +23,41 @@ static void write_virtual_space(gclog_writer *writer, const char *name, int64_t 
            ending);
 }
 
+/* JDK 11 sets what is used against the rest of its chunks. */
+static void write_used(gclog_writer *writer, const char *name, gclog_usage usage)
+{
+    int64_t free_bytes = usage.capacity - usage.used;
+    if (writer->config->jdk > FIRST_UNIFIED_JDK)
+        report(writer, "%11s: %9s MB used.", name, megabytes(usage.used).text);
+    else
+        report(writer,
+               "%11s: %9s MB capacity, %8s MB (%3d%%) used, %8s MB (%3d%%) free+waste,   0 bytes "
+               "(  0%%) overhead. ",
+               name, megabytes(usage.capacity).text, megabytes(usage.used).text,
+               (int)(usage.used * 100 / usage.capacity), megabytes(free_bytes).text,
+               (int)(free_bytes * 100 / usage.capacity));
+}
+
 static void write_usage(gclog_writer *writer, const gclog_heap_state *state)
 {
     const gclog_usage *all = &state->metaspace, *classes = &state->class_space;
-    int64_t reserved = reserved_for_metadata(state),
+    int64_t reserved = reserved_for_metadata(writer, state),
             class_space = writer->config->class_space_bytes;
     report(writer, "Usage:");
-    report(writer, "  Non-class: %9s MB used.", megabytes(all->used - classes->used).text);
-    report(writer, "      Class: %9s MB used.", megabytes(classes->used).text);
-    report(writer, "       Both: %9s MB used.", megabytes(all->used).text);
+    write_used(writer, "Non-class", usage_combined(*all, -1, *classes));
+    write_used(writer, "Class", *classes);
+    write_used(writer, "Both", *all);
     write_blank(writer);
+    bool with_nodes = writer->config->jdk > FIRST_UNIFIED_JDK;
     char nodes[32];
     snprintf(nodes, sizeof nodes, ",  %" PRId64 " nodes.", reserved / (64 * MIB));
     report(writer, "Virtual space:");
     write_virtual_space(writer, "Non-class space", reserved, all->capacity - classes->capacity,
-                        nodes);
-    write_virtual_space(writer, "Class space", class_space, classes->capacity, ",  1 nodes.");
-    write_virtual_space(writer, "Both", reserved + class_space, all->capacity, ". ");
+                        with_nodes ? nodes : " ");
+    write_virtual_space(writer, "Class space", class_space, classes->capacity,
+                        with_nodes ? ",  1 nodes." : " ");
+    write_virtual_space(writer, "Both", reserved + class_space, all->capacity,
+                        with_nodes ? ". " : " ");
     write_blank(writer);
 }
 

@@ -22,13 +22,18 @@ void write_ages(gclog_writer *writer, const gclog_collection *pause)
         log_at(writer, LOG_TRACE, TAGS_AGE,
                "Age table with threshold %" PRId64 " (max threshold %" PRId64 ")",
                pause->tenuring_threshold, writer->config->max_tenuring_threshold);
+    write_age_rows(&(struct summary_target){writer, LOG_TRACE, TAGS_AGE, NULL}, pause);
+}
+
+void write_age_rows(const struct summary_target *to, const gclog_collection *pause)
+{
     int64_t total = 0;
     for (int age = 1; age <= GCLOG_MAX_AGE; age++) {
         int64_t bytes = pause->age_bytes[age - 1];
         total += bytes;
         if (bytes > 0)
-            log_at(writer, LOG_TRACE, TAGS_AGE,
-                   "- age %3d: %10" PRId64 " bytes, %10" PRId64 " total", age, bytes, total);
+            log_summary(to, "- age %3d: %10" PRId64 " bytes, %10" PRId64 " total", age, bytes,
+                        total);
     }
 }
 
@@ -63,6 +68,21 @@ static bool is_in_java_base(const char *name)
     return has_prefix(element, "java.");
 }
 
+void write_histogram_rows(const struct summary_target *to, const gclog_type_census *rows,
+                          size_t count, const char *module)
+{
+    gclog_tally total = {0};
+    int rank = 0;
+    for (const gclog_type_census *row = NULL; (row = next_in_rank(rows, count, row));) {
+        gclog_tally tally = present(row);
+        log_summary(to, "%4d: %13" PRId64 "  %13" PRId64 "  %s%s", ++rank, tally.objects,
+                    tally.bytes, row->name, is_in_java_base(row->name) ? module : "");
+        total.objects += tally.objects;
+        total.bytes += tally.bytes;
+    }
+    log_summary(to, "Total %13" PRId64 "  %13" PRId64, total.objects, total.bytes);
+}
+
 static void write_histogram(gclog_writer *writer, const gclog_type_census *rows, size_t count,
                             const char *when, int64_t duration_ns)
 {
@@ -79,17 +99,8 @@ static void write_histogram(gclog_writer *writer, const gclog_type_census *rows,
     char module[32];
     const char *version = jdk_version(writer);
     snprintf(module, sizeof module, " (java.base@%.*s)", (int)strcspn(version, "+"), version);
-    gclog_tally total = {0};
-    int rank = 0;
-    for (const gclog_type_census *row = NULL; (row = next_in_rank(rows, count, row));) {
-        gclog_tally tally = present(row);
-        log_at(writer, LOG_TRACE, TAGS_HISTOGRAM, "%4d: %13" PRId64 "  %13" PRId64 "  %s%s", ++rank,
-               tally.objects, tally.bytes, row->name, is_in_java_base(row->name) ? module : "");
-        total.objects += tally.objects;
-        total.bytes += tally.bytes;
-    }
-    log_at(writer, LOG_TRACE, TAGS_HISTOGRAM, "Total %13" PRId64 "  %13" PRId64, total.objects,
-           total.bytes);
+    write_histogram_rows(&(struct summary_target){writer, LOG_TRACE, TAGS_HISTOGRAM, NULL}, rows,
+                         count, module);
     log_at(writer, LOG_TRACE, TAGS_HISTOGRAM, "Class Histogram (%s full gc) %sms", when,
            log_ms(duration_ns).text);
 }

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-const char *cause_text(gclog_cause cause)
+const char *cause_text(gclog_cause cause, int64_t jdk)
 {
     static const char *const names[] = {
         [GCLOG_CAUSE_NONE] = "No GC",
@@ -25,7 +25,8 @@ const char *cause_text(gclog_cause cause)
         [GCLOG_CAUSE_TIMER] = "Timer",
         [GCLOG_CAUSE_ALLOCATION_STALL] = "Allocation Stall",
     };
-    return names[cause];
+    bool last_ditch = jdk == LEGACY_JDK && cause == GCLOG_CAUSE_METADATA_LAST_RESORT;
+    return last_ditch ? "Last ditch collection" : names[cause];
 }
 
 struct usage_change change_of(gclog_usage before, gclog_usage after)
@@ -33,6 +34,14 @@ struct usage_change change_of(gclog_usage before, gclog_usage after)
     struct usage_change change;
     snprintf(change.text, sizeof change.text, "%lldK(%lldK)->%lldK(%lldK)", in_k(before.used),
              in_k(before.capacity), in_k(after.used), in_k(after.capacity));
+    return change;
+}
+
+struct usage_change brief_change_of(gclog_usage before, gclog_usage after)
+{
+    struct usage_change change;
+    snprintf(change.text, sizeof change.text, "%lldK->%lldK(%lldK)", in_k(before.used),
+             in_k(after.used), in_k(after.capacity));
     return change;
 }
 
@@ -54,12 +63,15 @@ void write_metaspace(gclog_writer *writer, const gclog_heap_state *before,
 }
 
 void write_full_phases(gclog_writer *writer, const gclog_collection *pause,
-                       const char *const *names)
+                       const char *const *names,
+                       void (*while_marking)(gclog_writer *, const gclog_collection *))
 {
     int64_t at_ns = writer->now_ns;
     for (int i = 0; i < GCLOG_COLLECTION_PHASES && names[i]; i++) {
         log_info(writer, TAGS_PHASES_START, "Phase %d: %s", i + 1, names[i]);
         writer_move_to(writer, at_ns += pause->phase_ns[i]);
+        if (i == 0 && while_marking)
+            while_marking(writer, pause);
         log_info(writer, TAGS_PHASES, "Phase %d: %s %sms", i + 1, names[i],
                  log_ms(pause->phase_ns[i]).text);
     }
@@ -73,42 +85,59 @@ struct pause_heading write_pause_start(gclog_writer *writer, const gclog_heap_ev
     if (cause == GCLOG_CAUSE_NONE)
         snprintf(heading.text, sizeof heading.text, "Pause %s", kind);
     else
-        snprintf(heading.text, sizeof heading.text, "Pause %s (%s)", kind, cause_text(cause));
+        snprintf(heading.text, sizeof heading.text, "Pause %s (%s)", kind,
+                 cause_text(cause, writer->config->jdk));
     writer_move_to(writer, event->start_ns);
     writer->gc_id = event->gc_id;
     log_info(writer, TAGS_START, "%s", heading.text);
     return heading;
 }
 
-void write_pause_end(gclog_writer *writer, const gclog_heap_event *event, const char *heading,
-                     const char *failure)
+void write_pause_sizes(gclog_writer *writer, const gclog_heap_event *event, const char *heading,
+                       const char *failure)
 {
     const gclog_collection *pause = event->collection;
     writer_move_to(writer, event->start_ns + event->duration_ns);
     log_info(writer, TAGS_GC, "%s%s %lldM->%lldM(%lldM) %sms", heading, failure,
              in_m(pause->before.heap.used), in_m(pause->after.heap.used),
              in_m(pause->after.heap.capacity), log_ms(event->duration_ns).text);
+}
+
+void write_pause_end(gclog_writer *writer, const gclog_heap_event *event, const char *heading,
+                     const char *failure)
+{
+    write_pause_sizes(writer, event, heading, failure);
     log_info(writer, TAGS_CPU, "User=%ss Sys=0.00s Real=%ss",
-             log_decimal(pause->cpu_ns, NS_PER_S, 2).text,
+             log_decimal(event->collection->cpu_ns, NS_PER_S, 2).text,
              log_decimal(event->duration_ns, NS_PER_S, 2).text);
 }
 
-static void write_heap_at(gclog_writer *writer, const char *when, const gclog_heap_state *state,
+static void write_heap_at(gclog_writer *writer, bool before, const gclog_heap_state *state,
                           int64_t collections, int64_t full_collections)
 {
-    if (writer->wanted[TAGS_HEAP] < LOG_DEBUG)
+    static const char *const words[][2] = {{"after", "before"}, {"After", "Before"}};
+    int64_t jdk = writer->config->jdk;
+    if (jdk == LEGACY_JDK ? !writer->legacy.on[PRINT_HEAP] : writer->wanted[TAGS_HEAP] < LOG_DEBUG)
         return;
-    log_at(writer, LOG_DEBUG, TAGS_HEAP,
-           "Heap %s GC invocations=%" PRId64 " (full %" PRId64 "):", when, collections,
-           full_collections);
-    write_heap_summary(writer, LOG_DEBUG, TAGS_HEAP, state);
+    char heading[96];
+    snprintf(heading, sizeof heading, "%sHeap %s GC invocations=%" PRId64 " (full %" PRId64 "):",
+             jdk == LEGACY_JDK && before ? "{" : "", words[jdk >= 25][before], collections,
+             full_collections);
+    struct summary_target to = {writer, LOG_DEBUG, TAGS_HEAP, NULL};
+    if (jdk == FIRST_UNIFIED_JDK)
+        to.lead = heading;
+    else
+        log_summary(&to, "%s", heading);
+    write_heap_summary(&to, state);
+    if (jdk == LEGACY_JDK && !before)
+        log_summary(&to, "}");
 }
 
 void write_heap_before(gclog_writer *writer, const gclog_collection *pause)
 {
     const gclog_heap_totals *totals = writer->totals;
     bool uncounted = !writer->log->counts_pause_at_start;
-    write_heap_at(writer, writer->config->jdk >= 25 ? "Before" : "before", &pause->before,
+    write_heap_at(writer, true, &pause->before,
                   totals->young_count + totals->full_count - uncounted,
                   totals->full_count - (uncounted && pause->kind == GCLOG_PAUSE_FULL));
 }
@@ -116,6 +145,6 @@ void write_heap_before(gclog_writer *writer, const gclog_collection *pause)
 void write_heap_after(gclog_writer *writer, const gclog_collection *pause)
 {
     const gclog_heap_totals *totals = writer->totals;
-    write_heap_at(writer, writer->config->jdk >= 25 ? "After" : "after", &pause->after,
-                  totals->young_count + totals->full_count, totals->full_count);
+    write_heap_at(writer, false, &pause->after, totals->young_count + totals->full_count,
+                  totals->full_count);
 }

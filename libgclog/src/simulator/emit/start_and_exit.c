@@ -1,23 +1,38 @@
-/* The lines with which a JVM starts, and its summary of the heap. */
+/* The lines with which a JVM starts and ends, and its summary of the heap. */
 #include "simulator/emit/collector_log.h"
 #include "simulator/simulated.h"
 
 #include <inttypes.h>
 
 enum {
-    PROTECTION_ZONE = 4096
+    PROTECTION_ZONE = 4096,
+    SPARE_METADATA = 378 * 1024,
+    SPARE_CLASS_METADATA = 126 * 1024
 };
 
-static const int64_t class_archive_reserved = 16 * MIB, metadata_node_bytes = 64 * MIB;
+static const int64_t class_archive_reserved = 16 * MIB;
 
 static const struct jdk_release {
+    int64_t jdk;
     const char *version;
     int64_t class_archive_bytes;
-} releases[] = {{"17.0.15+6", 12349440}, {"21.0.10+7", 13221888}, {"25.0.2+10", 14209024}};
+} releases[] = {{8, "1.8.0_472-b08", 0},
+                {11, "11.0.30+7", 0},
+                {17, "17.0.15+6", 12349440},
+                {21, "21.0.10+7", 13221888},
+                {25, "25.0.2+10", 14209024}};
 
 static const struct jdk_release *release_of(const gclog_writer *writer)
 {
-    return &releases[(writer->config->jdk > 17) + (writer->config->jdk > 21)];
+    const struct jdk_release *release = releases;
+    while (release->jdk < writer->config->jdk)
+        release++;
+    return release;
+}
+
+int64_t machine_memory(const gclog_heap_config *config)
+{
+    return max_i64(config->memory_bytes, config->heap_max_bytes + config->heap_max_bytes / 4);
 }
 
 const char *jdk_version(const gclog_writer *writer)
@@ -34,11 +49,7 @@ gclog_figure logged_size(int64_t bytes)
 static const char *reference_mode(const gclog_heap_config *config, int64_t heap_address)
 {
     int64_t end = heap_address + config->heap_max_bytes;
-    if (!config->compressed_references)
-        return "Disabled";
-    return end <= 4 * GIB    ? "Enabled (32-bit)"
-           : end <= 32 * GIB ? "Enabled (Zero based)"
-                             : "Enabled (Non-zero disjoint base)";
+    return end <= 4 * GIB ? "32-bit" : end <= 32 * GIB ? "Zero based" : "Non-zero disjoint base";
 }
 
 void write_class_encoding(gclog_writer *writer, enum tag_set tags)
@@ -91,10 +102,35 @@ void write_machine(gclog_writer *writer)
     const gclog_heap_config *config = writer->config;
     log_info(writer, TAGS_INIT, "CPUs: %" PRId64 " total, %" PRId64 " available", config->cpus,
              config->cpus);
-    log_info(
-        writer, TAGS_INIT, "Memory: %lldM",
-        in_m(max_i64(config->memory_bytes, config->heap_max_bytes + config->heap_max_bytes / 4)));
+    log_info(writer, TAGS_INIT, "Memory: %lldM", in_m(machine_memory(config)));
     log_info(writer, TAGS_INIT, "Large Page Support: Disabled");
+}
+
+static void write_collector(gclog_writer *writer)
+{
+    const gclog_heap_config *config = writer->config;
+    log_at(writer, LOG_DEBUG, TAGS_HEAP,
+           "Minimum heap %" PRId64 "  Initial heap %" PRId64 "  Maximum heap %" PRId64,
+           config->heap_min_bytes, config->heap_initial_bytes, config->heap_max_bytes);
+    log_info(writer, TAGS_GC, "Using %s", simulated_collector(config->collector)->name);
+}
+
+/* JDK 11 has no gc+init. */
+static void write_brief_start(gclog_writer *writer, int64_t address)
+{
+    const gclog_heap_config *config = writer->config;
+    int64_t end = address + config->heap_max_bytes;
+    char base[32] = "";
+    if (writer->log->write_brief_layout)
+        writer->log->write_brief_layout(writer);
+    write_collector(writer);
+    if (end > 32 * GIB)
+        snprintf(base, sizeof base, ": " ADDRESS, address);
+    if (config->compressed_references)
+        log_info(writer, TAGS_COOPS,
+                 "Heap address: " ADDRESS ", size: %lld MB, Compressed Oops mode: %s%s%s", address,
+                 in_m(config->heap_max_bytes), reference_mode(config, address), base,
+                 end > 4 * GIB ? ", Oop shift amount: 3" : "");
 }
 
 static void write_usual_header(gclog_writer *writer, const gclog_heap_state *state)
@@ -102,14 +138,15 @@ static void write_usual_header(gclog_writer *writer, const gclog_heap_state *sta
     const gclog_heap_config *config = writer->config;
     if (config->jdk > 17)
         log_info(writer, TAGS_INIT, "CardTable entry size: 512");
-    log_at(writer, LOG_DEBUG, TAGS_HEAP,
-           "Minimum heap %" PRId64 "  Initial heap %" PRId64 "  Maximum heap %" PRId64,
-           config->heap_min_bytes, config->heap_initial_bytes, config->heap_max_bytes);
-    log_info(writer, TAGS_GC, "Using %s", simulated_collector(config->collector)->name);
+    write_collector(writer);
     log_info(writer, TAGS_INIT, "Version: %s (release)", jdk_version(writer));
     write_machine(writer);
     log_info(writer, TAGS_INIT, "NUMA Support: Disabled");
-    log_info(writer, TAGS_INIT, "Compressed Oops: %s", reference_mode(config, state->heap.address));
+    if (config->compressed_references)
+        log_info(writer, TAGS_INIT, "Compressed Oops: Enabled (%s)",
+                 reference_mode(config, state->heap.address));
+    else
+        log_info(writer, TAGS_INIT, "Compressed Oops: Disabled");
     if (writer->log->write_layout)
         writer->log->write_layout(writer);
     log_info(writer, TAGS_INIT, "Heap Min Capacity: %s", logged_size(config->heap_min_bytes).text);
@@ -123,6 +160,10 @@ static void write_usual_header(gclog_writer *writer, const gclog_heap_state *sta
 
 void write_start(gclog_writer *writer, const gclog_heap_state *state)
 {
+    if (writer->config->jdk <= FIRST_UNIFIED_JDK) {
+        write_brief_start(writer, state->heap.address);
+        return;
+    }
     if (writer->log->write_header)
         writer->log->write_header(writer);
     else
@@ -130,24 +171,56 @@ void write_start(gclog_writer *writer, const gclog_heap_state *state)
     write_class_space(writer);
 }
 
-int64_t reserved_for_metadata(const gclog_heap_state *state)
+int64_t reserved_for_metadata(const gclog_writer *writer, const gclog_heap_state *state)
 {
     int64_t committed = state->metaspace.capacity - state->class_space.capacity;
-    return (committed / metadata_node_bytes + 1) * metadata_node_bytes;
+    bool early = writer->config->jdk <= FIRST_UNIFIED_JDK;
+    int64_t node = early ? 2 * MIB : 64 * MIB, first_node = early ? 8 * MIB : node;
+    return max_i64((committed / node + 1) * node, first_node);
 }
 
-void write_heap_summary(gclog_writer *writer, enum xlog_level level, enum tag_set tags,
-                        const gclog_heap_state *state)
+void log_summary(const struct summary_target *to, const char *format, ...)
 {
-    struct summary_target to = {writer, level, tags};
+    va_list arguments;
+    va_start(arguments, format);
+    if (to->writer->config->jdk == LEGACY_JDK) {
+        log_print_list(to->writer, format, arguments);
+        log_print(to->writer, "\n");
+    } else {
+        log_list_at(to->writer, to->level, to->tags, to->lead ? to->lead : "", format, arguments);
+    }
+    va_end(arguments);
+    if (to->lead)
+        *to->lead = '\0';
+}
+
+/* Up to JDK 11 it also has a capacity: what is committed, less the chunks that no loader has. */
+static void write_metadata_summary(const struct summary_target *to, const char *name,
+                                   gclog_usage usage, int64_t spare, int64_t reserved)
+{
+    char capacity[40] = "";
+    if (to->writer->config->jdk <= FIRST_UNIFIED_JDK)
+        snprintf(capacity, sizeof capacity, "capacity %lldK, ", in_k(usage.capacity - spare));
+    log_summary(to, "%-17sused %lldK, %scommitted %lldK, reserved %lldK", name, in_k(usage.used),
+                capacity, in_k(usage.capacity), in_k(reserved));
+}
+
+void write_heap_summary(const struct summary_target *to, const gclog_heap_state *state)
+{
+    const gclog_writer *writer = to->writer;
     int64_t class_space = writer->config->class_space_bytes;
-    writer->log->write_summary(&to, state);
-    if (tags == TAGS_HEAP && writer->config->jdk >= 25)
+    writer->log->write_summary(to, state);
+    if (to->tags == TAGS_HEAP && writer->config->jdk >= 25)
         return;
-    log_summary(&to, " Metaspace       used %lldK, committed %lldK, reserved %lldK",
-                in_k(state->metaspace.used), in_k(state->metaspace.capacity),
-                in_k(reserved_for_metadata(state) + class_space));
-    log_summary(&to, "  class space    used %lldK, committed %lldK, reserved %lldK",
-                in_k(state->class_space.used), in_k(state->class_space.capacity),
-                in_k(class_space));
+    write_metadata_summary(to, " Metaspace", state->metaspace, SPARE_METADATA,
+                           reserved_for_metadata(writer, state) + class_space);
+    write_metadata_summary(to, "  class space", state->class_space, SPARE_CLASS_METADATA,
+                           class_space);
+}
+
+void write_exit_summary(gclog_writer *writer, const gclog_heap_state *state)
+{
+    enum tag_set tags = writer->config->jdk >= 25 ? TAGS_EXIT : TAGS_HEAP_EXIT;
+    log_info(writer, tags, "Heap");
+    write_heap_summary(&(struct summary_target){writer, LOG_INFO, tags, NULL}, state);
 }

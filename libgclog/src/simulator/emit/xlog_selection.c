@@ -9,7 +9,6 @@
 
 enum {
     DEFAULT_FILE_COUNT = 5,
-    MAX_FILE_COUNT = 1000,
     PART_COUNT = 4
 };
 
@@ -24,6 +23,8 @@ static const struct {
     [TAGS_PHASES] = {"gc,phases", LOG_INFO},
     [TAGS_PHASES_START] = {"gc,phases,start", LOG_INFO},
     [TAGS_HEAP] = {"gc,heap", LOG_DEBUG},
+    [TAGS_COOPS] = {"gc,heap,coops", LOG_INFO},
+    [TAGS_STRING_TABLE] = {"gc,stringtable", LOG_INFO},
     [TAGS_METASPACE] = {"gc,metaspace", LOG_INFO},
     [TAGS_CPU] = {"gc,cpu", LOG_TRACE},
     [TAGS_AGE] = {"gc,age", LOG_TRACE},
@@ -136,13 +137,17 @@ static gclog_status apply_selection(struct log_output *output, char *selection, 
     return GCLOG_OK;
 }
 
+static void use_default_decorators(struct log_output *output)
+{
+    output->decorators[DECORATOR_UPTIME] = output->decorators[DECORATOR_LEVEL] = true;
+    output->decorators[DECORATOR_TAGS] = true;
+}
+
 static gclog_status apply_decorators(struct log_output *output, char *list, gclog_error *error)
 {
     memset(output->decorators, 0, sizeof output->decorators);
-    if (!*list) {
-        output->decorators[DECORATOR_UPTIME] = output->decorators[DECORATOR_LEVEL] = true;
-        output->decorators[DECORATOR_TAGS] = true;
-    }
+    if (!*list)
+        use_default_decorators(output);
     if (!*list || strcasecmp(list, "none") == 0)
         return GCLOG_OK;
     for (char *name; (name = strsep(&list, ","));) {
@@ -199,6 +204,7 @@ static gclog_status find_output(gclog_writer *writer, char *name, struct log_out
                                    .file_bytes = 20 * MIB};
     if (!(*output)->name)
         return FAIL_NO_MEMORY(error);
+    use_default_decorators(*output);
     writer->output_count++;
     return GCLOG_OK;
 }
@@ -215,7 +221,8 @@ static void split_parts(char *text, char **parts)
     }
 }
 
-static gclog_status apply_xlog(gclog_writer *writer, char *text, bool *modelled, gclog_error *error)
+static gclog_status apply_parts(gclog_writer *writer, char *text, bool *modelled,
+                                gclog_error *error)
 {
     char *parts[PART_COUNT], all[] = "all";
     split_parts(text, parts);
@@ -229,40 +236,9 @@ static gclog_status apply_xlog(gclog_writer *writer, char *text, bool *modelled,
     return apply_decorators(output, parts[2], error);
 }
 
-/* The older flags that the JVM still takes, and how the -Xlog that each stands for begins. */
-static const struct {
-    const char *flag;
-    const char *meaning;
-    bool takes_more;
-} log_flags[] = {
-    {"-Xlog:", "", true},           {"-Xlog", "all", false},
-    {"-Xloggc:", "gc:file=", true}, {"-verbose:gc", "gc", false},
-    {"-XX:+PrintGC", "gc", false},  {"-XX:+PrintGCDetails", "gc*", false},
-};
-
-static int log_flag_of(const char *flag)
+gclog_status xlog_apply(gclog_writer *writer, const char *flag, bool *modelled, gclog_error *error)
 {
-    for (int i = 0; i < (int)COUNT_OF(log_flags); i++) {
-        size_t length = strlen(log_flags[i].flag);
-        if (strncmp(flag, log_flags[i].flag, length) == 0 &&
-            (log_flags[i].takes_more || !flag[length]))
-            return i;
-    }
-    return -1;
-}
-
-bool gclog_is_log_flag(const char *flag)
-{
-    return log_flag_of(flag) >= 0;
-}
-
-gclog_status gclog_writer_apply(gclog_writer *writer, const char *flag, bool *modelled,
-                                gclog_error *error)
-{
-    int kind = log_flag_of(flag);
-    *modelled = true;
-    if (kind < 0)
-        return FAIL(error, GCLOG_EARGUMENT, "%s is no logging flag", flag);
+    writer->has_xlog = true;
     if (has_prefix(flag, "-Xlog:async")) {
         *modelled = false;
         return GCLOG_OK;
@@ -273,19 +249,24 @@ gclog_status gclog_writer_apply(gclog_writer *writer, const char *flag, bool *mo
             memset(writer->outputs[i].levels, 0, sizeof writer->outputs[i].levels);
         return GCLOG_OK;
     }
-    char *text;
-    if (asprintf(&text, "%s%s", log_flags[kind].meaning, flag + strlen(log_flags[kind].flag)) < 0)
+    const char *colon = strchr(flag, ':');
+    char *text = strdup(colon ? colon + 1 : "");
+    if (!text)
         return FAIL_NO_MEMORY(error);
     gclog_error cause;
-    gclog_status status = apply_xlog(writer, text, modelled, &cause);
+    gclog_status status = apply_parts(writer, text, modelled, &cause);
     free(text);
     return status == GCLOG_OK ? GCLOG_OK : FAIL(error, status, "%s: %s", flag, cause.message);
 }
 
-bool gclog_writer_wants_histograms(const gclog_writer *writer)
+gclog_status xlog_add(gclog_writer *writer, const char *tags, const char *path, gclog_error *error)
 {
-    for (size_t i = 0; i < writer->output_count; i++)
-        if (writer->outputs[i].levels[TAGS_HISTOGRAM] == LOG_TRACE)
-            return true;
-    return false;
+    char selection[16], *name = strdup(path ? path : "");
+    struct log_output *output = NULL;
+    gclog_status status = name ? find_output(writer, name, &output, error) : FAIL_NO_MEMORY(error);
+    free(name);
+    TRY(status);
+    writer->configured = true;
+    snprintf(selection, sizeof selection, "%s", tags);
+    return apply_selection(output, selection, &(bool){true}, error);
 }

@@ -8,6 +8,11 @@ static void write_layout(gclog_writer *writer)
     log_info(writer, TAGS_INIT, "Heap Region Size: %lldM", in_m(writer->config->region_bytes));
 }
 
+static void write_brief_layout(gclog_writer *writer)
+{
+    log_info(writer, TAGS_HEAP, "Heap region size: %lldM", in_m(writer->config->region_bytes));
+}
+
 static void write_threads(gclog_writer *writer)
 {
     const gclog_heap_config *config = writer->config;
@@ -29,8 +34,13 @@ static void write_summary(const struct summary_target *to, const gclog_heap_stat
                  in_k(config->heap_max_bytes), in_k(state->heap.capacity));
     else
         snprintf(total, sizeof total, "%lldK", in_k(state->heap.capacity));
-    log_summary(to, " garbage-first heap   total %s, used %lldK [" ADDRESS ", " ADDRESS ")", total,
-                in_k(state->heap.used), state->heap.address,
+    /* For the committed end, JDK 8 takes a word for each region after the first. */
+    char end[32] = "";
+    if (config->jdk == LEGACY_JDK)
+        snprintf(end, sizeof end, ADDRESS ", ",
+                 state->heap.address + config->region_bytes + 8 * state->heap.regions);
+    log_summary(to, " garbage-first heap   total %s, used %lldK [" ADDRESS ", %s" ADDRESS ")",
+                total, in_k(state->heap.used), state->heap.address, end,
                 state->heap.address + config->heap_max_bytes);
     int64_t survivors = state->survivor.regions, young = state->eden.regions + survivors;
     log_summary(to, "  region size %lldK, %" PRId64 " young (%lldK), %" PRId64 " survivors (%lldK)",
@@ -58,6 +68,32 @@ static void write_humongous(gclog_writer *writer, const gclog_collection *pause,
     }
 }
 
+static void write_humongous_fates(gclog_writer *writer, const gclog_collection *pause)
+{
+    for (size_t i = 0; i < pause->humongous_count && writer->wanted[TAGS_HUMONGOUS] >= LOG_DEBUG;
+         i++) {
+        const gclog_humongous_object *object = &pause->humongous[i];
+        log_at(writer, LOG_DEBUG, TAGS_HUMONGOUS,
+               "%s humongous region %" PRId64 " object size %" PRId64 " start " ADDRESS
+               "%s with remset 0 code roots 0 is marked 0 reclaim candidate %d type array %d",
+               object->reclaimed ? "Dead" : "Live", object->region, object->bytes, object->address,
+               object->reclaimed ? "" : " ", object->reclaimed, object->primitive_array);
+    }
+}
+
+/* JDK 11 logs this. The tables are not simulated: they are a small program's, and grow with
+ * metaspace. */
+static void write_string_table(gclog_writer *writer, const gclog_collection *pause)
+{
+    static const int64_t metadata_per_symbol = 213, symbols_per_string = 12;
+    int64_t symbols = pause->before.metaspace.used / metadata_per_symbol;
+    if (writer->config->jdk == FIRST_UNIFIED_JDK)
+        log_info(writer, TAGS_STRING_TABLE,
+                 "Cleaned string and symbol table, strings: %" PRId64
+                 " processed, 0 removed, symbols: %" PRId64 " processed, 0 removed",
+                 symbols / symbols_per_string, symbols);
+}
+
 static void write_regions(gclog_writer *writer, const gclog_collection *pause)
 {
     const gclog_heap_state *before = &pause->before, *after = &pause->after;
@@ -83,31 +119,50 @@ static void write_workers(gclog_writer *writer, const gclog_collection *pause, c
              writer->config->parallel_workers, task);
 }
 
-static void write_young(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
+static void write_young_phases(gclog_writer *writer, const gclog_collection *pause)
 {
     static const char *const phases[GCLOG_COLLECTION_PHASES] = {
         "Pre Evacuate Collection Set", "Merge Heap Roots", "Evacuate Collection Set",
         "Post Evacuate Collection Set", "Other"};
-    bool jdk_17 = writer->config->jdk == 17;
-    /* Where JDK 17 names its workers, later ones have shown the heap already. */
-    if (jdk_17)
-        write_workers(writer, pause, "evacuation");
-    write_heap_before(writer, pause);
-    if (!jdk_17)
-        write_workers(writer, pause, "evacuation");
-    write_desired_survivor(writer, pause);
-    write_humongous(writer, pause, false);
-    writer_move_to(writer, end_ns);
-    write_humongous(writer, pause, true);
-    if (jdk_17 && pause->flags & GCLOG_EVACUATION_FAILED)
+    static const size_t merging = 1; /* Part of the next phase on JDK 11. */
+    int64_t jdk = writer->config->jdk, ns = 0;
+    if (jdk <= 17 && pause->flags & GCLOG_EVACUATION_FAILED)
         log_info(writer, TAGS_GC, "To-space exhausted");
-    for (size_t i = 0; i < COUNT_OF(phases); i++)
+    for (size_t i = 0; i < COUNT_OF(phases); i++) {
+        ns += pause->phase_ns[i];
+        if (i == merging && jdk == FIRST_UNIFIED_JDK)
+            continue;
         log_info(writer, TAGS_PHASES, "  %s: %sms", phases[i],
-                 log_decimal(pause->phase_ns[i], NS_PER_MS, jdk_17 ? 1 : 2).text);
-    write_ages(writer, pause);
+                 log_decimal(ns, NS_PER_MS, jdk <= 17 ? 1 : 2).text);
+        ns = 0;
+    }
+}
+
+static void write_young(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
+{
+    int64_t jdk = writer->config->jdk;
+    /* JDK 11 has shown the heap already, and JDK 17 does so after naming its workers. */
+    if (jdk > 17)
+        write_heap_before(writer, pause);
+    write_workers(writer, pause, "evacuation");
+    if (jdk == 17)
+        write_heap_before(writer, pause);
+    write_desired_survivor(writer, pause);
+    if (jdk == FIRST_UNIFIED_JDK) {
+        writer_move_to(writer, end_ns);
+        write_ages(writer, pause);
+        write_humongous_fates(writer, pause);
+        write_young_phases(writer, pause);
+    } else {
+        write_humongous(writer, pause, false);
+        writer_move_to(writer, end_ns);
+        write_humongous(writer, pause, true);
+        write_young_phases(writer, pause);
+        write_ages(writer, pause);
+    }
     write_regions(writer, pause);
     write_heap_after(writer, pause);
-    writer->last_young = *pause;
+    *(gclog_collection *)writer->state = *pause;
 }
 
 static void write_full(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
@@ -116,12 +171,15 @@ static void write_full(gclog_writer *writer, const gclog_collection *pause, int6
         {"Mark live objects", "Prepare for compaction", "Adjust pointers", "Compact heap"},
         {"Mark live objects", "Prepare compaction", "Adjust pointers", "Compact heap",
          "Reset Metadata"}};
+    bool after_11 = writer->config->jdk > FIRST_UNIFIED_JDK;
     write_heap_before(writer, pause);
     write_histogram_before(writer, pause);
-    write_workers(writer, pause, "full compaction");
-    write_full_phases(writer, pause, phases[writer->config->jdk > 17]);
+    if (after_11)
+        write_workers(writer, pause, "full compaction");
+    write_full_phases(writer, pause, phases[writer->config->jdk > 17], write_string_table);
     writer_move_to(writer, end_ns);
-    write_ages(writer, &writer->last_young);
+    if (after_11)
+        write_ages(writer, writer->state);
     write_regions(writer, pause);
     write_histogram_after(writer, pause);
     write_heap_after(writer, pause);
@@ -157,7 +215,7 @@ static const char *kind_of(const gclog_collection *pause)
 
 static const char *failure_of(const gclog_collection *pause, int64_t jdk)
 {
-    if (!(pause->flags & GCLOG_EVACUATION_FAILED) || jdk == 17)
+    if (!(pause->flags & GCLOG_EVACUATION_FAILED) || jdk <= 17)
         return "";
     return jdk >= 25 ? " (Evacuation Failure: Allocation)" : " (Evacuation Failure)";
 }
@@ -166,16 +224,36 @@ static void write_pause(gclog_writer *writer, const gclog_heap_event *event)
 {
     const gclog_collection *pause = event->collection;
     int64_t end_ns = event->start_ns + event->duration_ns;
-    if (pause->cause == GCLOG_CAUSE_COMPACTION) {
-        writer_move_to(writer, event->start_ns);
+    bool full = pause->kind == GCLOG_PAUSE_FULL;
+    bool young = pause->kind == GCLOG_PAUSE_YOUNG || pause->kind == GCLOG_PAUSE_MIXED;
+    writer_move_to(writer, event->start_ns);
+    if (pause->cause == GCLOG_CAUSE_COMPACTION)
         announce_compaction(writer, pause);
-    }
+    writer->gc_id = event->gc_id;
+    if (writer->config->jdk == FIRST_UNIFIED_JDK && full)
+        write_workers(writer, pause, "full compaction");
+    if (writer->config->jdk == FIRST_UNIFIED_JDK && young)
+        write_heap_before(writer, pause);
     struct pause_heading heading = write_pause_start(writer, event, kind_of(pause));
-    if (pause->kind == GCLOG_PAUSE_FULL)
+    if (full)
         write_full(writer, pause, end_ns);
-    else if (pause->kind == GCLOG_PAUSE_YOUNG || pause->kind == GCLOG_PAUSE_MIXED)
+    else if (young)
         write_young(writer, pause, end_ns);
+    else if (pause->kind == GCLOG_PAUSE_REMARK)
+        write_string_table(writer, pause);
     write_pause_end(writer, event, heading.text, failure_of(pause, writer->config->jdk));
+}
+
+/* JDK 11 has uptimes in these two lines. */
+static void write_timed_mark(gclog_writer *writer, const gclog_heap_event *event)
+{
+    gclog_figure start = log_decimal(event->start_ns, NS_PER_S, 3);
+    if (event->type == GCLOG_HEAP_STEP_BEGAN)
+        log_info(writer, TAGS_MARKING, "Concurrent Mark (%ss)", start.text);
+    else
+        log_info(writer, TAGS_MARKING, "Concurrent Mark (%ss, %ss) %sms", start.text,
+                 log_decimal(event->start_ns + event->duration_ns, NS_PER_S, 3).text,
+                 log_ms(event->duration_ns).text);
 }
 
 static void write_step(gclog_writer *writer, const gclog_heap_event *event)
@@ -196,16 +274,19 @@ static void write_step(gclog_writer *writer, const gclog_heap_event *event)
     enum tag_set tags = cycle ? TAGS_GC : TAGS_MARKING;
     const char *more =
         step == GCLOG_STEP_REBUILD && writer->config->jdk > 17 ? " and Scrub Regions" : "";
+    bool jdk_11 = writer->config->jdk == FIRST_UNIFIED_JDK;
+    const char *name = cycle && jdk_11 ? "Cycle" : names[step];
     writer->thread = THREAD_MARKER;
     writer->gc_id = event->gc_id;
     if (event->type == GCLOG_HEAP_MARKING_ABORTED) {
         log_info(writer, TAGS_MARKING, "Concurrent Mark Abort");
+    } else if (step == GCLOG_STEP_MARK && jdk_11) {
+        write_timed_mark(writer, event);
     } else if (event->type == GCLOG_HEAP_STEP_ENDED) {
-        log_info(writer, tags, "Concurrent %s%s %sms", names[step], more,
-                 log_ms(event->duration_ns).text);
+        log_info(writer, tags, "Concurrent %s%s %sms", name, more, log_ms(event->duration_ns).text);
     } else {
         int64_t workers = writer->config->concurrent_workers;
-        log_info(writer, tags, "Concurrent %s%s", names[step], more);
+        log_info(writer, tags, "Concurrent %s%s", name, more);
         if (step == GCLOG_STEP_MARK_FROM_ROOTS)
             log_info(writer, TAGS_TASK, "Using %" PRId64 " workers of %" PRId64 " for marking",
                      workers, workers);
@@ -221,8 +302,10 @@ static const char *operation_name(gclog_safepoint_reason reason, int64_t jdk)
         [GCLOG_FOR_REMARK] = "G1PauseRemark",
         [GCLOG_FOR_CLEANUP] = "G1PauseCleanup",
     };
-    (void)jdk;
-    return names[reason];
+    if (jdk > FIRST_UNIFIED_JDK || reason == GCLOG_FOR_FULL_COLLECTION)
+        return names[reason];
+    return reason == GCLOG_FOR_REMARK || reason == GCLOG_FOR_CLEANUP ? "CGC_Operation"
+                                                                     : names[GCLOG_FOR_ALLOCATION];
 }
 
 static void draw_regions(FILE *out, const gclog_heap *heap, const gclog_heap_state *state)
@@ -241,6 +324,8 @@ static void draw_regions(FILE *out, const gclog_heap *heap, const gclog_heap_sta
     }
 }
 
+extern const struct legacy_log g1_legacy_log;
+
 const struct collector_log g1_log = {
     .write_pause = write_pause,
     .unified = true,
@@ -250,4 +335,7 @@ const struct collector_log g1_log = {
     .write_step = write_step,
     .write_layout = write_layout,
     .write_threads = write_threads,
+    .write_brief_layout = write_brief_layout,
+    .state_bytes = sizeof(gclog_collection), /* The last young pause, whose ages recur. */
+    .legacy = &g1_legacy_log,
 };

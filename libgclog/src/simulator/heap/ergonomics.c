@@ -158,13 +158,20 @@ int64_t active_workers(const gclog_heap_config *config, int64_t committed_bytes)
     return config->jdk > 8 ? min_i64(by_size, config->parallel_workers) : config->parallel_workers;
 }
 
+static gclog_collector default_collector(const gclog_heap_config *config)
+{
+    if (config->cpus < 2 || config->memory_bytes < server_memory)
+        return GCLOG_SERIAL;
+    return config->jdk == 8 ? GCLOG_PARALLEL : GCLOG_G1;
+}
+
 gclog_status gclog_heap_config_resolve(gclog_heap_config *config, gclog_error *error)
 {
-    if (config->jdk != 17 && config->jdk != 21 && config->jdk != 25)
-        return FAIL(error, GCLOG_EARGUMENT, "only JDK 17, 21 and 25 are simulated");
+    int64_t jdk = config->jdk;
+    if (jdk != 8 && jdk != 11 && jdk != 17 && jdk != 21 && jdk != 25)
+        return FAIL(error, GCLOG_EARGUMENT, "only JDK 8, 11, 17, 21 and 25 are simulated");
     if (config->collector == GCLOG_COLLECTOR_UNKNOWN)
-        config->collector =
-            config->cpus >= 2 && config->memory_bytes >= server_memory ? GCLOG_G1 : GCLOG_SERIAL;
+        config->collector = default_collector(config);
     const struct heap_policy *policy = simulated_collector(config->collector)->heap;
     if (!policy)
         return FAIL(error, GCLOG_EARGUMENT, "only %s and the chunk collector are simulated",

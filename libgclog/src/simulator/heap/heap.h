@@ -45,6 +45,7 @@ struct gclog_heap {
     int64_t next_gc_id;
     gclog_heap_event safepoint;
     int64_t last_safepoint_ns;
+    int64_t carried_pause_ns; /* Of a young pause that the next one continues. */
     gclog_heap_totals totals;
 };
 

@@ -1,4 +1,5 @@
 /* The flags of a java command line, to a heap's configuration. */
+#include "base/ascii.h"
 #include "jvm/flags/flag_table.h"
 #include "simulator/heap/heap.h"
 #include "simulator/simulated.h"
@@ -9,7 +10,8 @@ enum modelled_kind {
     SWITCH,
     NUMBER,
     PERCENTAGE,
-    FRACTION
+    FRACTION,
+    DIVISOR /* Sets a percentage: 4 means 25. */
 };
 
 struct modelled_flag {
@@ -27,6 +29,8 @@ static const struct modelled_flag flags[] = {
     {"MaxRAM", NUMBER, AT(memory_bytes), 1, LARGEST},
     {"MaxRAMPercentage", PERCENTAGE, AT(max_ram_percent), 0, 100},
     {"InitialRAMPercentage", PERCENTAGE, AT(initial_ram_percent), 0, 100},
+    {"MaxRAMFraction", DIVISOR, AT(max_ram_percent), 1, INT32_MAX},
+    {"InitialRAMFraction", DIVISOR, AT(initial_ram_percent), 1, INT32_MAX},
     {"ParallelGCThreads", NUMBER, AT(parallel_workers), 1, 4096},
     {"ConcGCThreads", NUMBER, AT(concurrent_workers), 0, 4096},
     {"MinHeapSize", NUMBER, AT(heap_min_bytes), 0, LARGEST},
@@ -99,9 +103,10 @@ static gclog_status set_value(gclog_heap_config *config, const struct modelled_f
 {
     int64_t number = 0;
     double percent = 0;
-    if (model->kind == NUMBER ? !flag_number(flag, &number) : !flag_fraction(flag, &percent))
+    bool whole = model->kind == NUMBER || model->kind == DIVISOR;
+    if (whole ? !flag_number(flag, &number) : !flag_fraction(flag, &percent))
         return FAIL(error, GCLOG_EARGUMENT, "%s: the JVM wants %s", flag->text,
-                    model->kind == NUMBER       ? "a whole number, with k, m, g or t if you like"
+                    whole                       ? "a whole number, with k, m, g or t if you like"
                     : model->kind == PERCENTAGE ? "a percentage"
                                                 : "a number");
     if (number < model->least || number > model->most || percent < 0 ||
@@ -112,7 +117,7 @@ static gclog_status set_value(gclog_heap_config *config, const struct modelled_f
     if (model->kind == NUMBER)
         *(int64_t *)field = number;
     else
-        *(double *)field = percent;
+        *(double *)field = model->kind == DIVISOR ? 100 / (double)number : percent;
     return GCLOG_OK;
 }
 
@@ -149,11 +154,31 @@ static gclog_status check_form(const gclog_heap_config *config, const struct jvm
     return GCLOG_OK;
 }
 
+/* JDK 8 wants a plain name, with %p and %t at most once each. */
+static bool is_plain_log_name(const char *path)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    for (const char *at = name; *at; at++) {
+        bool pattern = at[0] == '%' && (at[1] == 'p' || at[1] == 't');
+        if (pattern ? strstr(at + 1, at[1] == 'p' ? "%p" : "%t") != NULL : !strchr(plain, *at))
+            return false;
+    }
+    return true;
+}
+
 static gclog_status apply_option(gclog_heap_config *config, const struct jvm_flag *flag,
                                  bool *modelled, gclog_error *error)
 {
-    if (!flag_matches(flag, "-D*") && flag_facts_of(flag, config->jdk).status == FLAG_REFUSED)
-        return FAIL(error, GCLOG_EARGUMENT, "%s: the JVM has no such option", flag->text);
+    if (!flag_matches(flag, "-D*") && flag_facts_of(flag, config->jdk).status == FLAG_REFUSED &&
+        !(config->unrecognized_ignored && flag_matches(flag, "-X*")))
+        return FAIL(error, GCLOG_EARGUMENT, "%s: JDK %lld has no such option", flag->text,
+                    (long long)config->jdk);
+    if (config->jdk == 8 && has_prefix(flag->text, "-Xloggc:") &&
+        !is_plain_log_name(flag->text + strlen("-Xloggc:")))
+        return FAIL(error, GCLOG_EARGUMENT,
+                    "%s: JDK 8 takes only letters, digits, -, _, . and one %%p and %%t in the name",
+                    flag->text);
     *modelled = strcmp(flag->text, "-Xshare:off") == 0;
     config->archived_objects &= !*modelled;
     return GCLOG_OK;
@@ -174,7 +199,10 @@ gclog_status gclog_heap_config_apply(gclog_heap_config *config, const char *text
         return FAIL(error, GCLOG_EARGUMENT, "%s: JDK %lld has no such option", text,
                     (long long)config->jdk);
     gclog_collector collector = flag_collector(&flag);
-    bool simulated = simulated_collector(collector)->heap;
+    /* These two vary a collector: a young generation, and an old one, that are not simulated. */
+    if (flag_matches(&flag, "UseParNewGC UseParallelOldGC") && flag.form == FLAG_TURNED_OFF)
+        return GCLOG_OK;
+    bool simulated = simulated_collector(collector)->heap && !flag_sets(&flag, "UseParNewGC");
     if (collector != GCLOG_COLLECTOR_UNKNOWN && !simulated && flag.form == FLAG_TURNED_ON)
         return FAIL(error, GCLOG_EARGUMENT, "%s: only %s are simulated", text,
                     list_simulated_jvms(LIST_WITH_FLAGS).text);

@@ -69,14 +69,16 @@ void heap_begin_pause(gclog_heap *heap, gclog_collection *pause, gclog_pause_kin
     }
 }
 
-static void count_pause(gclog_heap_totals *totals, const gclog_collection *pause, int64_t ns)
+static void count_pause(gclog_heap *heap, const gclog_collection *pause, int64_t ns)
 {
+    gclog_heap_totals *totals = &heap->totals;
     totals->young_count += pause->kind == GCLOG_PAUSE_YOUNG || pause->kind == GCLOG_PAUSE_MIXED;
     totals->mixed_count += pause->kind == GCLOG_PAUSE_MIXED;
     totals->full_count += pause->kind == GCLOG_PAUSE_FULL;
     totals->pause_count++;
     totals->pause_ns += ns;
-    totals->max_pause_ns = max_i64(totals->max_pause_ns, ns);
+    totals->max_pause_ns = max_i64(totals->max_pause_ns, heap->carried_pause_ns + ns);
+    heap->carried_pause_ns = 0;
     totals->allocated_bytes_at_last_gc = totals->allocated_bytes;
     totals->consumed_bytes_at_last_gc = totals->consumed_bytes;
     if (pause->kind == GCLOG_PAUSE_YOUNG && !(pause->flags & GCLOG_ESCALATED)) {
@@ -104,6 +106,13 @@ void heap_end_pause(gclog_heap *heap, gclog_collection *pause, int64_t gc_id)
     heap->now_ns += event.duration_ns + heap_noisy_ns(heap, BETWEEN_PAUSES_NS);
     if (!pause->cycle)
         soft_references_note_collection(heap, pause->after.heap.used);
-    count_pause(&heap->totals, pause, event.duration_ns);
+    count_pause(heap, pause, event.duration_ns);
     heap_raise(heap, &event);
+}
+
+void heap_carry_pause(gclog_heap *heap, const gclog_collection *young)
+{
+    heap->totals.young_count--;
+    heap->totals.pause_count--;
+    heap->carried_pause_ns = pause_duration_ns(young);
 }

@@ -12,5 +12,7 @@ void heap_begin_pause(gclog_heap *heap, gclog_collection *pause, gclog_pause_kin
                       gclog_cause cause);
 /* Moves the clock by the pause's phases, counts it and tells the listener. */
 void heap_end_pause(gclog_heap *heap, gclog_collection *pause, int64_t gc_id);
+/* Makes the young pause that has just ended count as part of the full one that follows. */
+void heap_carry_pause(gclog_heap *heap, const gclog_collection *young);
 
 #endif

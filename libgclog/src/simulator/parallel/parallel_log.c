@@ -68,7 +68,7 @@ static void write_pause(gclog_writer *writer, const gclog_heap_event *event)
         write_phases(writer, event);
     writer_move_to(writer, event->start_ns + event->duration_ns);
     if (pause->flags & GCLOG_PROMOTION_FAILED)
-        log_info(writer, TAGS_PROMOTION, "Promotion failed");
+        write_promotion_failure(writer);
     if (pause->desired_survivor_bytes > 0)
         write_desired_survivor(writer, pause);
     write_generation_changes(writer, "PSYoungGen", "ParOldGen", &pause->before, &pause->after);
@@ -95,6 +95,8 @@ static void write_threads(gclog_writer *writer)
     log_info(writer, TAGS_INIT, "Parallel Workers: %" PRId64, writer->config->parallel_workers);
 }
 
+extern const struct legacy_log parallel_legacy_log;
+
 const struct collector_log parallel_log = {
     .write_pause = write_pause,
     .unified = true,
@@ -103,5 +105,6 @@ const struct collector_log parallel_log = {
     .draw_heap = draw_generations,
     .write_layout = write_layout,
     .write_threads = write_threads,
+    .legacy = &parallel_legacy_log,
     .counts_pause_at_start = true,
 };

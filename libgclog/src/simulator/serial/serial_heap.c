@@ -13,6 +13,7 @@ enum {
     DEAD_SPACE_PERCENT = 5,
     ALWAYS_COMPACT_EVERY = 4,
     PROMOTION_WEIGHT_PERCENT = 25,
+    LAST_JDK_WITH_NESTED_PAUSES = 11,
     FIRST_JDK_WITHOUT_SKIPPED_PAUSES = 25
 };
 
@@ -102,6 +103,8 @@ static bool collect_young(gclog_heap *heap)
     if (!safe || (early_jdk && old_is_tight))
         pause.flags |= GCLOG_ESCALATED;
     heap_end_pause(heap, &pause, heap->next_gc_id++);
+    if (pause.flags & GCLOG_ESCALATED && heap->config.jdk <= LAST_JDK_WITH_NESTED_PAUSES)
+        heap_carry_pause(heap, &pause);
     return !(pause.flags & GCLOG_ESCALATED);
 }
 

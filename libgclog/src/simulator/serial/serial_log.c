@@ -1,5 +1,6 @@
 /* Serial's lines, in the order in which each JDK prints them. */
 #include "simulator/emit/collector_log.h"
+#include "simulator/serial/serial_nesting.h"
 
 #include <inttypes.h>
 
@@ -33,43 +34,97 @@ static void write_generations(gclog_writer *writer, const gclog_heap_state *befo
     write_generation_changes(writer, "DefNew", "Tenured", before, after);
 }
 
+static gclog_collection *last_young(const gclog_writer *writer)
+{
+    return &((struct serial_log_state *)writer->state)->young;
+}
+
 /* Before JDK 25, the full collection that follows a young one speaks for both. */
 static bool is_left_to_full(const gclog_writer *writer, const gclog_collection *young)
 {
     return young->flags & GCLOG_ESCALATED && writer->config->jdk < 25;
 }
 
-static void write_young(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
+static void write_survival(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
 {
     writer_move_to(writer, end_ns);
     if (pause->flags & GCLOG_PROMOTION_FAILED) {
-        log_info(writer, TAGS_PROMOTION, "Promotion failed");
+        write_promotion_failure(writer);
     } else if (!pause->skipped) {
         write_desired_survivor(writer, pause);
         write_ages(writer, pause);
     }
+}
+
+static void write_compaction(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
+{
+    static const char *const phases[GCLOG_COLLECTION_PHASES] = {
+        "Mark live objects", "Compute new object addresses", "Adjust pointers", "Move objects"};
+    write_histogram_before(writer, pause);
+    write_full_phases(writer, pause, phases, NULL);
+    writer_move_to(writer, end_ns);
+}
+
+static void write_young(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
+{
+    write_survival(writer, pause, end_ns);
     if (is_left_to_full(writer, pause))
-        writer->last_young = *pause;
+        *last_young(writer) = *pause;
     else
         write_generations(writer, &pause->before, &pause->after);
 }
 
 static void write_full(gclog_writer *writer, const gclog_collection *pause, int64_t end_ns)
 {
-    static const char *const phases[GCLOG_COLLECTION_PHASES] = {
-        "Mark live objects", "Compute new object addresses", "Adjust pointers", "Move objects"};
-    gclog_collection *young = &writer->last_young;
-    write_histogram_before(writer, pause);
-    write_full_phases(writer, pause, phases);
-    writer_move_to(writer, end_ns);
+    gclog_collection *young = last_young(writer);
+    write_compaction(writer, pause, end_ns);
     write_generations(writer, is_left_to_full(writer, young) ? &young->before : &pause->before,
                       &pause->after);
     young->flags = 0;
     write_histogram_after(writer, pause);
 }
 
+static void write_inner_full(gclog_writer *writer, const struct serial_stop *stop)
+{
+    gclog_heap_event event = stop->full;
+    gclog_collection full = *event.collection;
+    full.after = stop->unresized;
+    event.collection = &full;
+    struct pause_heading heading = write_pause_start(writer, &event, "Full");
+    write_compaction(writer, &full, event.start_ns + event.duration_ns);
+    write_pause_sizes(writer, &event, heading.text, "");
+    writer->gc_id = stop->whole.gc_id;
+}
+
+static void write_nested_stop(gclog_writer *writer, const gclog_heap_event *event)
+{
+    struct serial_stop stop;
+    if (!serial_stop_of(&stop, writer, event))
+        return;
+    const gclog_heap_event *young = &stop.young, *full = &stop.full;
+    writer_move_to(writer, stop.whole.start_ns);
+    writer->gc_id = stop.whole.gc_id;
+    write_heap_before(writer, &stop.merged);
+    struct pause_heading heading =
+        write_pause_start(writer, &stop.whole, young->collection ? "Young" : "Full");
+    if (young->collection)
+        write_survival(writer, young->collection, young->start_ns + young->duration_ns);
+    if (young->collection && full->collection)
+        write_inner_full(writer, &stop);
+    else if (full->collection)
+        write_compaction(writer, full->collection, full->start_ns + full->duration_ns);
+    write_generations(writer, &stop.merged.before, &stop.unresized);
+    write_histogram_after(writer, &stop.merged);
+    write_pause_end(writer, &stop.whole, heading.text, "");
+    write_heap_after(writer, &stop.merged);
+}
+
 static void write_pause(gclog_writer *writer, const gclog_heap_event *event)
 {
+    if (writer->config->jdk == FIRST_UNIFIED_JDK) {
+        write_nested_stop(writer, event);
+        return;
+    }
     const gclog_collection *pause = event->collection;
     bool full = pause->kind == GCLOG_PAUSE_FULL;
     struct pause_heading heading = write_pause_start(writer, event, full ? "Full" : "Young");
@@ -86,10 +141,14 @@ static const char *operation_name(gclog_safepoint_reason reason, int64_t jdk)
     return jdk >= 25 ? "SerialGCCollect" : "GenCollectFull";
 }
 
+extern const struct legacy_log serial_legacy_log;
+
 const struct collector_log serial_log = {
     .write_pause = write_pause,
     .unified = true,
     .write_summary = write_summary,
     .operation_name = operation_name,
     .draw_heap = draw_generations,
+    .state_bytes = sizeof(struct serial_log_state),
+    .legacy = &serial_legacy_log,
 };

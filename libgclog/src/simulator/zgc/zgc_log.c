@@ -168,7 +168,7 @@ static void write_beginning(gclog_writer *writer, const gclog_heap_event *event)
     *open = (struct zgc_open_collection){true, !is_collection(cycle), event->gc_id, cycle->cause,
                                          cycle->scope};
     if (is_collection(cycle))
-        log_info(writer, TAGS_GC, "%s (%s)", name, cause_text(cycle->cause));
+        log_info(writer, TAGS_GC, "%s (%s)", name, cause_text(cycle->cause, writer->config->jdk));
     else
         log_info(writer, TAGS_PHASES, "%s%s", prefix_of(cycle->scope, cycle->major), name);
 }
@@ -185,8 +185,9 @@ static void write_ending(gclog_writer *writer, const gclog_heap *heap,
     bool young_of_major = cycle->scope == GCLOG_CYCLE_YOUNG && cycle->major;
     zgc_record(writer, young_of_major ? STAT_YOUNG_OF_MAJOR : scope->statistic, event->duration_ns);
     if (is_collection(cycle)) {
-        log_info(writer, TAGS_GC, "%s (%s) %s->%s %ss", scope->name, cause_text(cycle->cause),
-                 before.text, after.text, seconds.text);
+        log_info(writer, TAGS_GC, "%s (%s) %s->%s %ss", scope->name,
+                 cause_text(cycle->cause, writer->config->jdk), before.text, after.text,
+                 seconds.text);
         collection_of(writer, event->gc_id)->open = false;
         if (writer->options.heap_map)
             write_heap_map(writer, heap, event->gc_id, &state);
@@ -217,7 +218,8 @@ static void write_abort(gclog_writer *writer, const struct zgc_open_collection *
     log_info(writer, TAGS_PHASES, "%s%s Aborted", prefix_of(open->scope, major),
              scopes[open->scope].name);
     log_info(writer, TAGS_GC, "%s (%s) Aborted",
-             scopes[major ? GCLOG_CYCLE_MAJOR : GCLOG_CYCLE_MINOR].name, cause_text(open->cause));
+             scopes[major ? GCLOG_CYCLE_MAJOR : GCLOG_CYCLE_MINOR].name,
+             cause_text(open->cause, writer->config->jdk));
     writer->gc_id = NO_GC_ID;
 }
 

@@ -189,7 +189,7 @@ static void write_surroundings(const struct zgc_table *table, const gclog_heap_c
              COMPILED_METHODS);
     log_info(writer, TAGS_METASPACE, "%sMetaspace: %lldM used, %lldM committed, %lldM reserved",
              prefix, in_m(heap->metaspace.used), in_m(heap->metaspace.capacity),
-             in_m(reserved_for_metadata(heap) + writer->config->class_space_bytes));
+             in_m(reserved_for_metadata(writer, heap) + writer->config->class_space_bytes));
 }
 
 static void write_references(struct zgc_table *table)

@@ -18,8 +18,14 @@ static int64_t in_whole_mib(double bytes)
 
 static int64_t simulated_jdk(const gclog_jvm *jvm)
 {
-    if (jvm->format == GCLOG_FORMAT_UNIFIED && !gclog_known(jvm->jdk) && !jvm->starts_at_launch)
+    if (jvm->format == GCLOG_FORMAT_LEGACY)
+        return 8;
+    if (!gclog_known(jvm->jdk) && !jvm->starts_at_launch)
         return 21;
+    /* From JDK 15 on, first lines that give the heap's size also give the version. */
+    if (!gclog_known(jvm->jdk) &&
+        (gclog_known(jvm->heap_max_bytes) || gclog_known(jvm->region_bytes)))
+        return 11;
     return jvm->jdk >= 23 ? 25 : jvm->jdk >= 19 ? 21 : 17;
 }
 
