@@ -54,7 +54,7 @@ endif()
 target_sources(test_faults_allocations PRIVATE faults/failing_malloc.c)
 target_sources(test_faults_allocations PRIVATE $<TARGET_OBJECTS:gclog_commands>)
 target_include_directories(test_faults_allocations PRIVATE ../tools/cli)
-target_link_libraries(test_faults_allocations PRIVATE PkgConfig::UTF8PROC)
+target_link_libraries(test_faults_allocations PRIVATE PkgConfig::UTF8PROC PkgConfig::LIBEVENT)
 
 target_sources(test_fuzz_replay PRIVATE fuzz/target.c)
 if(GCLOG_FUZZ)

@@ -4,7 +4,7 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
 add_library(gclog_commands OBJECT ${sources})
 target_include_directories(gclog_commands PUBLIC cli)
 target_compile_options(gclog_commands PUBLIC ${GCLOG_WARNINGS})
-target_link_libraries(gclog_commands PUBLIC gclog_objects PkgConfig::UTF8PROC)
+target_link_libraries(gclog_commands PUBLIC gclog_objects PkgConfig::UTF8PROC PkgConfig::LIBEVENT)
 include(cli/html/page.cmake)
 
 add_executable(gclog cli/main.c)
@@ -17,7 +17,8 @@ add_executable(gclog_standalone EXCLUDE_FROM_ALL cli/main.c $<TARGET_OBJECTS:gcl
 set_target_properties(gclog_standalone PROPERTIES
                       OUTPUT_NAME gclog RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/static)
 target_include_directories(gclog_standalone PRIVATE cli ../libgclog/include)
-target_link_libraries(gclog_standalone PRIVATE ${UTF8PROC_STATIC_LDFLAGS} ${GCLOG_STATIC_LDFLAGS})
+target_link_libraries(gclog_standalone PRIVATE ${UTF8PROC_STATIC_LDFLAGS} ${LIBEVENT_STATIC_LDFLAGS}
+                                               ${GCLOG_STATIC_LDFLAGS})
 target_link_options(gclog_standalone PRIVATE -static-pie -s)
 
 file(GLOB sources CONFIGURE_DEPENDS extension/*.c)

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define LAYERS "base|input|parse|jvm|store|analyze|serialize|simulator/\\w+|whatif|audit|process"
+#define LAYERS                                                                                     \
+    "base|input|parse|jvm|store|analyze|serialize|simulator/\\w+|whatif|audit|watch|process"
 
 /* The layers and public headers that a folder's files include, sorted and a space apart. */
 static struct outcome included_by(const char *folder)
@@ -48,6 +49,7 @@ static void no_layer_reaches_backwards(void **state)
     assert_only_includes("libgclog/src/simulator/emit", HEAP "simulator/emit generate.h ");
     assert_only_includes("libgclog/src/audit", ANALYZE "parser.h generate.h audit audit.h ");
     assert_only_includes("libgclog/src/process", PARSE "store audit process process.h ");
+    assert_only_includes("libgclog/src/watch", ANALYZE PARSE "serialize watch watch.h ");
     assert_only_includes("libgclog/src/whatif", ANALYZE WORKLOAD "serialize whatif whatif.h ");
 }
 

@@ -10,6 +10,7 @@ extern const struct command classes_command;
 extern const struct command check_command;
 extern const struct command compare_command;
 extern const struct command flags_command;
+extern const struct command watch_command;
 extern const struct command ingest_command;
 extern const struct command sql_command;
 extern const struct command export_command;
@@ -27,6 +28,7 @@ const struct command *const commands[] = {
     &check_command,
     &compare_command,
     &flags_command,
+    &watch_command,
     &ingest_command,
     &sql_command,
     &export_command,

@@ -8,7 +8,8 @@ static_packages=(libacl1-dev libbz2-dev liblz4-dev liblzma-dev libxml2-dev libzs
 # Installs the packages that every build needs, and those given, where they are missing.
 need_packages() {
     local wanted=(gcc libc6-dev cmake ninja-build pkg-config libpcre2-dev libsqlite3-dev
-        libjansson-dev libexpat1-dev libarchive-dev libcsv-dev libutf8proc-dev zlib1g-dev "$@")
+        libjansson-dev libexpat1-dev libarchive-dev libcsv-dev libutf8proc-dev libevent-dev
+        zlib1g-dev "$@")
     if ! command -v apt-get >/dev/null; then
         echo "This needs your system's equivalents of: ${wanted[*]}" >&2
         return

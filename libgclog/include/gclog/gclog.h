@@ -12,6 +12,7 @@
 #include <gclog/parser.h>
 #include <gclog/process.h>
 #include <gclog/store.h>
+#include <gclog/watch.h>
 #include <gclog/whatif.h>
 
 #endif

@@ -12,8 +12,7 @@ struct database_request {
     struct service_history *histories;
 };
 
-/* So that the timelines of a fleet take little more room than those of two runs. */
-static size_t points_for_each(const gclog_analysis_options *options, size_t run_count)
+size_t points_for_each(const gclog_analysis_options *options, size_t run_count)
 {
     size_t points = options->series_points ? options->series_points : DEFAULT_SERIES_POINTS;
     if (!(options->in_depth & GCLOG_TOPIC_TIMELINE) || options->run_id || run_count <= 2)

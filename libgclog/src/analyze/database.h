@@ -18,4 +18,7 @@ struct summary_sink {
 gclog_status summarize_database(gclog_db *db, const gclog_analysis_options *options,
                                 const struct summary_sink *sink, gclog_error *error);
 
+/* Of each series, so that the timelines of a fleet take little more room than those of two runs. */
+size_t points_for_each(const gclog_analysis_options *options, size_t run_count);
+
 #endif

@@ -43,6 +43,11 @@ int64_t parser_continue(gclog_parser *parser, const char *name, const struct boo
 void parser_start_rounds(gclog_parser *parser, const char *name);
 gclog_status parser_end_round(gclog_parser *parser, const struct bookmark *bookmark, bool is_last,
                               gclog_error *error);
+/* After starting on rounds: how much of each stream is kept, to know later copies of it. */
+void parser_limit_run_up(gclog_parser *parser, size_t bytes);
+/* Between rounds: frees what is kept of the stream of a stretch that no bookmark will have again.
+ */
+void parser_forget(gclog_parser *parser, const struct stretch *stretch);
 
 /*
  * How many threads may parse pieces of a large file, the caller's among them, and how large those

@@ -114,6 +114,16 @@ void parser_start_rounds(gclog_parser *parser, const char *name)
     parser->streams.in_rounds = true;
 }
 
+void parser_limit_run_up(gclog_parser *parser, size_t bytes)
+{
+    parser->streams.run_up_bytes = bytes;
+}
+
+void parser_forget(gclog_parser *parser, const struct stretch *stretch)
+{
+    stream_set_forget(&parser->streams, stretch->resume_line, stretch->last_line + 1);
+}
+
 static gclog_status outcome(gclog_parser *parser, gclog_error *error)
 {
     const struct line_stage *stage = lines_stage(parser->lines);

@@ -9,6 +9,7 @@ struct screen {
     bool colour; /* Only on a terminal, and not under NO_COLOR. */
     size_t width;
     const struct arguments *arguments;
+    size_t clipped_at; /* If not 0, what lies past this column is not seen. */
 };
 
 enum ink {

@@ -23,6 +23,9 @@ struct key_figure {
 extern const struct key_figure key_figures[];
 
 void write_figures_csv(const struct screen *screen, json_t *document);
+/* Gauges only: a count falls when rotation drops a file, and would be taken for a restart. */
 void write_prometheus(const struct screen *screen, json_t *document);
+/* Those and counters, of a watch's report that has pauses in depth. */
+void write_live_metrics(const struct screen *screen, json_t *document);
 
 #endif

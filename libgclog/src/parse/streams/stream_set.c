@@ -34,6 +34,7 @@ void stream_set_start(struct stream_set *set)
     set->count = set->source_count = 0;
     set->parsed = NULL;
     set->in_rounds = false;
+    set->run_up_bytes = RUN_UP_BYTES;
     stream_set_continue(set, NULL, 0, 1);
 }
 
@@ -247,7 +248,18 @@ static void take_round(struct stream_set *set, struct stream *stream,
     stream->resume_line =
         max_i64(stream->resume_line, is_closed ? last->last_line + 1 : last->resume_line);
     line_spool_trim(&stream->waiting, stream->resume_line,
-                    last->collector_lines > 0 ? RUN_UP_BYTES : 0);
+                    last->collector_lines > 0 ? set->run_up_bytes : 0);
+}
+
+void stream_set_forget(struct stream_set *set, int64_t resume_line, int64_t next_line)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        struct stream *stream = set->streams[i];
+        if (stream->was_parsed && !stream->has_news && stream->resume_line == resume_line) {
+            spool_clear(&stream->waiting);
+            stream->resume_line = next_line;
+        }
+    }
 }
 
 void stream_set_end_round(struct stream_set *set, const struct bookmark *bookmark, bool is_last)

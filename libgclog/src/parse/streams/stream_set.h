@@ -26,6 +26,7 @@ struct stream_set {
     struct stream *parsed; /* The one that the stream parser is at. */
 
     bool in_rounds;
+    size_t run_up_bytes;                         /* Of each round. */
     const struct stretch *anchors, *anchors_end; /* Those whose resume lines are yet to come. */
     int64_t first_new_line;
 };
@@ -53,5 +54,7 @@ void stream_set_finish(struct stream_set *set, bool have_offsets);
 
 /* With `in_rounds` set after starting, all lines wait for this. */
 void stream_set_end_round(struct stream_set *set, const struct bookmark *bookmark, bool is_last);
+/* Between rounds: the stream that would go on at `resume_line` starts anew at `next_line`. */
+void stream_set_forget(struct stream_set *set, int64_t resume_line, int64_t next_line);
 
 #endif

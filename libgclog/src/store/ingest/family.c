@@ -44,14 +44,31 @@ static bool cut_number(char *name)
     return found;
 }
 
-/* "-2027-01-02" or ".2027-01-02", from logrotate's dateformat. */
-static bool cut_date(char *name)
+#define TWO_DIGITS "[0-9][0-9]"
+#define SIX_DIGITS TWO_DIGITS TWO_DIGITS TWO_DIGITS
+
+static bool cut_matching(char *name, const char *pattern, const char *example)
 {
-    static const char pattern[] = "?*[-.][0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]";
     bool found = fnmatch(pattern, name, 0) == 0;
     if (found)
-        name[strlen(name) - strlen("-2027-01-02")] = '\0';
+        name[strlen(name) - strlen(example)] = '\0';
     return found;
+}
+
+/* From logrotate's dateformat, and from the kubelet. */
+static bool cut_date(char *name)
+{
+    return cut_matching(name, "?*[-.]" TWO_DIGITS TWO_DIGITS "-" TWO_DIGITS "-" TWO_DIGITS,
+                        "-2027-01-02") ||
+           cut_matching(name, "?*.log." TWO_DIGITS SIX_DIGITS "-" SIX_DIGITS, ".20270102-163045");
+}
+
+void cut_rotation_suffixes(char *name)
+{
+    cut_compression_suffix(name);
+    cut_suffix(name, ".current");
+    if (!cut_number(name))
+        cut_date(name);
 }
 
 /* Fills `stem`, which holds PATH_MAX, and returns whether the name was an active one. */

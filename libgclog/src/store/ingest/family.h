@@ -12,5 +12,7 @@ int64_t family_of(const char *name);
 bool is_active_name(const char *name);
 /* Takes ".gz" or the like off the name. False if it has none. */
 bool cut_compression_suffix(char *name);
+/* Leaves the name that the JVM was given: "gc.log" of "gc.log.3.gz" or "gc.log.0.current". */
+void cut_rotation_suffixes(char *name);
 
 #endif

@@ -112,6 +112,7 @@ struct service_history *find_services(const gclog_run *runs, size_t count)
     for (const struct launch *later = launches + 1; later < launches + count; later++) {
         const struct launch *earlier = later - 1;
         earlier->history->replaced = replaces(later, earlier);
+        later->history->predecessor_id = earlier->history->replaced ? earlier->run->id : 0;
         if (!earlier->history->replaced || earlier->run->jvm.exited)
             continue;
         later->history->restarts = earlier->history->restarts + 1;

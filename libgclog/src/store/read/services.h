@@ -12,7 +12,8 @@ enum {
 struct service_history {
     /* Its source or file, less what tells one pod, process or rotated file from another. */
     char service[SERVICE_NAME_SIZE];
-    bool replaced; /* After its end, another JVM was launched under the same name. */
+    bool replaced;          /* After its end, another JVM was launched under the same name. */
+    int64_t predecessor_id; /* Of the run that it replaced, or 0. */
     /* The runs just before it under that name that ended without an exit, and their uptime. */
     int64_t restarts;
     double restarted_lives_s;

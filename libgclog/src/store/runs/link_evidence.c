@@ -86,6 +86,12 @@ static bool skips_some(struct stretch_step step)
     return gclog_known(step.ids) ? step.ids > ID_STEP : step.long_silence;
 }
 
+bool is_gap_after(const struct stretch *earlier, const struct stretch *later)
+{
+    struct stretch_step step = step_between(earlier, later);
+    return skips_some(step) && (gclog_known(step.ids) || !gclog_known(earlier->highest_gc_id));
+}
+
 bool is_gap_between(const struct catalog *catalog, const struct part *earlier,
                     const struct part *later)
 {

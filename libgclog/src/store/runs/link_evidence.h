@@ -41,6 +41,8 @@ bool rests_on_names(const struct catalog *catalog, const struct part *earlier,
 /* Whether some of the log is missing between two parts of one run. */
 bool is_gap_between(const struct catalog *catalog, const struct part *earlier,
                     const struct part *later);
+/* The same between all of a run so far and the first lines of a file. */
+bool is_gap_after(const struct stretch *earlier, const struct stretch *later);
 /* A silence that is longer than this, in a log without GC ids, is a gap. */
 int64_t longest_likely_silence_ns(const struct stretch *stretch);
 

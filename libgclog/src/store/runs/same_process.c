@@ -155,15 +155,20 @@ static bool sources_agree(const struct catalog *catalog, const struct part *a, c
     return !first || !second || first == second;
 }
 
-bool may_be_one_jvm(const struct catalog *catalog, const struct part *earlier,
-                    const struct part *later)
+bool stretches_agree(const struct stretch *earlier, const struct stretch *later)
 {
-    const gclog_jvm *a = &earlier->stretch.jvm, *b = &later->stretch.jvm;
+    const gclog_jvm *a = &earlier->jvm, *b = &later->jvm;
     return a->format == b->format && collectors_agree(a->collector, b->collector) &&
            clocks_agree(a->clock, b->clock) && !known_to_differ(a->pid, b->pid) &&
            !known_to_differ(a->heap_max_bytes, b->heap_max_bytes) &&
-           !known_to_differ(a->jdk, b->jdk) && origins_agree(&earlier->stretch, &later->stretch) &&
-           (!a->host[0] || !b->host[0] || strcmp(a->host, b->host) == 0) &&
+           !known_to_differ(a->jdk, b->jdk) && origins_agree(earlier, later) &&
+           (!a->host[0] || !b->host[0] || strcmp(a->host, b->host) == 0);
+}
+
+bool may_be_one_jvm(const struct catalog *catalog, const struct part *earlier,
+                    const struct part *later)
+{
+    return stretches_agree(&earlier->stretch, &later->stretch) &&
            sources_agree(catalog, earlier, later);
 }
 

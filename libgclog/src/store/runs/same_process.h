@@ -28,6 +28,8 @@ void add_facts(struct process_facts *facts, const struct process_facts *more);
 /* Whether nothing that the two parts or their processes say rules out that one JVM wrote both. */
 bool may_be_one_jvm(const struct catalog *catalog, const struct part *earlier,
                     const struct part *later);
+/* The same by what two stretches say, their labels aside. */
+bool stretches_agree(const struct stretch *earlier, const struct stretch *later);
 
 /* Two logs that both go back to a launch are one JVM's only by the collections that they share. */
 bool are_two_launches(const struct catalog *catalog, const struct part *a, const struct part *b);

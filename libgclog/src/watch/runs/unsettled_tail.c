@@ -1,0 +1,108 @@
+#include "watch/runs/unsettled_tail.h"
+
+#include "base/common.h"
+
+#include <gclog/watch.h>
+
+#include <stdlib.h>
+
+enum {
+    /* A JVM writes the lines that end a record within a millisecond. This is one poll. */
+    RIPE_MS = GCLOG_WATCH_POLL_MS * 3 / 4,
+    /* For a line that is known to be missing, as when the writer is held up. */
+    PATIENCE_MS = 10000
+};
+
+struct released_event {
+    size_t line;
+    gclog_event_type type;
+};
+
+static int compare_released(const void *left, const void *right)
+{
+    const struct released_event *a = left, *b = right;
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
+    return (int)a->type - (int)b->type;
+}
+
+bool tail_replace(struct unsettled_tail *tail, struct event_queue *raised)
+{
+    queue_clear(&tail->held);
+    queue_sort(raised);
+    if (tail->released_count > 1)
+        qsort(tail->released, tail->released_count, sizeof *tail->released, compare_released);
+    size_t next = 0;
+    for (struct packed_event *packed; (packed = queue_pop(raised));) {
+        struct released_event key = {packed->tag, packed->event.type};
+        while (next < tail->released_count && compare_released(&tail->released[next], &key) < 0)
+            next++;
+        if (next < tail->released_count && compare_released(&tail->released[next], &key) == 0) {
+            next++;
+            free(packed);
+        } else if (!queue_push(&tail->held, packed)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool release_front(struct unsettled_tail *tail, bool comes_again, struct event_queue *out)
+{
+    const struct packed_event *packed = queue_front(&tail->held);
+    if (packed->event.type == GCLOG_EVENT_PAUSE)
+        tail->has_cpu_times = gclog_known(packed->event.pause.real_ns);
+    if (comes_again) {
+        if (!RESERVE(tail->released, tail->released_capacity, tail->released_count + 1))
+            return false;
+        tail->released[tail->released_count++] =
+            (struct released_event){packed->tag, packed->event.type};
+    }
+    return queue_push(out, queue_pop(&tail->held));
+}
+
+bool tail_settle(struct unsettled_tail *tail, size_t resume_line, struct event_queue *out)
+{
+    /* The notice of lines that are missing stands on the line before the one that shows it. */
+    size_t first_again = resume_line - 1, kept = 0;
+    for (size_t i = 0; i < tail->released_count; i++)
+        if (tail->released[i].line >= first_again)
+            tail->released[kept++] = tail->released[i];
+    tail->released_count = kept;
+    for (const struct packed_event *next;
+         (next = queue_front(&tail->held)) && next->tag < resume_line;)
+        if (!release_front(tail, next->tag >= first_again, out))
+            return false;
+    return true;
+}
+
+static bool lacks_last_line(const struct unsettled_tail *tail, const gclog_event *event)
+{
+    return event->type == GCLOG_EVENT_PAUSE && tail->has_cpu_times &&
+           !gclog_known(event->pause.real_ns);
+}
+
+bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t now_ms,
+                struct event_queue *out)
+{
+    int64_t waited_ms = now_ms - tail->marked_ms;
+    if (tail->marked_line && waited_ms < RIPE_MS)
+        return true;
+    for (const struct packed_event *next;
+         (next = queue_front(&tail->held)) && next->tag <= tail->marked_line;) {
+        if (waited_ms < PATIENCE_MS && lacks_last_line(tail, &next->event))
+            return true;
+        if (!release_front(tail, true, out))
+            return false;
+    }
+    tail->marked_line = queue_length(&tail->held) > 0 ? last_line : 0;
+    tail->marked_ms = now_ms;
+    return true;
+}
+
+void tail_clear(struct unsettled_tail *tail)
+{
+    queue_clear(&tail->held);
+    free(tail->released);
+    *tail = (struct unsettled_tail){0};
+}
