@@ -153,6 +153,17 @@ static void a_full_collection_grows_old_until_jdk_21(void **state)
     }
 }
 
+static void up_to_jdk_11_the_full_collection_follows_a_young_one_at_once(void **state)
+{
+    struct jvm jvm;
+    launch(&jvm, 11, PARALLEL "-Xms24m -Xmx96m -XX:MaxTenuringThreshold=0");
+    const gclog_collection *pause = leak_until_full_pause(&jvm);
+    assert_int_equal(pause->cause, GCLOG_CAUSE_ERGONOMICS);
+    assert_int_equal(pause->before.eden.used, 0);
+    assert_int_equal(pause->before.old.capacity, 16 * MIB);
+    quit(&jvm);
+}
+
 static void survivors_that_old_cannot_take_stay_where_they_are(void **state)
 {
     struct jvm jvm;
@@ -327,6 +338,7 @@ static void spaces_never_overlap_or_leave_their_limits(void **state)
                                          "-XX:MaxTenuringThreshold=16",
                                          "-XX:+UseAdaptiveSizePolicyWithSystemGC",
                                          "-XX:-UseAdaptiveSizePolicy"};
+    static const int64_t jdks[] = {8, 11, 17, 21, 25};
     for (uint64_t seed = 0; seed < 120; seed++) {
         uint64_t random = seed;
         int64_t heap_m = random_between(&random, 2, 48) * 2;
@@ -334,8 +346,8 @@ static void spaces_never_overlap_or_leave_their_limits(void **state)
         snprintf(flags, sizeof flags, PARALLEL "-Xmx%dm -Xms%dm %s", (int)heap_m,
                  (int)random_between(&random, 1, heap_m), extras[seed % COUNT_OF(extras)]);
         gclog_heap_config config;
-        assert_int_equal(configure(&config, 17 + 4 * random_between(&random, 0, 2), flags, NULL),
-                         0);
+        assert_int_equal(
+            configure(&config, jdks[random_next(&random) % COUNT_OF(jdks)], flags, NULL), 0);
         double rate = (double)(heap_m * MIB);
         const gclog_stream streams[] = {{.bytes_per_s = rate * random_fraction(&random) + KIB,
                                          .min_size = 16,
@@ -371,6 +383,7 @@ int main(void)
         cmocka_unit_test(eden_shrinks_for_footprint_until_a_step_is_below_the_alignment),
         cmocka_unit_test(without_the_policy_the_threshold_and_the_ratio_hold),
         cmocka_unit_test(a_full_collection_grows_old_until_jdk_21),
+        cmocka_unit_test(up_to_jdk_11_the_full_collection_follows_a_young_one_at_once),
         cmocka_unit_test(survivors_that_old_cannot_take_stay_where_they_are),
         cmocka_unit_test(free_ratios_bound_old_after_a_full_collection),
         cmocka_unit_test(a_failed_promotion_is_followed_by_a_full_collection),
