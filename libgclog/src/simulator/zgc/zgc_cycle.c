@@ -9,6 +9,9 @@ enum {
     LEAST_WORK_NS = 200
 };
 
+/* Work beside the program varies so many times as much as a pause, and the director feels that. */
+#define CONCURRENT_NOISE 2.4
+
 /* A phase costs multiples of the three parts of marking's cost. */
 static const struct zgc_phase_cost {
     gclog_concurrent_step step;
@@ -141,7 +144,8 @@ static void charge(gclog_heap *heap, struct zgc_generation *generation, gclog_ta
     double ns = marking->fixed_ns *
                     (heap->config.jdk < ZGC_JDK_25 ? phase->fixed_before_25 : phase->fixed) +
                 cost_of_work(&cost, work, phase->parallel ? generation->cycle.workers : 1);
-    generation->left_ns = max_i64(heap_noisy_ns(heap, ns), LEAST_WORK_NS);
+    double chance = pow((double)heap_noisy_ns(heap, NS_PER_S) / NS_PER_S, CONCURRENT_NOISE);
+    generation->left_ns = max_i64(llround(ns * chance), LEAST_WORK_NS);
 }
 
 static void begin_work(gclog_heap *heap, struct zgc_generation *generation)

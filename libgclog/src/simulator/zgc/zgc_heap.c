@@ -10,7 +10,7 @@ enum {
     PARALLEL_CPU_PERCENT = 60,
     /* A page for each worker must not take more of the heap. */
     WORKER_HEAP_PERCENT = 2,
-    /* So that the pages of a run are alike, however many the program fills in a step. */
+    /* A run ends once it has so many, which keeps it within its addresses. */
     MAX_RUN_PAGES = 4096
 };
 
