@@ -254,7 +254,7 @@ struct coverage {
 static void run_world(struct coverage *coverage, gclog_collector collector, uint64_t seed,
                       bool stress)
 {
-    static const int64_t jdks[] = {17, 21, 25};
+    static const int64_t jdks[] = {8, 11, 17, 21, 25};
     gclog_heap_config config;
     int64_t jdk = jdks[seed % COUNT_OF(jdks)];
     gclog_heap_config_init(&config, collector == GCLOG_ZGC && jdk < 21 ? 25 : jdk);

@@ -107,6 +107,8 @@ static void jdk_8_rotates_at_safepoints_and_marks_the_current_file(void **state)
                    "2\n", "");
     assert_command(JDK_8 ROTATING "-XX:NumberOfGCLogFiles=1; head -1 gc.log", 0,
                    "File  gc.log rotated at 2026-01-05 00:00:", "");
+    assert_command("rm gc.log*; " JDK_8 ROTATING "; ls gc.log*", 0, "gc.log\n",
+                   "rotation is turned off");
     assert_command(JDK_8 "-Xloggc:%p.log; ls pid[1-9]*.log", 0, "pid", "");
 }
 

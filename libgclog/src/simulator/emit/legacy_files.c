@@ -50,7 +50,13 @@ void legacy_open(gclog_writer *writer)
     struct log_output *output = &options->output;
     if (output->is_file)
         log_expand_name(writer, output, "pid");
-    options->on[ROTATE_FILES] = options->on[ROTATE_FILES] && can_rotate(options);
+    if (options->on[ROTATE_FILES] && !can_rotate(options)) {
+        options->on[ROTATE_FILES] = false;
+        if (writer->options.err)
+            fputs(
+                "GC log rotation is turned off: it needs -Xloggc:FILE and -XX:NumberOfGCLogFiles\n",
+                writer->options.err);
+    }
     if (options->on[ROTATE_FILES] && options->file_count > 1) {
         open_numbered(writer);
     } else if (output->is_file) {

@@ -127,7 +127,7 @@ static const gclog_preset presets[] = {
      LIST(CHURN, "rate=200m,size=512,life=forever,from=30m,type=com.example.Row"),
      {SERVICE}},
     {"fragmentation",
-     "A large array finds no run of free regions (fatal on JDK 17 only)",
+     "A large array finds no run of free regions (fatal up to JDK 17)",
      LIST(SMALL_HEAP, "-XX:+UseG1GC", "-XX:G1HeapRegionSize=1m"),
      LIST("rate=5m,size=16..1024", "every=250ms,size=900016,life=90s,from=10m,until=680s",
           "every=1s,size=900016,life=forever,from=10m,until=680s",
