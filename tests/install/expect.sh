@@ -9,3 +9,15 @@ expect() {
         return 1
     }
 }
+
+# Prints page $2 of the `gclog watch --listen 127.0.0.1:0` that has its standard error in file $1.
+fetch_from_watch() {
+    local address tries
+    for ((tries = 0; tries < 600; tries++)); do
+        address=$(grep -soE -m 1 'http://127\.0\.0\.1:[0-9]+' "$1") &&
+            curl --silent --fail --noproxy '*' "$address/$2" && return
+        sleep 0.05
+    done
+    cat "$1" >&2
+    return 1
+}

@@ -11,6 +11,7 @@ string(JOIN " " private_libs ${GCLOG_STATIC_LDFLAGS})
 configure_file(tools/cmake/gclog.pc.in gclog.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/gclog.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+install(DIRECTORY tools/monitoring DESTINATION ${CMAKE_INSTALL_DATADIR}/gclog)
 install(DIRECTORY docs TYPE DOC OPTIONAL)
 install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 file(READ LICENSE own_licence)

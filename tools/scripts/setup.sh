@@ -5,6 +5,12 @@
 # shellcheck disable=SC2034 # The scripts that source this one use it.
 static_packages=(libacl1-dev libbz2-dev liblz4-dev liblzma-dev libxml2-dev libzstd-dev nettle-dev)
 
+apt_get() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    "${apt[@]}" "$@" >&2
+}
+
 # Installs the packages that every build needs, and those given, where they are missing.
 need_packages() {
     local wanted=(gcc libc6-dev cmake ninja-build pkg-config libpcre2-dev libsqlite3-dev
@@ -23,11 +29,9 @@ need_packages() {
     done
     ((${#missing[@]} > 0)) || return 0
 
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
-    ((EUID == 0)) || apt=(sudo "${apt[@]}")
     echo "Installing the missing packages with apt-get, as root: ${missing[*]}" >&2
-    "${apt[@]}" update >&2
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+    apt_get update
+    apt_get install -y --no-install-recommends "${missing[@]}"
 }
 
 # Installs what package-lock.json pins, in the current folder, and Node.js if there is none.
@@ -43,4 +47,17 @@ configure() {
     shift
     # A folder that cmake has set up already keeps its generator.
     CMAKE_GENERATOR=Ninja cmake -S "$(dirname "${BASH_SOURCE[0]}")/../.." -B "$folder" "$@" >/dev/null
+}
+
+# Puts promtool in folder $1. Debian's package is only unpacked, as installing it starts a server.
+need_promtool() {
+    [[ ! -x $1/promtool ]] || return 0
+    local scratch status=0
+    scratch=$(mktemp -d)
+    (
+        cd "$scratch" && apt_get update && apt-get -qq download prometheus &&
+            dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x ./usr/bin/promtool
+    ) >&2 && install -D -t "$1" "$scratch/usr/bin/promtool" || status=$?
+    rm -rf "$scratch"
+    return "$status"
 }
