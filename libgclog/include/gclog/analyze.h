@@ -21,6 +21,8 @@ enum {
     GCLOG_MOST_TYPES = 200 /* That the topic of classes lists. */
 };
 
+struct json_t;
+
 /* Zero selects the default in every field; so does passing NULL options. */
 typedef struct {
     /*
@@ -38,6 +40,12 @@ typedef struct {
     const double *percentiles; /* Of pauses, from 0 to 100, beyond the usual ones. */
     size_t percentile_count;
     const char *at; /* In place of `from` and `to`: the minute or the second that it names. */
+    /*
+     * For a fleet that is too large to hold. It takes over each run's object as that is made, and
+     * returns the object that stands for it in the report. NULL is a lack of memory.
+     */
+    struct json_t *(*set_run_aside)(void *context, struct json_t *run);
+    void *context;
 } gclog_analysis_options;
 
 /* Tells what is wrong with the options, if anything, before any log has been read. */
@@ -52,7 +60,6 @@ GCLOG_API gclog_status gclog_analyze(char **json, gclog_db *db,
                                      const gclog_analysis_options *options, gclog_error *error);
 
 /* The same for a program that uses Jansson, without the text. It releases *document. */
-struct json_t;
 GCLOG_API gclog_status gclog_analyze_tree(struct json_t **document, gclog_db *db,
                                           const gclog_analysis_options *options,
                                           gclog_error *error);

@@ -1,6 +1,7 @@
 #include "analyze/database.h"
 
 #include "analyze/request.h"
+#include "analyze/summary_queue.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,21 +28,17 @@ static bool feed(void *analysis, const gclog_event *event)
     return true;
 }
 
-static gclog_status summarize_run(gclog_db *db, const gclog_run *run, struct time_range range,
-                                  const struct service_history *history,
-                                  const gclog_analysis_options *options,
-                                  const struct summary_sink *sink, gclog_error *error)
+static gclog_status analyze_run(struct summary_queue *queue, gclog_db *db, const gclog_run *run,
+                                struct time_range range, const struct service_history *history,
+                                const gclog_analysis_options *options, gclog_error *error)
 {
     struct analysis *analysis = analysis_new(run, range, options);
     if (!analysis)
         return FAIL_NO_MEMORY(error);
     analysis_set_history(analysis, history);
     gclog_status status = gclog_db_replay(db, run, analysis_wants(analysis), feed, analysis, error);
-    if (status == GCLOG_OK) {
-        const struct summary *summary = analysis_summary(analysis);
-        if (!summary || !sink->run(sink->context, summary))
-            status = FAIL_NO_MEMORY(error);
-    }
+    if (status == GCLOG_OK)
+        return summary_queue_add(queue, analysis) ? GCLOG_OK : FAIL_NO_MEMORY(error);
     analysis_free(analysis);
     return status;
 }
@@ -61,7 +58,7 @@ static gclog_status nothing_chosen(const gclog_run *run, gclog_error *error)
 
 static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t count,
                                    const struct database_request *request,
-                                   const struct summary_sink *sink, gclog_error *error)
+                                   struct summary_queue *queue, gclog_error *error)
 {
     const gclog_run *outside = NULL;
     bool has_saved = request->has_saved_histograms, any = false;
@@ -79,11 +76,11 @@ static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t c
             outside = run;
             continue;
         }
-        TRY(summarize_run(db, run, range, &request->histories[i], &options, sink, error));
+        TRY(analyze_run(queue, db, run, range, &request->histories[i], &options, error));
         any = true;
     }
     if (any)
-        return GCLOG_OK;
+        return summary_queue_finish(queue) ? GCLOG_OK : FAIL_NO_MEMORY(error);
     if (outside)
         return nothing_chosen(outside, error);
     unsigned topics = request->asked.options.in_depth;
@@ -119,8 +116,11 @@ gclog_status summarize_database(gclog_db *db, const gclog_analysis_options *opti
         return FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
     bounds_choose_day(&request.asked.from, &request.asked.to, runs, count);
     request.histories = find_services(runs, count);
-    status = request.histories ? summarize_runs(db, runs, count, &request, sink, error)
-                               : FAIL_NO_MEMORY(error);
+    struct summary_queue queue;
+    status = summary_queue_open(&queue, sink->run, sink->context) && request.histories
+                 ? summarize_runs(db, runs, count, &request, &queue, error)
+                 : FAIL_NO_MEMORY(error);
+    summary_queue_close(&queue);
     free(request.histories);
     return status;
 }

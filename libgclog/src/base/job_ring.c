@@ -125,9 +125,14 @@ void job_ring_submit(struct job_ring *ring)
         add_worker(ring);
 }
 
+size_t job_ring_oldest_slot(const struct job_ring *ring)
+{
+    return ring->retired % ring->slot_count;
+}
+
 size_t job_ring_await(struct job_ring *ring)
 {
-    size_t slot = ring->retired % ring->slot_count;
+    size_t slot = job_ring_oldest_slot(ring);
     pthread_mutex_lock(&ring->lock);
     while (!ring->done[slot]) {
         if (ring->begun < ring->submitted)
@@ -145,7 +150,7 @@ void job_ring_retire(struct job_ring *ring)
     if (ring->begun == ring->retired)
         ring->begun++;
     else
-        while (!ring->done[ring->retired % ring->slot_count])
+        while (!ring->done[job_ring_oldest_slot(ring)])
             pthread_cond_wait(&ring->has_result, &ring->lock);
     ring->retired++;
     pthread_mutex_unlock(&ring->lock);

@@ -33,6 +33,7 @@ bool job_ring_is_full(const struct job_ring *ring);
 size_t job_ring_next_slot(const struct job_ring *ring);
 void job_ring_submit(struct job_ring *ring);
 
+size_t job_ring_oldest_slot(const struct job_ring *ring);
 /* The slot of the oldest job, once that is done. */
 size_t job_ring_await(struct job_ring *ring);
 /* Frees the oldest job's slot. If the job has not begun, it never will. */

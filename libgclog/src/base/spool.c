@@ -50,7 +50,8 @@ static gclog_status start_chunk(struct spool *spool, int64_t key, gclog_error *e
     struct spool_chunk fresh = {.key = key};
     if (spool->count > 0) {
         struct spool_chunk *full = &spool->chunks[spool->count - 1];
-        if (spool->store->memory_bytes + full->length <= MEMORY_BUDGET_BYTES) {
+        size_t budget = spool->store->budget_bytes;
+        if (spool->store->memory_bytes + full->length <= (budget ? budget : MEMORY_BUDGET_BYTES)) {
             spool->store->memory_bytes += full->length;
         } else {
             TRY(write_chunk(spool->store, full, error));
@@ -137,5 +138,5 @@ void spool_store_close(struct spool_store *store)
     if (store->has_file)
         close(store->fd);
     free(store->loaded);
-    *store = (struct spool_store){0};
+    *store = (struct spool_store){store->budget_bytes};
 }

@@ -9,6 +9,7 @@
 
 /* Starts zeroed. */
 struct spool_store {
+    size_t budget_bytes; /* Of memory. 0 for the usual. */
     bool has_file;
     int fd;
     int64_t file_bytes;
@@ -49,7 +50,7 @@ void spool_drop(struct spool *spool, size_t count);
 /* Leaves it empty, and fit for use. */
 void spool_clear(struct spool *spool);
 
-/* After its spools have been cleared. Leaves it zeroed. */
+/* After its spools have been cleared. Leaves it zeroed, but for its budget. */
 void spool_store_close(struct spool_store *store);
 
 #endif

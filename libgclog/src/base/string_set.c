@@ -49,6 +49,11 @@ const struct interned_string *string_set_intern(struct string_set *set, const vo
     return *slot;
 }
 
+bool string_set_has(const struct string_set *set, const void *bytes, size_t length)
+{
+    return set->count > 0 && *slot_for(set, bytes, length, hash_bytes(EMPTY_HASH, bytes, length));
+}
+
 void string_set_free(struct string_set *set)
 {
     for (size_t i = 0; i < set->slot_count; i++)

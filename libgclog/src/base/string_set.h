@@ -21,6 +21,7 @@ struct string_set {
 /* Finds or adds. NULL without memory. */
 const struct interned_string *string_set_intern(struct string_set *set, const void *bytes,
                                                 size_t length);
+bool string_set_has(const struct string_set *set, const void *bytes, size_t length);
 void string_set_free(struct string_set *set);
 
 #endif

@@ -5,20 +5,24 @@
 
 struct document_parts {
     struct report_draft draft;
-    bool classes_in_depth;
+    gclog_analysis_options options;
     gclog_input_totals totals;
 };
 
 static bool add_run(void *context, const struct summary *summary)
 {
     struct document_parts *parts = context;
-    return draft_add_run(&parts->draft, json_run(summary), urgency_of(summary), &summary->health);
+    json_t *run = json_run(summary);
+    if (run && parts->options.set_run_aside)
+        run = parts->options.set_run_aside(parts->options.context, run);
+    return draft_add_run(&parts->draft, run, urgency_of(summary), &summary->health);
 }
 
 static bool add_saved_histograms(void *context, const struct saved_histograms *saved)
 {
     struct document_parts *parts = context;
-    return (parts->draft.saved_histograms = json_saved_histograms(saved, parts->classes_in_depth));
+    return (parts->draft.saved_histograms =
+                json_saved_histograms(saved, parts->options.in_depth & GCLOG_TOPIC_CLASSES));
 }
 
 /* A database, or else logs. */
@@ -34,7 +38,7 @@ static gclog_status make_tree(json_t **document, struct report_subject subject,
 {
     *document = NULL;
     struct document_parts parts = {
-        .classes_in_depth = options && options->in_depth & GCLOG_TOPIC_CLASSES,
+        .options = options ? *options : (gclog_analysis_options){0},
         .draft = draft_start("The inputs hold class histograms, and no GC log."),
     };
     struct summary_sink sink = {&parts, add_run, add_saved_histograms, &parts.totals};

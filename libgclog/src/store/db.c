@@ -24,7 +24,7 @@ enum {
     /* A long reader makes the write-ahead log grow; it shrinks to this afterwards. */
     KEPT_WAL_BYTES = 64 << 20,
     /* A temporary database stays in its cache until it is this large. */
-    TEMPORARY_CACHE_KIB = 48 * 1024
+    TEMPORARY_CACHE_KIB = 16 * 1024
 };
 
 /* A NULL `path` is a temporary database. `query` is as for sqlite_open_path(). */

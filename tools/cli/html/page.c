@@ -1,5 +1,7 @@
 #include "html/page.h"
 
+#include "render/run_shelf.h"
+
 #include <string.h>
 
 /* Embedded at build time: see page.cmake. */
@@ -12,7 +14,7 @@ static int put_without_markup(const char *json, size_t length, void *out)
         if (json[i] == '<')
             fputs("\\u003c", out);
         else
-            fputc(json[i], out);
+            putc_unlocked(json[i], out);
     }
     return 0;
 }
@@ -43,7 +45,6 @@ void write_html(const struct screen *screen, json_t *document)
         fputs(parts[i].text, screen->out);
     }
     rest = put_up_to(screen->out, rest, "{{report}}");
-    json_dump_callback(document, put_without_markup, screen->out,
-                       JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(JSON_DIGITS));
+    dump_report(document, put_without_markup, screen->out, 0);
     fputs(rest, screen->out);
 }

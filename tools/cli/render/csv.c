@@ -1,5 +1,6 @@
 /* The CSV half of table.h. */
 #include "escape.h"
+#include "render/run_shelf.h"
 #include "render/table.h"
 
 void put_csv_value(FILE *out, json_t *value)
@@ -43,7 +44,7 @@ void put_csv_of_runs(FILE *out, json_t *document, const char *path, const struct
     put_header(out, "run,", columns);
     size_t i, j;
     json_t *run, *row;
-    json_array_foreach (value_at(document, "runs"), i, run) {
+    EACH_FULL_RUN (value_at(document, "runs"), i, run) {
         json_array_foreach (value_at(run, path), j, row) {
             put_csv_value(out, value_at(run, "id"));
             fputc(',', out);
@@ -69,7 +70,7 @@ void put_csv_of_series(FILE *out, json_t *document, const struct column *columns
     put_header(out, "run,from_s,to_s,", columns);
     size_t i;
     json_t *run;
-    json_array_foreach (value_at(document, "runs"), i, run)
+    EACH_FULL_RUN (value_at(document, "runs"), i, run)
         for (size_t step = 0; step < json_array_size(value_at(run, columns[0].path)); step++)
             put_step(out, run, step, columns);
 }

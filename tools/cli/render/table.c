@@ -2,6 +2,7 @@
 
 #include "escape.h"
 #include "render/chart.h"
+#include "render/run_shelf.h"
 
 #include <string.h>
 
@@ -20,21 +21,15 @@ static bool is_right_aligned(enum unit unit)
     return unit >= UNIT_COUNT && unit <= UNIT_PERCENT;
 }
 
-static struct layout lay_out(json_t *rows, const struct column *column)
+static void widen_layout(struct layout *layout, json_t *row, const struct column *column)
 {
-    struct layout layout = {0};
-    size_t i;
-    json_t *row;
-    json_array_foreach (rows, i, row) {
-        struct shown cell = show(row, column->path, column->unit);
-        size_t width = column->unit == UNIT_BAR ? BAR_WIDTH : safe_width(cell.text);
-        if (strcmp(cell.text, "-") != 0 && width > layout.width)
-            layout.width = width;
-        layout.most = fmax(layout.most, number_at(row, column->path));
-    }
-    if (layout.width > 0 && strlen(column->heading) > layout.width)
-        layout.width = strlen(column->heading);
-    return layout;
+    struct shown cell = show(row, column->path, column->unit);
+    size_t width = column->unit == UNIT_BAR ? BAR_WIDTH : safe_width(cell.text);
+    if (width < strlen(column->heading) && width > 0)
+        width = strlen(column->heading);
+    if (strcmp(cell.text, "-") != 0 && width > layout->width)
+        layout->width = width;
+    layout->most = fmax(layout->most, number_at(row, column->path));
 }
 
 /* `row` is NULL for the headings. Spaces go only before a cell, so that none ends a line. */
@@ -63,18 +58,38 @@ static void put_row(const struct screen *screen, json_t *row, const struct colum
     fputc('\n', screen->out);
 }
 
-void put_table(const struct screen *screen, json_t *rows, const struct column *columns)
+void put_table_of(const struct screen *screen, json_t *items, const struct column *columns,
+                  row_fn row_of, void *context)
 {
-    if (json_array_size(rows) == 0)
+    if (json_array_size(items) == 0)
         return;
     struct layout layouts[MAX_COLUMNS] = {0};
-    for (size_t i = 0; columns[i].heading; i++)
-        layouts[i] = lay_out(rows, &columns[i]);
-    put_row(screen, NULL, columns, layouts);
     size_t i;
-    json_t *row;
-    json_array_foreach (rows, i, row)
-        put_row(screen, row, columns, layouts);
+    json_t *item;
+    EACH_FULL_RUN (items, i, item) {
+        json_t *row = row_of(context, item);
+        for (size_t column = 0; columns[column].heading; column++)
+            widen_layout(&layouts[column], row, &columns[column]);
+        json_decref(row);
+    }
+    put_row(screen, NULL, columns, layouts);
+    EACH_FULL_RUN (items, i, item) {
+        json_t *row = row_of(context, item);
+        if (row)
+            put_row(screen, row, columns, layouts);
+        json_decref(row);
+    }
+}
+
+static json_t *same_row(void *context, json_t *item)
+{
+    (void)context;
+    return json_incref(item);
+}
+
+void put_table(const struct screen *screen, json_t *rows, const struct column *columns)
+{
+    put_table_of(screen, rows, columns, same_row, NULL);
 }
 
 void put_section(const struct screen *screen, const char *title, json_t *rows,

@@ -18,7 +18,11 @@ struct column {
 
 /* Leaves out a column in which nothing is known, and prints nothing for no rows. */
 void put_table(const struct screen *screen, json_t *rows, const struct column *columns);
-/* The same under a heading. */
+/* The same for items, such as runs on the shelf, of which `row_of` makes a new row each time. */
+typedef json_t *(*row_fn)(void *context, json_t *item);
+void put_table_of(const struct screen *screen, json_t *items, const struct column *columns,
+                  row_fn row_of, void *context);
+/* As put_table(), under a heading. */
 void put_section(const struct screen *screen, const char *title, json_t *rows,
                  const struct column *columns);
 

@@ -6,6 +6,10 @@
 #include <math.h>
 #include <stdbool.h>
 
+enum {
+    JSON_DIGITS = 12
+};
+
 /* A path is keys and array places with dots between: "findings.0.id". "" is the value itself. */
 json_t *value_at(json_t *root, const char *path);    /* NULL if it is absent or null. */
 double number_at(json_t *root, const char *path);    /* NAN if there is no such number. */

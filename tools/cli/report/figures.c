@@ -1,5 +1,6 @@
 #include "report/figures.h"
 
+#include "render/run_shelf.h"
 #include "render/table.h"
 
 /* clang-format off */
@@ -44,7 +45,7 @@ void write_figures_csv(const struct screen *screen, json_t *document)
     fputs(",health,source,service", out);
     size_t i, j;
     json_t *run, *finding;
-    json_array_foreach (value_at(document, "runs"), i, run) {
+    EACH_FULL_RUN (value_at(document, "runs"), i, run) {
         fputc('\n', out);
         for (j = 0; j < COUNT_OF(names); j++) {
             put_csv_value(out, value_at(run, names[j]));

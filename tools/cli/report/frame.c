@@ -3,6 +3,7 @@
 #include "inputs.h"
 #include "messages.h"
 #include "output.h"
+#include "render/run_shelf.h"
 #include "running_jvm.h"
 
 #include <stdlib.h>
@@ -75,6 +76,12 @@ enum exit_status plan_report(struct report_plan *plan, const struct arguments *a
     return exit_for(gclog_analysis_options_check(options, &error), &error);
 }
 
+static enum exit_status tell_of_shelf(void)
+{
+    say("a temporary file (see TMPDIR): %s", shelf_failure());
+    return EXIT_FAILED;
+}
+
 enum exit_status analyze_inputs(json_t **document, const struct report_plan *plan,
                                 const struct command *command, const char *const *inputs,
                                 size_t count)
@@ -88,7 +95,7 @@ enum exit_status analyze_inputs(json_t **document, const struct report_plan *pla
     gclog_status status =
         gclog_analyze_logs_tree(document, inputs, count, &reading, &plan->options, &error);
     progress_clear(&bar);
-    return exit_for(status, &error);
+    return shelf_failure() ? tell_of_shelf() : exit_for(status, &error);
 }
 
 enum exit_status write_report(const struct report_plan *plan, const struct arguments *arguments,
@@ -100,7 +107,7 @@ enum exit_status write_report(const struct report_plan *plan, const struct argum
         return EXIT_FAILED;
     struct screen screen = screen_on(out, arguments);
     plan->format->write(&screen, document);
-    return output_close(out, path, EXIT_DONE);
+    return output_close(out, path, shelf_failure() ? tell_of_shelf() : EXIT_DONE);
 }
 
 enum exit_status run_report(const struct arguments *arguments, const struct report_format *formats)
@@ -108,19 +115,25 @@ enum exit_status run_report(const struct arguments *arguments, const struct repo
     struct report_plan plan;
     json_t *document = NULL;
     enum exit_status status = plan_report(&plan, arguments, formats);
+    if (status == EXIT_DONE && !plan.format->holds_all_runs)
+        plan.options.set_run_aside = shelve_run;
     if (status == EXIT_DONE)
         status = analyze_inputs(&document, &plan, arguments->command, arguments->operands,
                                 arguments->operand_count);
     if (status == EXIT_DONE)
         status = write_report(&plan, arguments, document);
     json_decref(document);
+    close_shelf();
     return status;
+}
+
+static int put_bytes(const char *text, size_t length, void *out)
+{
+    return fwrite_unlocked(text, 1, length, out) == length ? 0 : -1;
 }
 
 void write_json(const struct screen *screen, json_t *document)
 {
-    /* Escaping all that is not ASCII keeps a log's control characters from a terminal. */
-    json_dumpf(document, screen->out,
-               JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(JSON_DIGITS));
+    dump_report(document, put_bytes, screen->out, 2);
     fputc('\n', screen->out);
 }

@@ -8,10 +8,6 @@
 
 #include <jansson.h>
 
-enum {
-    JSON_DIGITS = 12
-};
-
 /* A list of formats starts with the default, and ends with one without a name. */
 struct report_format {
     const char *name;
@@ -19,6 +15,7 @@ struct report_format {
     unsigned in_depth;    /* GCLOG_TOPIC bits. */
     size_t series_points; /* 0 for the library's default. */
     bool needs_file;      /* It is of no use on a terminal. */
+    bool holds_all_runs;  /* It cannot take them one at a time from the shelf. */
 };
 
 extern const struct option_spec format_option[];  /* --format text, json, csv or html. */

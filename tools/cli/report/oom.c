@@ -1,6 +1,7 @@
 /* gclog oom: whether it leaks, how long is left, and how it came to that. */
 #include "html/page.h"
 #include "render/chart.h"
+#include "render/run_shelf.h"
 #include "render/table.h"
 #include "report/classes.h"
 #include "report/frame.h"
@@ -190,7 +191,7 @@ static void write_csv(const struct screen *screen, json_t *document)
     fputs("run,area,series,time_s,bytes,low_bytes,high_bytes,tested\n", screen->out);
     size_t i, j;
     json_t *run, *point;
-    json_array_foreach (value_at(document, "runs"), i, run) {
+    EACH_FULL_RUN (value_at(document, "runs"), i, run) {
         for (size_t series = 0; series < 4; series++) {
             const char *area = areas[series / 2], *kind = kinds[series % 2];
             json_array_foreach (value_at(value_at(value_at(run, "oom"), area), kind), j, point) {

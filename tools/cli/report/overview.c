@@ -1,6 +1,7 @@
 #include "report/overview.h"
 
 #include "render/chart.h"
+#include "render/run_shelf.h"
 #include "render/table.h"
 #include "report/runs.h"
 
@@ -198,7 +199,7 @@ static void write_run(const struct screen *screen, json_t *run)
                              : "");
 }
 
-static json_t *row_of_run(json_t *run, const json_t *runs_of_service)
+static json_t *row_of_run(void *runs_of_service, json_t *run)
 {
     /* A source stands for its file, which many share. */
     json_t *log = json_object_get(run, value_at(run, "source") ? "source" : "name");
@@ -242,13 +243,9 @@ static void put_rows_of_runs(const struct screen *screen, json_t *runs)
         {"log", "log", UNIT_TEXT},
         {0},
     };
-    json_t *rows = json_array(), *runs_of_service = count_runs_by_service(runs), *run;
-    size_t i;
-    json_array_foreach (runs, i, run)
-        json_array_append_new(rows, row_of_run(run, runs_of_service));
-    put_table(screen, rows, columns);
+    json_t *runs_of_service = count_runs_by_service(runs);
+    put_table_of(screen, runs, columns, row_of_run, runs_of_service);
     json_decref(runs_of_service);
-    json_decref(rows);
 }
 
 static void put_table_of_runs(const struct screen *screen, json_t *document, json_t *runs)
@@ -280,7 +277,7 @@ void write_overview(const struct screen *screen, json_t *document)
         put_table_of_runs(screen, document, runs);
     if (option_value(screen->arguments, "all"))
         write_each_run(screen, document, write_run);
-    else if (runs)
-        write_run(screen, json_array_get(runs, 0));
+    else
+        write_one_run(screen, json_array_get(runs, 0), write_run);
     json_decref(runs);
 }

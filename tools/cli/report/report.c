@@ -5,9 +5,12 @@
 #include "report/overview.h"
 
 static const struct report_format formats[] = {
-    {.name = "text", .write = write_overview},         {.name = "json", .write = write_json},
-    {.name = "csv", .write = write_figures_csv},       HTML_FORMAT,
-    {.name = "prometheus", .write = write_prometheus}, {0},
+    {.name = "text", .write = write_overview},
+    {.name = "json", .write = write_json},
+    {.name = "csv", .write = write_figures_csv},
+    HTML_FORMAT,
+    {.name = "prometheus", .write = write_prometheus, .holds_all_runs = true},
+    {0},
 };
 
 static const struct option_spec options[] = {

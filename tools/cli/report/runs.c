@@ -1,5 +1,7 @@
 #include "report/runs.h"
 
+#include "render/run_shelf.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -30,12 +32,21 @@ void write_each_run(const struct screen *screen, json_t *document,
 {
     json_t *runs = runs_by_urgency(document), *run;
     size_t i;
-    json_array_foreach (runs, i, run) {
+    EACH_FULL_RUN (runs, i, run) {
         if (i > 0)
             put_rule(screen);
         write(screen, run);
     }
     json_decref(runs);
+}
+
+void write_one_run(const struct screen *screen, json_t *entry,
+                   void (*write)(const struct screen *screen, json_t *run))
+{
+    json_t *run = run_in_full(entry);
+    if (run)
+        write(screen, run);
+    json_decref(run);
 }
 
 /* Adds the value in its `format`, if it is known. */

@@ -11,6 +11,9 @@ json_t *runs_by_urgency(json_t *document);
 /* Calls `write` for each run, the most urgent first, with a rule between them. */
 void write_each_run(const struct screen *screen, json_t *document,
                     void (*write)(const struct screen *screen, json_t *run));
+/* Calls it for one of the document's runs, which may be on the shelf. */
+void write_one_run(const struct screen *screen, json_t *entry,
+                   void (*write)(const struct screen *screen, json_t *run));
 void put_rule(const struct screen *screen);
 
 /* Which log, which JVM, and what stretch of time. */

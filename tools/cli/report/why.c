@@ -1,5 +1,6 @@
 /* gclog why: what stopped the application, and why that took longer than usual. */
 #include "html/page.h"
+#include "render/run_shelf.h"
 #include "render/table.h"
 #include "report/frame.h"
 #include "report/runs.h"
@@ -54,11 +55,6 @@ static void write_run(const struct screen *screen, json_t *run)
     json_decref(stops);
 }
 
-static double lost_ms(json_t *runs, size_t place)
-{
-    return fmax(number_at(json_array_get(runs, place), "why.lost_ms"), 0);
-}
-
 /* Of several runs, the one that lost the most time is told in full. */
 static void write_text(const struct screen *screen, json_t *document)
 {
@@ -71,11 +67,15 @@ static void write_text(const struct screen *screen, json_t *document)
         {"log", "name", UNIT_TEXT},
         {0},
     };
-    json_t *runs = value_at(document, "runs");
-    size_t worst = 0;
-    for (size_t i = 1; i < json_array_size(runs); i++)
-        if (lost_ms(runs, i) > lost_ms(runs, worst))
+    json_t *runs = value_at(document, "runs"), *run;
+    size_t worst = 0, i;
+    double most_ms = 0;
+    EACH_FULL_RUN (runs, i, run) {
+        if (number_at(run, "why.lost_ms") > most_ms) {
+            most_ms = number_at(run, "why.lost_ms");
             worst = i;
+        }
+    }
     if (json_array_size(runs) > 1) {
         put_table(screen, runs, columns);
         fputc('\n', screen->out);
@@ -83,7 +83,7 @@ static void write_text(const struct screen *screen, json_t *document)
                     "The one that lost the most follows. --run N tells of another.");
         put_rule(screen);
     }
-    write_run(screen, json_array_get(runs, worst));
+    write_one_run(screen, json_array_get(runs, worst), write_run);
 }
 
 static void write_csv(const struct screen *screen, json_t *document)

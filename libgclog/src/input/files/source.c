@@ -15,6 +15,7 @@
 
 struct file_walk {
     const struct source_visitor *visitor;
+    const struct listing *listing;
     char *block;
     int64_t done; /* The bytes of the files before this one. */
     int64_t total;
@@ -105,6 +106,12 @@ static gclog_status visit_file(struct file_walk *walk, const struct listed_file 
     if (gclog_known(listed->bytes) && visitor->unchanged &&
         visitor->unchanged(visitor->context, listed->path, listed->bytes, listed->modified_ns))
         return GCLOG_OK;
+    bool is_read = false;
+    if (visitor->take_read)
+        TRY(visitor->take_read(&is_read, visitor->context, walk->listing,
+                               (size_t)(listed - walk->listing->files), error));
+    if (is_read)
+        return tell_progress(walk, listed->bytes, error);
 
     bool may_be_locked = false;
     if (gclog_known(listed->bytes))
@@ -136,7 +143,7 @@ static gclog_status visit_files(const struct listing *listing, const struct sour
         total = known_sum(total, listing->files[i].bytes);
     /* On AMD's Zen, the kernel copies five times as slowly to just past the start of a page. */
     char *block = aligned_alloc((size_t)getpagesize(), BLOCK_BYTES);
-    struct file_walk walk = {visitor, block, .total = known_or(total, 0)};
+    struct file_walk walk = {visitor, listing, block, .total = known_or(total, 0)};
     if (!walk.block)
         return FAIL_NO_MEMORY(error);
     gclog_status status = GCLOG_OK;
@@ -155,6 +162,8 @@ gclog_status source_walk(const char *const *paths, size_t count,
     gclog_status status = listing_make(&listing, paths, count, visitor, error);
     if (status == GCLOG_OK)
         status = visit_files(&listing, visitor, error);
+    if (visitor->listing_ends)
+        visitor->listing_ends(visitor->context);
     listing_free(&listing);
     return status;
 }

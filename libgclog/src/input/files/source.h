@@ -26,6 +26,8 @@ void source_seek(struct source *source, int64_t offset);
 /* For one who reads `fd` itself: tells the visitor that it has come that far. */
 gclog_status source_tell_progress(struct source *source, int64_t offset, gclog_error *error);
 
+struct listing;
+
 struct source_visitor {
     void *context;
     /* Need not read the source to its end. A failure ends the walk. */
@@ -36,6 +38,11 @@ struct source_visitor {
     void (*skipped)(void *context, const char *name, const char *reason);
     /* Optional. Counts bytes on disk; `total` is 0 if unknown. False gives GCLOG_STOPPED. */
     bool (*progress)(void *context, int64_t done, int64_t total);
+    /* Optional. Before a file is opened. It sets *is_read if it has had the file by other means. */
+    gclog_status (*take_read)(bool *is_read, void *context, const struct listing *listing,
+                              size_t index, gclog_error *error);
+    /* Optional. The listing is about to end. */
+    void (*listing_ends)(void *context);
 };
 
 /* Visits every source under `paths` once: folders in name order, archives in their own. */

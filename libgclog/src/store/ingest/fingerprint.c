@@ -29,12 +29,16 @@ static int64_t tail_hash(const struct fingerprint *fingerprint, int64_t bytes)
 
 static void find_prefixes(struct fingerprint *fingerprint, int64_t head_bytes)
 {
-    int64_t hashes[HEAD_WINDOW + 1] = {EMPTY_HASH};
-    for (int64_t i = 0; i < head_bytes; i++)
-        hashes[i + 1] = hash_bytes(hashes[i], &fingerprint->head[i], 1);
-    fingerprint->head_hash = hashes[head_bytes];
     const struct catalog *catalog = fingerprint->catalog;
-    for (size_t i = catalog->file_count; i-- > 0 && fingerprint->prefix_count < MAX_PREFIXES;) {
+    int64_t hashes[HEAD_WINDOW + 1] = {EMPTY_HASH};
+    bool has_any = false;
+    for (int64_t i = 1; i <= head_bytes; i++) {
+        hashes[i] = hash_bytes(hashes[i - 1], &fingerprint->head[i - 1], 1);
+        has_any |= catalog && catalog_may_have_head(catalog, i, hashes[i]);
+    }
+    fingerprint->head_hash = hashes[head_bytes];
+    for (size_t i = has_any ? catalog->file_count : 0;
+         i-- > 0 && fingerprint->prefix_count < MAX_PREFIXES;) {
         const struct stored_file *file = &catalog->files[i];
         int64_t length = min_i64(file->bytes, HEAD_WINDOW);
         if (length > 0 && length <= head_bytes && hashes[length] == file->head_hash)
@@ -96,6 +100,13 @@ void fingerprint_finish(struct fingerprint *fingerprint, struct stored_file *fil
     file->tail_hash = tail_hash(fingerprint, fingerprint->bytes);
 }
 
+bool fingerprint_may_repeat(struct fingerprint *fingerprint, const struct catalog *catalog)
+{
+    fingerprint->catalog = catalog;
+    find_prefixes(fingerprint, min_i64(fingerprint->bytes, HEAD_WINDOW));
+    return fingerprint->prefix_count > 0;
+}
+
 static bool ends_alike(struct fingerprint *fingerprint, int fd, const struct stored_file *file)
 {
     int64_t length = min_i64(file->bytes, TAIL_WINDOW);
@@ -107,7 +118,7 @@ static bool ends_alike(struct fingerprint *fingerprint, int fd, const struct sto
 const struct stored_file *fingerprint_seek(struct fingerprint *fingerprint, int fd)
 {
     const struct stored_file *longest = NULL;
-    if (fingerprint->catalog->file_count > 0)
+    if (fingerprint->catalog && fingerprint->catalog->file_count > 0)
         find_prefixes(fingerprint, max_i64(pread(fd, fingerprint->head, HEAD_WINDOW, 0), 0));
     for (size_t i = 0; i < fingerprint->prefix_count; i++) {
         const struct stored_file *file =

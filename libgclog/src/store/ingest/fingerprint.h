@@ -5,7 +5,6 @@
 #include "store/runs/catalog.h"
 
 enum {
-    HEAD_WINDOW = 4096,
     TAIL_WINDOW = 1024,
     MAX_PREFIXES = 16
 };
@@ -29,10 +28,14 @@ struct fingerprint {
     size_t prefix_count;
 };
 
+/* A NULL catalog holds no file. */
 void fingerprint_start(struct fingerprint *fingerprint, const struct catalog *catalog);
 void fingerprint_add(struct fingerprint *fingerprint, const char *bytes, size_t length);
 /* Fills in the file's size and hashes. */
 void fingerprint_finish(struct fingerprint *fingerprint, struct stored_file *file);
+
+/* Of a finished one that had no catalog: whether it starts as a file in this one does. */
+bool fingerprint_may_repeat(struct fingerprint *fingerprint, const struct catalog *catalog);
 
 /*
  * The longest stored file that the open file begins with, found without reading it through, or

@@ -43,6 +43,8 @@ void ingest_note(const struct ingest *ingest, const char *format, ...)
 /* Stores what is new in a source. *is_log is false, and `error` says why, if it is no GC log. */
 gclog_status intake_source(bool *is_log, struct ingest *ingest, struct source *source,
                            gclog_error *error);
+/* The same for a file that has been read already. */
+gclog_status intake_reading(struct ingest *ingest, struct log_reading *reading, gclog_error *error);
 /* Stores more bytes of a pipe, whose reading has been started with read_pipe_start(). */
 gclog_status intake_round(struct ingest *ingest, struct log_reading *pipe, const char *bytes,
                           size_t length, bool is_last, gclog_error *error);

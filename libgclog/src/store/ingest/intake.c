@@ -17,6 +17,13 @@ gclog_status intake_source(bool *is_log, struct ingest *ingest, struct source *s
     return committer_finish(&committer, error);
 }
 
+gclog_status intake_reading(struct ingest *ingest, struct log_reading *reading, gclog_error *error)
+{
+    struct committer committer;
+    committer_start(&committer, ingest, reading);
+    return committer_finish(&committer, error);
+}
+
 gclog_status intake_round(struct ingest *ingest, struct log_reading *pipe, const char *bytes,
                           size_t length, bool is_last, gclog_error *error)
 {

@@ -1,7 +1,7 @@
 /*
  * Reads one file into a result of its own: its parts, their edges and their events. It looks at
  * the catalog, to leave out what is stored already, but changes nothing outside itself. So several
- * files can be read at once, each on its thread, for as long as none is being committed.
+ * files can be read at once, each on its thread.
  */
 #ifndef STORE_INGEST_LOG_READING_H
 #define STORE_INGEST_LOG_READING_H
@@ -59,7 +59,7 @@ struct log_reading {
 gclog_status log_reading_new(struct log_reading **out, gclog_error *error);
 void log_reading_free(struct log_reading *reading); /* Accepts NULL. */
 
-/* If the outcome is READ_NO_LOG, `error` says why. */
+/* If the outcome is READ_NO_LOG, `error` says why. A NULL catalog holds nothing. */
 gclog_status read_log(struct log_reading *reading, struct source *source,
                       const struct catalog *catalog, gclog_error *error);
 

@@ -1,8 +1,10 @@
 /* The user's inputs: which files to read, which to pass over, and what to say about those. */
+#include "base/job_ring.h"
 #include "input/files/sqlite_files.h"
 #include "store/ingest/family.h"
 #include "store/ingest/ingest.h"
 #include "store/ingest/path_table.h"
+#include "store/ingest/read_ahead.h"
 #include "store/ingest/skip_notes.h"
 #include "store/ingest/strays.h"
 
@@ -10,6 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+/* Each thread compiles the patterns anew. */
+#define FEWEST_BYTES_FOR_THREADS (256 * KIB)
 
 /* A file's size and time of change when it was last read. */
 struct path_state {
@@ -24,6 +29,8 @@ struct walk {
     struct strays *strays;
     struct path_table seen;   /* Of struct path_state. */
     struct path_state opened; /* The file on disk that the current source is, or is in. */
+    bool has_seen_any, has_listing;
+    struct read_ahead *ahead;
     bool found_log;
     /* Why the first source was no log. It is the error if no other is one, and else a note. */
     gclog_error first_stray;
@@ -125,6 +132,25 @@ static void skipped(void *context, const char *name, const char *reason)
     note_stray(context, name, GCLOG_UNKNOWN, &why);
 }
 
+static gclog_status note_source(struct walk *walk, const char *name, int64_t disk_bytes,
+                                bool is_log, const gclog_error *why, gclog_error *error)
+{
+    if (walk->strays)
+        strays_note_source(walk->strays, is_log);
+    if (!is_log) {
+        note_stray(walk, name, disk_bytes, why);
+        return GCLOG_OK;
+    }
+    walk->found_log = true;
+    if (!walk->opened.path || !gclog_known(disk_bytes))
+        return GCLOG_OK;
+    struct path_state *state = path_table_get(&walk->seen, walk->opened.path);
+    if (!state)
+        return FAIL_NO_MEMORY(error);
+    *state = walk->opened;
+    return GCLOG_OK;
+}
+
 static gclog_status visit(void *context, struct source *source, gclog_error *error)
 {
     struct walk *walk = context;
@@ -133,20 +159,52 @@ static gclog_status visit(void *context, struct source *source, gclog_error *err
     gclog_status status = intake_source(&is_log, walk->ingest, source, &why);
     if (status != GCLOG_OK)
         return FAIL(error, status, "%s", why.message);
-    if (walk->strays)
-        strays_note_source(walk->strays, is_log);
-    if (!is_log) {
-        note_stray(walk, source->name, source->disk_bytes, &why);
-        return GCLOG_OK;
-    }
-    walk->found_log = true;
-    if (!walk->opened.path || !gclog_known(source->disk_bytes))
-        return GCLOG_OK;
-    struct path_state *state = path_table_get(&walk->seen, walk->opened.path);
-    if (!state)
+    return note_source(walk, source->name, source->disk_bytes, is_log, &why, error);
+}
+
+/* A path that was read before has most likely only grown, or been rotated to. */
+static bool is_new_path(void *context, const struct listed_file *file)
+{
+    struct walk *walk = context;
+    if (is_own_file(walk->ingest->db, file->path))
+        return false;
+    if (!walk->has_seen_any)
+        return true;
+    char resolved[PATH_MAX];
+    const char *canonical = canonical_path(file->path, resolved);
+    const struct path_state *state = canonical ? path_table_get(&walk->seen, canonical) : NULL;
+    return state && state->bytes == 0;
+}
+
+static bool is_worth_threads(const struct listing *listing)
+{
+    int64_t bytes = 0;
+    for (size_t i = 0; i < listing->count; i++)
+        bytes += known_or(listing->files[i].bytes, 0);
+    return listing->count > 1 && bytes >= FEWEST_BYTES_FOR_THREADS && usable_cores() > 1;
+}
+
+static gclog_status take_read(bool *is_read, void *context, const struct listing *listing,
+                              size_t index, gclog_error *error)
+{
+    struct walk *walk = context;
+    if (!walk->has_listing && !walk->strays && is_worth_threads(listing) &&
+        !(walk->ahead = read_ahead_new(listing, usable_cores(), is_new_path, walk)))
         return FAIL_NO_MEMORY(error);
-    *state = walk->opened;
-    return GCLOG_OK;
+    walk->has_listing = true;
+    gclog_error why;
+    struct log_reading *reading =
+        walk->ahead ? read_ahead_take(walk->ahead, index, &walk->ingest->catalog, &why) : NULL;
+    if (!(*is_read = reading))
+        return GCLOG_OK;
+    TRY(intake_reading(walk->ingest, reading, error));
+    const struct listed_file *file = &listing->files[index];
+    return note_source(walk, file->path, file->bytes, reading->outcome != READ_NO_LOG, &why, error);
+}
+
+static void stop_reading_ahead(void *context)
+{
+    read_ahead_free(((struct walk *)context)->ahead);
 }
 
 static bool progress(void *context, int64_t done, int64_t total)
@@ -177,9 +235,11 @@ static gclog_status import_databases(struct walk *walk, const char *const *input
 static gclog_status walk_all(struct walk *walk, const char *const *inputs, size_t count,
                              const char **logs, gclog_error *error)
 {
-    struct source_visitor visitor = {walk, visit, unchanged, skipped, progress};
+    struct source_visitor visitor = {walk,     visit,     unchanged,         skipped,
+                                     progress, take_read, stop_reading_ahead};
     size_t log_count = 0;
     TRY(load_seen(walk, error));
+    walk->has_seen_any = walk->seen.paths.count > 0;
     TRY(import_databases(walk, inputs, count, logs, &log_count, error));
     gclog_status status = source_walk(logs, log_count, &visitor, error);
     skip_notes_finish(&walk->skip_notes, walk->ingest);

@@ -164,8 +164,7 @@ static gclog_status read_whole(void *context, struct source *source, gclog_error
     reading->take_early = take_parsed;
     reading->early_context = replay;
     reading->workers = usable_cores();
-    static const struct catalog empty;
-    TRY(read_log(reading, source, &empty, error));
+    TRY(read_log(reading, source, NULL, error));
     replay->is_complete = reading->part_count == 1 && finish_run(replay);
     return GCLOG_OK;
 }

@@ -78,11 +78,21 @@ struct part *catalog_part(const struct catalog *catalog, int64_t id)
     return find_entry(catalog->parts, catalog->part_count, sizeof *catalog->parts, id);
 }
 
+/* False without memory. */
+static bool note_head(struct catalog *catalog, const struct stored_file *file)
+{
+    catalog->head_lengths[max_i64(min_i64(file->bytes, HEAD_WINDOW), 0)] = true;
+    return string_set_intern(&catalog->head_hashes, &file->head_hash, sizeof file->head_hash);
+}
+
 gclog_status catalog_load(struct catalog *catalog, gclog_db *db, gclog_error *error)
 {
     *catalog = (struct catalog){0};
     TRY(records_load(&catalog->files, &catalog->file_count, &catalog->file_capacity, db, &file_map,
                      error));
+    for (size_t i = 0; i < catalog->file_count; i++)
+        if (!note_head(catalog, &catalog->files[i]))
+            return FAIL_NO_MEMORY(error);
     TRY(records_load(&catalog->parts, &catalog->part_count, &catalog->part_capacity, db, &part_map,
                      error));
     EACH_PART (part, catalog) {
@@ -123,6 +133,7 @@ void catalog_free(struct catalog *catalog)
         free_string(catalog->files[i].name);
     free(catalog->files);
     free(catalog->parts);
+    string_set_free(&catalog->head_hashes);
     *catalog = (struct catalog){0};
 }
 
@@ -141,7 +152,7 @@ gclog_status catalog_put_file(struct catalog *catalog, const struct stored_file 
 {
     struct stored_file copy = *file;
     if (!RESERVE(catalog->files, catalog->file_capacity, catalog->file_count + 1) ||
-        !(copy.name = strdup(file->name)))
+        !note_head(catalog, file) || !(copy.name = strdup(file->name)))
         return FAIL_NO_MEMORY(error);
     copy.changed = true;
     struct stored_file *entry = catalog_file(catalog, copy.id);

@@ -2,8 +2,13 @@
 #ifndef STORE_RUNS_CATALOG_H
 #define STORE_RUNS_CATALOG_H
 
+#include "base/string_set.h"
 #include "parse/stretch.h"
 #include "store/rows/tables.h"
+
+enum {
+    HEAD_WINDOW = 4096 /* The most bytes of a file that its `head_hash` is of. */
+};
 
 struct stored_file {
     int64_t id;
@@ -63,7 +68,17 @@ struct catalog {
     struct part *parts;
     size_t part_count;
     size_t part_capacity;
+    /* Of every file that it has had, so that a new file is known for one without a search. */
+    bool head_lengths[HEAD_WINDOW + 1];
+    struct string_set head_hashes;
 };
+
+static inline bool catalog_may_have_head(const struct catalog *catalog, int64_t length,
+                                         int64_t hash)
+{
+    return catalog->head_lengths[length] &&
+           string_set_has(&catalog->head_hashes, &hash, sizeof hash);
+}
 
 /* The first part from `index` on that has not been dropped, or NULL. */
 static inline struct part *live_part_from(const struct catalog *catalog, size_t index)
