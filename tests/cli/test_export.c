@@ -72,9 +72,24 @@ static void csv_is_valid_utf8_without_escapes(void **state)
     outcome_free(&outcome);
 }
 
+static void numbers_read_as_sqlite_prints_them(void **state)
+{
+    (void)state;
+    assert_command(
+        "gclog sql --format csv \"WITH RECURSIVE n(i) AS (VALUES (0) UNION ALL"
+        " SELECT i + 1 FROM n WHERE i < 400), m(k) AS (SELECT i * i * i * i * 39119 + i FROM n),"
+        " v(x) AS (SELECT k / unit FROM m, (SELECT column1 AS unit FROM"
+        " (VALUES (1), (-1), (1.0), (1e3), (1e6), (1e9), (1e12), (-1e3), (7.0))))"
+        " SELECT x, 'is' || x FROM v\" " FIXTURE(
+            "jdk17-g1-leak.log") " | sed 1d >both &&"
+                                 " grep -c . both && ! grep -v '^\\(.*\\),is\\1$' both",
+        0, "3609\n", "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        scratch_test(numbers_read_as_sqlite_prints_them),
         scratch_test(every_table_is_a_file_whose_rows_start_with_the_key),
         scratch_test(the_key_depends_on_neither_the_name_nor_the_company),
         scratch_test(json_lines_have_numbers_and_nulls),

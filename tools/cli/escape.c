@@ -70,7 +70,7 @@ void put_csv_text(FILE *out, const char *text)
 {
     bool formula = text[0] && strchr("=+-@\t\r", text[0]);
     if (text[0] && !formula && needs_no_quotes(text)) {
-        fputs(text, out);
+        fputs_unlocked(text, out);
         return;
     }
     fputs(formula ? "\"'" : "\"", out);

@@ -1,5 +1,6 @@
 #include "database/rows.h"
 
+#include "database/number_text.h"
 #include "escape.h"
 #include "messages.h"
 #include "output.h"
@@ -19,42 +20,65 @@ static const char *text_of(sqlite3_value *value)
     return text ? text : "";
 }
 
-static bool is_number(sqlite3_value *value)
+static bool is_number(int type)
 {
-    int type = sqlite3_value_type(value);
     return type == SQLITE_INTEGER || type == SQLITE_FLOAT;
 }
 
-static void put_json_row(FILE *out, sqlite3_stmt *query)
+/* What stands before each value of a row, each piece followed by a NUL. NULL without memory. */
+static char *json_keys_of(sqlite3_stmt *query)
 {
-    for (int i = 0; i < sqlite3_column_count(query); i++) {
+    char *keys = NULL;
+    size_t length;
+    FILE *text = open_memstream(&keys, &length);
+    for (int i = 0; text && i < sqlite3_column_count(query); i++) {
+        fputc(i == 0 ? '{' : ',', text);
+        put_json_text(text, sqlite3_column_name(query, i));
+        fwrite(":", 1, sizeof ":", text);
+    }
+    bool failed = !text || ferror(text);
+    if ((text && fclose(text) != 0) || failed) {
+        free(keys);
+        return NULL;
+    }
+    return keys;
+}
+
+static void put_json_row(FILE *out, sqlite3_stmt *query, const char *key)
+{
+    for (int i = 0, count = sqlite3_column_count(query); i < count; i++) {
         sqlite3_value *value = sqlite3_column_value(query, i);
         int type = sqlite3_value_type(value);
-        putc_unlocked(i == 0 ? '{' : ',', out);
-        put_json_text(out, sqlite3_column_name(query, i));
-        putc_unlocked(':', out);
+        size_t length = strlen(key);
+        fwrite_unlocked(key, 1, length, out);
+        key += length + 1;
         if (type == SQLITE_NULL || (type == SQLITE_FLOAT && isinf(sqlite3_value_double(value))))
             fputs_unlocked("null", out);
-        else if (is_number(value))
-            fputs_unlocked(text_of(value), out);
+        else if (is_number(type))
+            put_sql_number(out, value, type);
         else
             put_json_text(out, text_of(value));
     }
     putc_unlocked('}', out);
 }
 
-static void write_json(FILE *out, sqlite3_stmt *query, bool as_array)
+static bool write_json(FILE *out, sqlite3_stmt *query, bool as_array)
 {
+    char *keys = json_keys_of(query);
+    if (!keys)
+        return false;
     size_t count = 0;
     for (; !ferror(out) && sqlite3_step(query) == SQLITE_ROW; count++) {
         if (as_array)
             fputs(count == 0 ? "[" : ",\n", out);
-        put_json_row(out, query);
+        put_json_row(out, query, keys);
         if (!as_array)
             putc_unlocked('\n', out);
     }
     if (as_array)
         fputs(count == 0 ? "[]\n" : "]\n", out);
+    free(keys);
+    return true;
 }
 
 static void write_csv(FILE *out, sqlite3_stmt *query)
@@ -67,9 +91,10 @@ static void write_csv(FILE *out, sqlite3_stmt *query)
     while (!ferror(out) && sqlite3_step(query) == SQLITE_ROW) {
         for (int i = 0; i < columns; i++) {
             sqlite3_value *value = sqlite3_column_value(query, i);
-            if (is_number(value))
-                fputs_unlocked(text_of(value), out);
-            else if (sqlite3_value_type(value) != SQLITE_NULL)
+            int type = sqlite3_value_type(value);
+            if (is_number(type))
+                put_sql_number(out, value, type);
+            else if (type != SQLITE_NULL)
                 put_csv_text(out, text_of(value));
             putc_unlocked(i + 1 < columns ? ',' : '\n', out);
         }
@@ -129,7 +154,7 @@ static bool fill_table(struct text_rows *table, sqlite3_stmt *query, sqlite3_val
     while (cells < MEASURED_ROWS * count && sqlite3_step(query) == SQLITE_ROW) {
         for (size_t i = 0; i < count; i++) {
             sqlite3_value *value = sqlite3_column_value(query, (int)i);
-            table->columns[i].numeric |= is_number(value);
+            table->columns[i].numeric |= is_number(sqlite3_value_type(value));
             complete &= (held[cells++] = sqlite3_value_dup(value)) != NULL;
             widen(&table->columns[i], shown(value));
         }
@@ -170,9 +195,8 @@ static enum exit_status write_rows(FILE *out, sqlite3_stmt *query, enum row_form
 {
     if (format == ROWS_CSV)
         write_csv(out, query);
-    else if (format != ROWS_TEXT)
-        write_json(out, query, format == ROWS_JSON);
-    else if (!write_table(out, query))
+    else if (format == ROWS_TEXT ? !write_table(out, query)
+                                 : !write_json(out, query, format == ROWS_JSON))
         return out_of_memory();
     if (sqlite3_reset(query) == SQLITE_OK)
         return EXIT_DONE;
