@@ -163,14 +163,13 @@ static gclog_status apply_decorators(struct log_output *output, char *list, gclo
 static gclog_status apply_option(struct log_output *output, char *value, gclog_error *error)
 {
     const char *key = strsep(&value, "=");
-    int64_t *number = strcmp(key, "filecount") == 0  ? &output->file_count
-                      : strcmp(key, "filesize") == 0 ? &output->file_bytes
-                                                     : NULL;
+    bool count = strcmp(key, "filecount") == 0, size = strcmp(key, "filesize") == 0;
     if (value && strcmp(key, "foldmultilines") == 0)
         return GCLOG_OK; /* No message of ours has several lines. */
-    if (!number || !output->is_file)
+    if (!(count || size) || !output->is_file)
         return FAIL(error, GCLOG_EARGUMENT, "invalid option '%s' for %s", key, output->name);
-    if (!value || strchr(value, '.') || !gclog_parse_size(number, value) ||
+    if (!value || strchr(value, '.') ||
+        !gclog_parse_size(count ? &output->file_count : &output->file_bytes, value) ||
         output->file_count > MAX_FILE_COUNT)
         return FAIL(error, GCLOG_EARGUMENT, "invalid value for %s", key);
     return GCLOG_OK;
