@@ -111,6 +111,28 @@ static void a_climb_earns_its_name_by_room_or_by_time(void **state)
     }
 }
 
+static void young_collections_earn_a_forecast_late_and_at_start_up_later(void **state)
+{
+    static const struct {
+        double seconds;
+        double rise_mib;
+        bool forecast;
+    } climbs[] = {{12, 300, false}, {12, 600, true}, {600, 120, false}, {600, 300, true}};
+    for (size_t i = 0; i < COUNT_OF(climbs); i++) {
+        struct feed feed;
+        feed_begin(&feed, GCLOG_SERIAL, HEAP);
+        for (int step = 1; step <= 20; step++)
+            collect(&feed, climbs[i].seconds * step / 20, GCLOG_PAUSE_YOUNG,
+                    20 + climbs[i].rise_mib * step / 20);
+        json_t *oom = feed_answer(&feed);
+        assert_says(oom, "pattern", "untested");
+        if (climbs[i].seconds < 60)
+            assert_null(strstr(text_in(oom, "summary"), "full"));
+        assert_int_equal(!isnan(number_in(oom, "remaining_s")), climbs[i].forecast);
+        feed_end(&feed);
+    }
+}
+
 static void a_night_is_no_plateau_but_a_long_rest_ends_a_climb(void **state)
 {
     struct feed feed;
@@ -230,6 +252,7 @@ int main(void)
         cmocka_unit_test(a_short_log_of_an_old_jvm_cannot_show_it_stable),
         cmocka_unit_test(a_pause_that_frees_nothing_is_a_reading),
         cmocka_unit_test(a_climb_earns_its_name_by_room_or_by_time),
+        cmocka_unit_test(young_collections_earn_a_forecast_late_and_at_start_up_later),
         cmocka_unit_test(a_night_is_no_plateau_but_a_long_rest_ends_a_climb),
         cmocka_unit_test(the_forecast_waits_out_the_night),
         cmocka_unit_test(a_flat_stretch_after_the_last_test_counts),

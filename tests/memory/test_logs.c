@@ -82,6 +82,9 @@ static void real_servers_under_uneven_load_get_their_verdict(void **state)
     } runs[] = {
         {"tomcat-sessions-long-g121", NULL, "stable", NULL},
         {"hsqldb-batch-g117", NULL, "stable", NULL},
+        {"tomcat-sessions-bursts-parallel17", NULL, "stable", NULL},
+        {"h2-load-doubles-zgc21", NULL, "stable", NULL},
+        {"jetty-soft-cache-parallel8", NULL, "stable", NULL},
         {"jetty-cache-fills-g125", "150s", "rising", "filling"},
         {"jetty-cache-fills-g125", NULL, "stable", NULL},
         {"jetty-staircase-g125", "520s", "leaking", "leak"},
@@ -98,6 +101,15 @@ static void real_servers_under_uneven_load_get_their_verdict(void **state)
             assert_string_equal(word(run, "oom.pattern"), runs[i].pattern);
         json_decref(run);
     }
+}
+
+/* Its heap was nine tenths full at 480 s, and it threw at 690 s. */
+static void the_range_allows_for_a_jvm_that_thrashes(void **state)
+{
+    json_t *run = run_between(
+        FIXTURE("recordings/held-out/305-jsoup-leak-and-expiry-bursts-g125.log.xz"), NULL, "483s");
+    assert_forecast_holds(run, 690.5, 180);
+    json_decref(run);
 }
 
 static void generate(const char *options)
@@ -286,6 +298,7 @@ int main(void)
         cmocka_unit_test(real_leaks_are_forecast_from_their_first_sixty_percent),
         cmocka_unit_test(real_logs_of_every_kind_get_their_verdict),
         cmocka_unit_test(real_servers_under_uneven_load_get_their_verdict),
+        cmocka_unit_test(the_range_allows_for_a_jvm_that_thrashes),
         scratch_test(a_leak_over_three_weeks_is_forecast_also_from_the_middle),
         scratch_test(a_daily_load_is_stable),
         scratch_test(days_and_weeks_of_load_are_no_leak_at_any_hour),

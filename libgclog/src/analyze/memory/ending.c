@@ -84,7 +84,7 @@ static enum pattern pattern_of_ending(struct judgement *judgement, struct situat
     const struct outlook *outlook = &judgement->outlook;
     const struct reading *summit = span_last(way);
     judgement->summit = *summit;
-    situation.observed.floor = way;
+    situation.observed.floor = situation.as_logged = way;
     situation.now = summit->at;
     judgement->outlook = outlook_of(&situation);
 

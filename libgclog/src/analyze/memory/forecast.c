@@ -1,6 +1,7 @@
 #include "analyze/memory/forecast.h"
 
 #include "analyze/memory/parameters.h"
+#include "base/common.h"
 
 static double time_at_slope(const struct outlook *outlook, double bytes, double now)
 {
@@ -16,6 +17,7 @@ static double time_at_slope(const struct outlook *outlook, double bytes, double 
 /*
  * The doubts about the slope, the load and the size are independent on the early side. On the late
  * side they add up: garbage in the floor makes the slope too steep, and the room too small.
+ * However sure all that is, a JVM may thrash for a good while before it throws.
  */
 struct estimate time_to_reach(const struct outlook *outlook, struct estimate bytes, double now)
 {
@@ -27,8 +29,22 @@ struct estimate time_to_reach(const struct outlook *outlook, struct estimate byt
     double factor = exp(RANGE_DEVIATIONS * fmin(doubt, 1));
     double earliest = time_at_slope(outlook, bytes.low, now);
     double latest = time_at_slope(outlook, bytes.high, now);
+    double late = fmax(likely * factor + latest - likely,
+                       likely + outlook->thrashing_share * (now + likely - outlook->onset.at));
     return (struct estimate){fmax(likely - hypot(likely - likely / factor, likely - earliest), 0),
-                             likely, likely * factor + latest - likely};
+                             likely, late};
+}
+
+/* Collections come ever more often as the room shrinks, and leave ever less time to leak in. */
+double thrashing_share_of(struct span history)
+{
+    if (history.count < 2)
+        return 0;
+    const struct reading *last = span_last(history);
+    struct span before = span_take(&history, last->at - SMALL_PART * span_length(history));
+    double cost = ratio(last->collecting_s - span_last(before)->collecting_s,
+                        last->at - span_last(before)->at);
+    return cost > 0 ? fmin(fmax(THRASHING_PER_COST * cost, LEAST_THRASHING), MOST_THRASHING) : 0;
 }
 
 /* A peak counts if both halves of the climb had it, and the floor came down from it. */

@@ -9,4 +9,7 @@ struct estimate time_to_reach(const struct outlook *outlook, struct estimate byt
 /* How far above its trend a climb goes, again and again. */
 double crest_of(struct span climb, const struct trend *trend);
 
+/* As in struct outlook, from the history of the climb. */
+double thrashing_share_of(struct span history);
+
 #endif

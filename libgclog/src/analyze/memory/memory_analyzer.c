@@ -12,7 +12,7 @@ struct memory_state {
     struct direct_memory_watch direct;
     /* An area is judged as it runs out, while the way there is still known in detail. */
     struct judgement judgements[AREA_COUNT];
-    struct floor scratch;
+    struct judgement_scratch scratch;
     /* What the summary points to. */
     struct area_summary afterwards[AREA_COUNT];
     struct floor_point floor_points[AREA_COUNT][SERIES_CAPACITY];
@@ -142,7 +142,7 @@ static bool summarize(void *context, struct summary *summary)
         memory->afterwards[area] = afterwards(state, &accounts[area], now);
         if (!setup->in_depth)
             continue;
-        struct span floor = floor_so_far(&state->meter.floors[area], &state->scratch);
+        struct span floor = floor_so_far(&state->meter.floors[area], &state->scratch.floor);
         chart_area(&memory->charts[area], &accounts[area],
                    span_between(floor, fmax(seconds_of(setup->from_ns), 0), INFINITY),
                    setup->series_points, state->floor_points[area]);

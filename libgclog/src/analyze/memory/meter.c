@@ -79,10 +79,12 @@ static void take(struct meter *meter, enum area area, int64_t bytes, bool tested
     reading.bytes = (double)bytes;
     reading.tested = tested;
     floor_add(&meter->floors[area], &reading);
-    if (area == AREA_HEAP)
+    if (area == AREA_HEAP) {
         series_add(&meter->history, &reading);
-    else
+        work_curve_add(&meter->work, reading.at, reading.allocated_bytes);
+    } else {
         meter->latest_metaspace_bytes = bytes;
+    }
 }
 
 static void note_committed(struct meter *meter, int64_t used, int64_t committed)
@@ -96,10 +98,42 @@ static void note_committed(struct meter *meter, int64_t used, int64_t committed)
         meter->first_metaspace = meter->fullest_metaspace;
 }
 
+/*
+ * A brief log of a concurrent collector does not tell what was allocated while it worked. What was
+ * allocated between its cycles is too little for a rate, but still rises and falls with the load.
+ */
+static void note_work(struct meter *meter, const struct collection *collection)
+{
+    if (gclog_known(collection->allocated.bytes)) {
+        meter->now.allocated_bytes += (double)collection->allocated.bytes;
+        meter->knows_allocation = true;
+    } else if (!meter->knows_allocation && meter->traits->allocation_needs_detail &&
+               collection->has_sizes && !collection->repeats) {
+        if (meter->left_bytes > 0)
+            meter->now.allocated_bytes +=
+                fmax((double)collection->before.total - meter->left_bytes, 0);
+        meter->left_bytes = (double)collection->after.total;
+    }
+}
+
+static void note_cost(struct meter *meter, const gclog_event *event, int64_t end_ns)
+{
+    int64_t length_ns = known_difference(end_ns, event->clock_ns);
+    if (!gclog_known(length_ns) || length_ns <= 0)
+        return;
+    if (event->type == GCLOG_EVENT_PAUSE)
+        meter->now.collecting_s += seconds_of(length_ns);
+    else
+        meter->now.collecting_s +=
+            CONCURRENT_COST *
+            seconds_of(union_add(&meter->concurrent_work, event->clock_ns, length_ns));
+}
+
 static void read_collection(struct meter *meter, const gclog_event *event,
                             const struct collection *collection)
 {
-    meter->now.allocated_bytes += (double)known_or(collection->allocated.bytes, 0);
+    note_work(meter, collection);
+    note_cost(meter, event, collection->end_ns);
     if (event->type == GCLOG_EVENT_PAUSE)
         advance(meter, event, 0);
     else if (event->type != GCLOG_EVENT_CONCURRENT_PHASE || collection->has_sizes)

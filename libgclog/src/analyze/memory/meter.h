@@ -4,6 +4,8 @@
 
 #include "analyze/memory/floor.h"
 #include "analyze/memory/memory_summary.h"
+#include "analyze/memory/work_curve.h"
+#include "analyze/stats/interval_union.h"
 
 /* The limit of metaspace counts what is committed, which may be far more than is used. */
 struct metaspace_use {
@@ -17,7 +19,11 @@ struct meter {
     const struct collector_traits *traits;
     struct floor floors[AREA_COUNT];
     struct series history; /* Every reading of the heap. */
-    struct reading now;    /* Places the latest event; has no size. */
+    struct work_curve work;
+    struct interval_union concurrent_work;
+    struct reading now; /* Places the latest event; has no size. */
+    bool knows_allocation;
+    double left_bytes; /* By the latest collection, until it does. */
     bool has_begun;
     double first_at;
 

@@ -9,13 +9,17 @@
 /* The part of a run that is judged, and what its rises are measured against. */
 struct situation {
     struct observations observed;
+    struct span as_logged; /* The floor before anything is evened out. */
+    struct series *room;   /* For doing so. */
     int64_t reading_count;
     double since; /* Where that part begins. Age counts from here. */
     double now;
     double full_bytes;   /* What the floor reads when nothing more fits. */
     double heap_bytes;   /* Allocating this much is one turnover. */
     double growth_share; /* A rise by this share of the floor matters, however much room is left. */
+    double kept_garbage_bytes; /* What even a test may leave, as not worth the collecting. */
     bool has_clock;
+    bool is_starting_up;
 };
 
 enum course {
@@ -43,10 +47,12 @@ struct outlook {
     double rate;          /* The mean since the onset. NAN without a trend. */
 
     /* Of a climb. */
-    double crest_bytes; /* How far above the trend the live set goes, again and again. */
+    double crest_bytes;     /* How far above the trend the live set goes, again and again. */
+    double thrashing_share; /* Of the whole climb: how long the JVM may last once it is full. */
     bool can_forecast;
 
     /* Of a level. */
+    bool at_new_height;  /* Which keeps it from being one. */
     double fastest_rate; /* Of a leak that could still be hiding. */
     double safe_time;    /* From now until such a leak would fill the area. */
 };

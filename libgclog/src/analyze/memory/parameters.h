@@ -15,10 +15,17 @@
 #define GARBAGE_SHARE       0.4   /* Fitted: a tooth with more garbage than this drops out. */
 #define SETTLING_READINGS   3     /* Fitted: a concurrent test is over when so many go no lower. */
 
+/* What follows the load */
+#define LONGEST_SESSION     0.25  /* Meaning: of the floor; a longer life is left to the model. */
+#define FEWEST_CHANGES      12    /* Usual: of the floor, to fit two terms and a lifetime. */
+#define LOAD_GIVEN_BACK     0.5   /* Meaning: of its peak, the load must have fallen in all. */
+#define SESSIONS_EXPLAIN    0.6   /* Fitted: of the floor's changes, to be evened out. */
+
 /* The model */
 #define START_UP_SHARE      0.1   /* Fitted: of the run, left out while there is enough else. */
 #define SMALL_PART          0.1   /* Meaning: of a climb or a floor, such as its last bit. */
 #define USUAL_NOISE         0.02  /* Fitted: of the floor, until the log shows its own noise, */
+#define SHARED_SCATTER      0.5   /* Fitted: or of its largest fall, if each reading is a low; */
 #define USUAL_NOISE_WEIGHT  2     /* Usual: believed as much as this many lows. */
 #define WORK_ODDS           3     /* Meaning: that a leak follows the work and not the clock. */
 #define LATEST_BEND         0.85  /* Fitted: of the floor; a later one is left to a closer look. */
@@ -30,6 +37,7 @@
 #define FEWEST_CYCLES       10    /* Fitted: of the load, to judge by one low in each. */
 #define FEW_TESTS           3     /* Fitted: with fewer, a tooth's garbage is such a fall too. */
 #define CLOSER_LOOK_SHARE   0.15  /* Fitted: of the room, taken lately, that earns a closer look. */
+#define NEWS_SHARE          0.02  /* Meaning: the same, if the floor was never so high before. */
 
 /* A climb, and a leak */
 #define CLIMB_PROBABILITY   0.7   /* Fitted: for `rising`. */
@@ -40,15 +48,23 @@
 #define LEAK_ROOM_SHARE     0.36  /* Fitted: a climb is a leak once it has taken this much room, */
 #define LEAK_TURNOVERS      2000  /* Fitted: or held while the heap was allocated so many times, */
 #define LEAK_SECONDS        86400 /* Meaning: or held for a whole day. Parts of each add up. */
+#define CYCLES_IN_A_WEEK    7     /* Meaning: of the load; a shorter climb has not held if the */
+#define BUSIER              1.1   /* Meaning: last cycle had this many times the first one's work. */
 #define STEADY_SLOPE        0.25  /* Usual: to have held, its slope is four deviations above 0. */
 #define FORECAST_EARNED     0.2   /* Meaning: the part of that which earns a forecast. */
+#define UNTESTED_EARNED     0.45  /* Fitted: the same, if the climb may be garbage. */
+#define START_UP_S          60    /* Meaning: of uptime, in which nearly every JVM's floor climbs, */
+#define START_UP_DOUBT      2.2   /* Fitted: so that a forecast takes this many times as much. */
 #define NEAR_CEILING        0.8   /* Fitted: above this, garbage is squeezed out as a leak grows. */
 
 /* A level */
 #define FEWEST_READINGS     8     /* Meaning: fewer collections prove nothing. */
 #define HIDDEN_LEAK_CHANCE  0.1   /* Usual: that a leak is faster than the bound that is given. */
 #define SAFE_AGES           1     /* Meaning: `stable` is safe for its uptime again, or more. */
-#define NEW_HEIGHT_SHARE    0.1   /* Meaning: of the room, above the floor's earlier peak. */
+#define NEW_HEIGHT_SHARE    0.1   /* Meaning: of the room, above the floor's earlier peak; */
+#define NEW_HEIGHT_FALLS    0.5   /* Meaning: or of the most that tests fell, above their peak. */
+#define KEPT_GARBAGE        0.05  /* JVM: of the heap; G1HeapWastePercent and MarkSweepDeadRatio. */
+#define MOST_KEPT_GARBAGE   0.2   /* Meaning: the same, of the floor or the room. */
 #define LATE_SHARE          0.33  /* Meaning: the last part of a run, in which a low is recent. */
 #define TOOTH_HEIGHT        0.25  /* Meaning: of the live set; lower teeth are no `sawtooth`. */
 #define UNLIMITED_METASPACE 0x1p30 /* JVM: CompressedClassSpaceSize; the room, with no limit. */
@@ -60,7 +76,11 @@
 #define RANGE_DEVIATIONS    1.645 /* Usual: standard deviations in a range that holds 9 in 10. */
 #define SUDDEN_END          0.03  /* Fitted: of the heap; one large request can end it so early. */
 #define LINGERING           0.03  /* Fitted: of the heap; a full JVM slows down, and so its leak. */
-#define LONGEST_LINGERING   0.1   /* Fitted: the same, at the late end of the range. */
+#define LONGEST_LINGERING   0.06  /* Fitted: the same, at the late end of the range. */
+#define THRASHING_PER_COST  5     /* Fitted: of the climb, for the share of time spent collecting; */
+#define LEAST_THRASHING     0.2   /* Fitted: the range allows for a JVM to last this much longer, */
+#define MOST_THRASHING      0.4   /* Fitted: and at most this much. */
+#define CONCURRENT_COST     0.25  /* JVM: of a pause's; ConcGCThreads is a quarter of the workers. */
 #define GROWING_STEPS       3     /* Meaning: ever larger humongous steps of an array that grows. */
 
 /* The limit */

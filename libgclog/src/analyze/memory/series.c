@@ -61,6 +61,14 @@ const struct reading *lowest_of(struct span span)
     return lowest;
 }
 
+double highest_of(struct span span)
+{
+    double highest = 0;
+    for (size_t i = 0; i < span.count; i++)
+        highest = fmax(highest, span.readings[i].bytes);
+    return highest;
+}
+
 const struct reading *latest_low(struct span span)
 {
     double from = span_last(span)->at - span_length(span) / CELLS_IN_AGE;

@@ -9,6 +9,7 @@ struct reading {
     double at; /* Seconds; in a log with no clock, the bytes allocated so far. Never decreases. */
     double bytes;
     double allocated_bytes; /* So far. This is the measure of the application's work. */
+    double collecting_s;    /* So far: the time that collections have cost the application. */
     struct moment moment;
     bool tested; /* It followed a collection of the old generation. */
 };
@@ -58,6 +59,8 @@ struct span span_take(struct span *rest, double at);
 struct span span_between(struct span span, double from, double to);
 /* The lowest reading; the latest of equals. `span` has some. */
 const struct reading *lowest_of(struct span span);
+/* The most bytes that any reading has, or 0. */
+double highest_of(struct span span);
 /* The lowest reading of the last sixteenth: the best figure for what is live now. */
 const struct reading *latest_low(struct span span);
 /* The most that the readings ever fell from a height that they had held for `held`. */

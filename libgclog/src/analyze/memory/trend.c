@@ -8,7 +8,8 @@ enum {
     BLOCKS = 32,
     FEWEST_LOWS = 3,
     LIFETIMES = 12, /* Each is three fifths of the one before, from half the floor's length down. */
-    CACHE_SIZES = 5, /* The same, for the part of the floor in which two thirds of it fill. */
+    CACHE_SIZES = 5,      /* The same, for the part of the floor in which two thirds of it fill. */
+    SLOW_CACHE_SIZES = 3, /* Those above LARGEST_CACHE. */
     NOISES = 4
 };
 
@@ -28,6 +29,7 @@ struct lows {
     double precedents[BLOCKS];           /* For a rise from each low on. */
     struct regression_prior prior;
     const struct observations *observed;
+    double cycle;
 };
 
 struct bounded_part {
@@ -59,7 +61,8 @@ struct posterior {
     double log_levelling; /* Of those left out for levelling off too late. */
     const struct sloped_model *best;
     size_t count;
-    struct sloped_model models[NOISES * (2 * BLOCKS + CACHE_SIZES + LIFETIMES)];
+    struct sloped_model
+        models[NOISES * (2 * BLOCKS + SLOW_CACHE_SIZES + CACHE_SIZES + LIFETIMES + 1)];
 };
 
 static int block_of(const struct reading *reading, struct span window, double cycle)
@@ -97,12 +100,16 @@ static void pick_lows(struct lows *lows, const struct observations *observed, st
             lows->correlations[noise][i] =
                 pow(noise_correlations[noise], blocks[i] - blocks[i - 1]);
     }
+    /* The fewer readings a low is chosen from, the more of the floor's ups and downs it shares. */
+    double scatter = SHARED_SCATTER * largest_fall(window, 0) * (double)lows->count /
+                     fmax((double)window.count, 1);
     lows->prior = (struct regression_prior){
-        .error = hypot(observed->resolution / 2, USUAL_NOISE * highest),
+        .error = hypot(observed->resolution / 2, fmax(USUAL_NOISE * highest, scatter)),
         .error_weight = USUAL_NOISE_WEIGHT,
         .width = highest,
     };
     lows->observed = observed;
+    lows->cycle = cycle;
 }
 
 static double extent_of(const struct lows *lows, enum axis axis)
@@ -157,7 +164,7 @@ static void add_model(struct posterior *posterior, const struct lows *lows,
         double latest = fmax(share_along(lows, AXIS_WORK, part->bend),
                              share_along(lows, AXIS_CLOCK, part->bend));
         if (bounded > 0 && latest > LATEST_LEVELLING) {
-            if (!sloped)
+            if (!sloped && fit->coefficients[0] + bounded < lows->observed->highest_plateau_bytes)
                 posterior->log_levelling = log_sum(posterior->log_levelling, weight);
             return;
         }
@@ -217,41 +224,56 @@ static void add_bends_and_steps(struct posterior *posterior, const struct lows *
     }
 }
 
-/* A cache fills ever more slowly, as more and more of the requests find what they ask for. */
+/*
+ * A cache fills ever more slowly, as more and more of the requests find what they ask for. One that
+ * is still far from full counts as levelling off too late.
+ */
 static void add_caches(struct posterior *posterior, const struct lows *lows)
 {
-    double span = LARGEST_CACHE;
-    for (int tried = 0; tried < CACHE_SIZES; tried++) {
+    double span = LARGEST_CACHE / pow(0.6, SLOW_CACHE_SIZES);
+    for (int tried = 0; tried < SLOW_CACHE_SIZES + CACHE_SIZES; tried++) {
         struct bounded_part part = {.kind = PART_CACHE, .prior = 1.0 / CACHE_SIZES};
-        while (share_along(lows, posterior->axis, part.bend) < 2 * span)
+        bool slow = tried < SLOW_CACHE_SIZES;
+        while (share_along(lows, posterior->axis, part.bend) < (slow ? 1 : 2 * span))
             part.bend++;
         for (size_t i = 0; i < lows->count; i++)
             part.values[i] = -expm1(-share_along(lows, posterior->axis, i) / span);
-        if (part.bend + FEWEST_LOWS <= lows->count)
+        if (slow || part.bend + FEWEST_LOWS <= lows->count)
             add_models(posterior, lows, &part);
         span *= 0.6;
     }
 }
 
 /* Little's law: objects of one lifetime take up what was allocated within that lifetime. */
-static void add_recent_work(struct posterior *posterior, const struct lows *lows,
-                            struct span history)
+static void add_lifetime(struct posterior *posterior, const struct lows *lows, double lifetime,
+                         double prior)
 {
+    struct span history = lows->observed->history;
+    struct bounded_part part = {.kind = PART_RECENT_WORK, .prior = prior};
+    double most = 1;
+    for (size_t i = 0; i < lows->count; i++) {
+        const struct reading *low = lows->readings[i];
+        /* Nothing was allocated before the launch, where the clock begins. */
+        part.values[i] = low->allocated_bytes - work_by(history, fmax(low->at - lifetime, 0));
+        most = fmax(most, part.values[i]);
+    }
+    for (size_t i = 0; i < lows->count; i++)
+        part.values[i] /= most;
+    add_models(posterior, lows, &part);
+}
+
+static void add_recent_work(struct posterior *posterior, const struct lows *lows)
+{
+    if (!(span_work(lows->observed->history) > 0))
+        return;
     double lifetime = extent_of(lows, AXIS_CLOCK) / 2;
-    for (int tried = 0; tried < LIFETIMES && span_work(history) > 0; tried++) {
-        struct bounded_part part = {.kind = PART_RECENT_WORK, .prior = 1.0 / LIFETIMES};
-        double most = 1;
-        for (size_t i = 0; i < lows->count; i++) {
-            const struct reading *low = lows->readings[i];
-            /* Nothing was allocated before the launch, where the clock begins. */
-            part.values[i] = low->allocated_bytes - work_by(history, fmax(low->at - lifetime, 0));
-            most = fmax(most, part.values[i]);
-        }
-        for (size_t i = 0; i < lows->count; i++)
-            part.values[i] /= most;
-        add_models(posterior, lows, &part);
+    for (int tried = 0; tried < LIFETIMES; tried++) {
+        add_lifetime(posterior, lows, lifetime, 1.0 / LIFETIMES);
         lifetime *= 0.6;
     }
+    /* What is kept for a day follows the busy and the quiet days of a week. */
+    if (lows->cycle > 0 && lows->observed->is_evened)
+        add_lifetime(posterior, lows, lows->cycle, 1);
 }
 
 static void weigh_models(struct posterior *posterior, enum axis axis, const struct lows *lows,
@@ -266,7 +288,7 @@ static void weigh_models(struct posterior *posterior, enum axis axis, const stru
     add_models(posterior, lows, &(struct bounded_part){.kind = PART_NONE, .prior = 1});
     add_bends_and_steps(posterior, lows);
     add_caches(posterior, lows);
-    add_recent_work(posterior, lows, history);
+    add_recent_work(posterior, lows);
     posterior->best = posterior->models;
     for (size_t i = 0; i < posterior->count; i++) {
         struct sloped_model *model = &posterior->models[i];

@@ -12,6 +12,7 @@
 #define ANALYZE_MEMORY_TREND_H
 
 #include "analyze/memory/series.h"
+#include "analyze/memory/work_curve.h"
 
 enum axis {
     AXIS_WORK,
@@ -26,10 +27,13 @@ static inline double place_on(enum axis axis, const struct reading *reading)
 /* What the log shows of one area. */
 struct observations {
     struct span floor;
-    struct span history; /* Every reading of the heap, for the load. */
+    struct span history;           /* Every reading of the heap, for the load. */
+    const struct work_curve *work; /* The same load, in finer steps. */
+    bool is_evened;                /* The floor is without the ups and downs of sessions. */
     double resolution;
     double most_garbage_bytes; /* These two are as in struct floor. */
     double most_released_bytes;
+    double highest_plateau_bytes; /* A floor that would level off above this has not. */
 };
 
 /* Slopes are in bytes for each unit of the axis. */

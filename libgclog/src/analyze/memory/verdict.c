@@ -5,17 +5,19 @@
 #include "analyze/memory/parameters.h"
 
 static struct situation situation_of(const struct question *question, const struct limit *limit,
-                                     struct floor *scratch)
+                                     struct judgement_scratch *scratch)
 {
     const struct meter *meter = question->meter;
     const struct floor *floor = &meter->floors[question->area];
     struct span readings =
-        span_between(floor_so_far(floor, scratch), question->since, question->now);
+        span_between(floor_so_far(floor, &scratch->floor), question->since, question->now);
     struct span history = span_between(span_of(&meter->history), -INFINITY, question->now);
     double heap_bytes = heap_limit(meter, question->setup).bytes;
     struct situation situation = {
-        .observed = {readings, history, floor_resolution(floor), scratch->most_garbage_bytes,
-                     scratch->most_released_bytes},
+        .observed = {readings, history, &meter->work, false, floor_resolution(floor),
+                     scratch->floor.most_garbage_bytes, scratch->floor.most_released_bytes},
+        .as_logged = readings,
+        .room = &scratch->evened,
         .reading_count = floor->reading_count,
         .since = question->since,
         .now = question->now,
@@ -24,11 +26,15 @@ static struct situation situation_of(const struct question *question, const stru
         /* Loading classes doubles a small metaspace again and again. */
         .growth_share = question->area == AREA_HEAP ? MATERIAL_GROWTH : INFINITY,
         .has_clock = has_clock(meter),
+        .is_starting_up = has_clock(meter) && question->now < START_UP_S,
     };
     if (isnan(situation.full_bytes) && readings.count > 0) {
         double bytes = span_last(readings)->bytes;
         situation.full_bytes = bytes + (question->area == AREA_HEAP ? bytes : UNLIMITED_METASPACE);
     }
+    situation.observed.highest_plateau_bytes = NEAR_CEILING * situation.full_bytes;
+    if (question->area == AREA_HEAP)
+        situation.kept_garbage_bytes = KEPT_GARBAGE * situation.full_bytes;
     if (question->since > 0) {
         situation.reading_count = (int64_t)span_between(history, question->since, INFINITY).count;
         /* What a dying thread let go of is no precedent. */
@@ -116,7 +122,7 @@ static void place_onset(struct judgement *judgement, const struct question *ques
                                judgement->outlook.onset.at < seconds_of(question->setup->from_ns);
 }
 
-struct judgement judge(const struct question *question, struct floor *scratch)
+struct judgement judge(const struct question *question, struct judgement_scratch *scratch)
 {
     const struct meter *meter = question->meter;
     bool failed = has_failed(question->distress);
@@ -134,6 +140,7 @@ struct judgement judge(const struct question *question, struct floor *scratch)
         .old_left = NAN,
     };
     struct situation situation = situation_of(question, &judgement.limit, scratch);
+    judgement.is_starting_up = situation.is_starting_up;
     judgement.has_floor = situation.observed.floor.count > 0;
     if (!judgement.has_floor)
         return judgement;

@@ -13,6 +13,7 @@ struct judgement {
     struct limit limit;
     double from; /* The first reading that was judged, and the time of the judgement. */
     double now;
+    bool is_starting_up;
     bool begins_late; /* The log has only the end of the run. */
 
     bool has_floor; /* Without one, the rest is empty. */
@@ -40,7 +41,12 @@ struct question {
     double now;
 };
 
-/* `scratch` is room to work in. */
-struct judgement judge(const struct question *question, struct floor *scratch);
+/* Room to work in. */
+struct judgement_scratch {
+    struct floor floor;
+    struct series evened;
+};
+
+struct judgement judge(const struct question *question, struct judgement_scratch *scratch);
 
 #endif

@@ -109,6 +109,10 @@ static struct prose leaking_summary(const struct account *account)
 
 static struct prose rising_summary(const struct account *account)
 {
+    if (account->judgement->is_starting_up)
+        return phrase("%s is rising %s, which is usual in a JVM's first minute: it is too early to "
+                      "tell a leak from a warm-up.",
+                      subject_of(account), rate(account).text);
     bool untested = account->judgement->pattern == PATTERN_UNTESTED;
     struct prose doubt =
         untested ? phrase("which %s has yet to confirm",
@@ -181,6 +185,10 @@ static struct prose unknown_summary(const struct account *account)
     if (judgement->outlook.course == COURSE_STOPPED)
         return phrase("No telling whether %s leaks: it grew to %s, and then the JVM went idle.",
                       area, level.text);
+    if (judgement->outlook.course == COURSE_UNSETTLED && judgement->outlook.at_new_height)
+        return phrase("Too early to tell whether %s leaks: the latest collections left more than "
+                      "is usual for this JVM, %s, and a leak may have just begun.",
+                      area, of_limit(account, judgement->latest.bytes).text);
     if (judgement->outlook.course == COURSE_UNSETTLED)
         return phrase("Too early to tell whether %s leaks: it is at %s with no steady climb, but a "
                       "leak that matters could still be hiding.",
@@ -283,6 +291,10 @@ static struct prose advice_on_doubt(const struct account *account)
     if (!judgement->has_floor)
         return phrase(
             "%s", advice_for(jvm, is_heap(account) ? ADVICE_LOG_HEAP_SIZES : ADVICE_LOG_METASPACE));
+    if (judgement->outlook.course == COURSE_UNSETTLED && judgement->outlook.at_new_height)
+        return phrase("Look again after the next few collections of the old generation, or run "
+                      "`%s` three times, well apart.",
+                      advice_for(jvm, NAME_OF_FULL_COLLECTION));
     double length = judgement->now - judgement->from;
     struct prose longer = has_clock(account->meter) && length > 0
                               ? phrase("about %s, three times this one,", TIME(3 * length))
