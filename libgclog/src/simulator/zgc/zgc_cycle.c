@@ -166,7 +166,7 @@ static void begin_work(gclog_heap *heap, struct zgc_generation *generation)
                         min_i64(generation->cycle.workers + zgc->young.cycle.workers,
                                 heap->config.concurrent_workers));
     } else if (generation->phase == ZGC_RELOCATE) {
-        work = zgc_plan_slice(heap, &generation->relocation);
+        work = zgc_plan_slice(&generation->relocation);
     }
     charge(heap, generation, work);
 }
@@ -254,7 +254,7 @@ void zgc_finish_work(gclog_heap *heap, struct zgc_generation *generation)
         zgc_relocate_slice(heap, generation);
         zgc_relieve_stall(heap);
         if (relocation->done < relocation->count) {
-            charge(heap, generation, zgc_plan_slice(heap, relocation));
+            charge(heap, generation, zgc_plan_slice(relocation));
             return;
         }
         close_books(heap, generation);

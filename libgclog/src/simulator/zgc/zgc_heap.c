@@ -113,7 +113,7 @@ static struct space *take_small_pages(gclog_heap *heap, const struct allocation_
     int64_t waste = (pages - 1) * (ZGC_GRANULE - filling);
     if (run && zgc->run_began_ns == heap->now_ns && run->capacity < MAX_RUN_PAGES * ZGC_GRANULE) {
         waste += space_free(run);
-        zgc_resize_page(heap, run, run->capacity + *bytes);
+        zgc_resize_page(heap, zgc_page_of(heap, run), run->capacity + *bytes);
     } else {
         zgc_retire_page(heap, GCLOG_PAGE_SMALL);
         run = zgc_new_page(heap, GCLOG_PAGE_SMALL, 0, *bytes);

@@ -8,6 +8,8 @@
 #include "simulator/heap/heap.h"
 #include "simulator/zgc/zgc_sizes.h"
 
+#include <sys/queue.h>
+
 /* A level of usage, or a time, that is never reached. */
 #define ZGC_NEVER INT64_MAX
 
@@ -23,6 +25,8 @@ enum {
  * the cost of simulating them does not grow with the number of pages.
  */
 struct zgc_page {
+    struct space *space;
+    LIST_ENTRY(zgc_page) link; /* In its generation. */
     gclog_page_type type;
     int age;
     int64_t bytes; /* The memory that it holds. A run gives up its empty pages. */
@@ -52,7 +56,7 @@ enum zgc_phase {
 };
 
 struct zgc_candidate {
-    struct space *space;
+    struct zgc_page *page;
     double density;
 };
 
@@ -65,6 +69,7 @@ struct zgc_relocation {
 };
 
 struct zgc_generation {
+    LIST_HEAD(, zgc_page) pages;
     int64_t used;
 
     /* Its latest cycle. */
@@ -115,7 +120,7 @@ struct zgc_stall {
 
 struct zgc_heap {
     struct zgc_page *pages; /* One for each of the heap's spaces. */
-    struct space **spare;
+    struct zgc_page **spare;
     size_t spare_count;
     int64_t medium_bytes; /* 0 in a heap too small for medium pages. */
     int64_t capacity, eden_bytes;
@@ -149,6 +154,11 @@ static inline int64_t zgc_free(const gclog_heap *heap)
     return heap->config.heap_max_bytes - zgc_used(heap->policy);
 }
 
+/* The body may free or age the page that it is given. */
+#define EACH_PAGE(page, generation)                                                                \
+    for (struct zgc_page * (page) = LIST_FIRST(&(generation)->pages), *following;                  \
+         (page) && (following = LIST_NEXT(page, link), true); (page) = following)
+
 /* Of a small or a medium page. */
 static inline int64_t zgc_page_bytes(const struct zgc_heap *zgc, gclog_page_type type)
 {
@@ -160,20 +170,14 @@ static inline bool zgc_is_old(const struct zgc_generation *generation)
     return generation->cycle.scope == GCLOG_CYCLE_OLD;
 }
 
-static inline bool zgc_belongs_to(const struct space *space,
-                                  const struct zgc_generation *generation)
-{
-    return zgc_is_old(generation) ? space->role == ROLE_OLD : space_is_young(space);
-}
-
 /* zgc_pages.c */
 bool zgc_create_pages(gclog_heap *heap);
 /* The caller has seen to it that so much is free. */
 struct space *zgc_new_page(gclog_heap *heap, gclog_page_type type, int age, int64_t bytes);
 /* Takes memory for it, or gives some back. */
-void zgc_resize_page(gclog_heap *heap, struct space *space, int64_t bytes);
-void zgc_age_page(gclog_heap *heap, struct space *space, int age);
-void zgc_free_page(gclog_heap *heap, struct space *space);
+void zgc_resize_page(gclog_heap *heap, struct zgc_page *page, int64_t bytes);
+void zgc_age_page(gclog_heap *heap, struct zgc_page *page, int age);
+void zgc_free_page(gclog_heap *heap, struct zgc_page *page);
 /* The program allocates no more in its present page of that type. */
 void zgc_retire_page(gclog_heap *heap, gclog_page_type type);
 void zgc_note_usage(struct zgc_heap *zgc);
@@ -188,7 +192,7 @@ int zgc_next_age(const struct zgc_generation *generation, int age);
 
 /* zgc_relocation.c */
 /* Returns what lives in the pages that are next to be relocated. */
-gclog_tally zgc_plan_slice(gclog_heap *heap, struct zgc_relocation *relocation);
+gclog_tally zgc_plan_slice(struct zgc_relocation *relocation);
 void zgc_relocate_slice(gclog_heap *heap, struct zgc_generation *generation);
 
 /* zgc_cycle.c */

@@ -39,14 +39,11 @@ static void count_live(gclog_heap *heap, struct zgc_generation *generation)
 {
     generation->marking_count++;
     generation->live = (gclog_tally){0};
-    for (struct space *space = heap->spaces; space < heap->spaces + heap->space_count; space++) {
-        if (!zgc_belongs_to(space, generation))
-            continue;
-        struct zgc_page *page = zgc_page_of(heap, space);
-        space_sweep(heap, space);
+    EACH_PAGE (page, generation) {
+        space_sweep(heap, page->space);
         page->marked = true;
         page->live = (gclog_tally){0};
-        for (const gclog_object *object = space->first; object; object = object->next)
+        for (const gclog_object *object = page->space->first; object; object = object->next)
             tally_add(&page->live, object->count, object->size);
         tally_merge(&generation->live, page->live);
     }

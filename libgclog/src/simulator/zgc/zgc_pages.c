@@ -35,16 +35,21 @@ bool zgc_create_pages(gclog_heap *heap)
     /* The heap counts only the spaces that have been used, as a trace visits each. */
     heap->spaces = calloc(most, sizeof *heap->spaces);
     zgc->pages = calloc(most, sizeof *zgc->pages);
-    zgc->spare = calloc(most, sizeof(struct space *));
+    zgc->spare = calloc(most, sizeof(struct zgc_page *));
     zgc->young.relocation.set = calloc(most, sizeof(struct zgc_candidate));
     zgc->old.relocation.set = calloc(most, sizeof(struct zgc_candidate));
     return heap->spaces && zgc->pages && zgc->spare && zgc->young.relocation.set &&
            zgc->old.relocation.set;
 }
 
+static struct zgc_generation *generation_of(struct zgc_heap *zgc, int age)
+{
+    return age == ZGC_OLD_AGE ? &zgc->old : &zgc->young;
+}
+
 static void count_bytes(struct zgc_heap *zgc, int age, int64_t bytes)
 {
-    (age == ZGC_OLD_AGE ? &zgc->old : &zgc->young)->used += bytes;
+    generation_of(zgc, age)->used += bytes;
     if (age == 0)
         zgc->eden_bytes += bytes;
 }
@@ -60,36 +65,46 @@ void zgc_note_usage(struct zgc_heap *zgc)
     }
 }
 
-void zgc_resize_page(gclog_heap *heap, struct space *space, int64_t bytes)
+void zgc_resize_page(gclog_heap *heap, struct zgc_page *page, int64_t bytes)
 {
     struct zgc_heap *zgc = heap->policy;
-    struct zgc_page *page = zgc_page_of(heap, space);
     count_bytes(zgc, page->age, bytes - page->bytes);
     page->bytes = bytes;
-    space->capacity = max_i64(space->capacity, bytes);
+    page->space->capacity = max_i64(page->space->capacity, bytes);
     if (zgc_used(zgc) > zgc->capacity) {
         zgc->capacity = zgc_used(zgc);
         postpone_uncommit(heap);
     }
 }
 
-void zgc_age_page(gclog_heap *heap, struct space *space, int age)
+static void enter_generation(gclog_heap *heap, struct zgc_page *page, int age)
 {
-    struct zgc_page *page = zgc_page_of(heap, space);
-    count_bytes(heap->policy, page->age, -page->bytes);
-    count_bytes(heap->policy, age, page->bytes);
     page->age = age;
-    space_set_role(heap, space,
+    count_bytes(heap->policy, age, page->bytes);
+    LIST_INSERT_HEAD(&generation_of(heap->policy, age)->pages, page, link);
+    space_set_role(heap, page->space,
                    age == 0            ? ROLE_EDEN
                    : age < ZGC_OLD_AGE ? ROLE_SURVIVOR
                                        : ROLE_OLD);
+}
+
+static void leave_generation(gclog_heap *heap, struct zgc_page *page)
+{
+    count_bytes(heap->policy, page->age, -page->bytes);
+    LIST_REMOVE(page, link);
+}
+
+void zgc_age_page(gclog_heap *heap, struct zgc_page *page, int age)
+{
+    leave_generation(heap, page);
+    enter_generation(heap, page, age);
 }
 
 static struct space *unused_space(gclog_heap *heap)
 {
     struct zgc_heap *zgc = heap->policy;
     if (zgc->spare_count > 0)
-        return zgc->spare[--zgc->spare_count];
+        return zgc->spare[--zgc->spare_count]->space;
     struct space *space = &heap->spaces[heap->space_count];
     space->address = heap->address + (int64_t)heap->space_count++ * ADDRESSES_PER_SPACE;
     heap->spaces_in[space->role]++;
@@ -99,21 +114,21 @@ static struct space *unused_space(gclog_heap *heap)
 struct space *zgc_new_page(gclog_heap *heap, gclog_page_type type, int age, int64_t bytes)
 {
     struct space *space = unused_space(heap);
-    *zgc_page_of(heap, space) = (struct zgc_page){.type = type};
+    struct zgc_page *page = zgc_page_of(heap, space);
+    *page = (struct zgc_page){.space = space, .type = type};
     space->capacity = 0;
-    zgc_age_page(heap, space, age);
-    zgc_resize_page(heap, space, bytes);
+    enter_generation(heap, page, age);
+    zgc_resize_page(heap, page, bytes);
     return space;
 }
 
-void zgc_free_page(gclog_heap *heap, struct space *space)
+void zgc_free_page(gclog_heap *heap, struct zgc_page *page)
 {
     struct zgc_heap *zgc = heap->policy;
-    zgc_resize_page(heap, space, 0);
-    zgc_page_of(heap, space)->marked = false;
-    space_empty(heap, space);
-    space_set_role(heap, space, ROLE_FREE);
-    zgc->spare[zgc->spare_count++] = space;
+    leave_generation(heap, page);
+    space_empty(heap, page->space);
+    space_set_role(heap, page->space, ROLE_FREE);
+    zgc->spare[zgc->spare_count++] = page;
 }
 
 void zgc_retire_page(gclog_heap *heap, gclog_page_type type)

@@ -9,12 +9,12 @@ enum {
     SLICES = 6
 };
 
-gclog_tally zgc_plan_slice(gclog_heap *heap, struct zgc_relocation *relocation)
+gclog_tally zgc_plan_slice(struct zgc_relocation *relocation)
 {
     gclog_tally live = {0};
     while (relocation->slice_end < relocation->count &&
            live.bytes * SLICES < relocation->live.bytes)
-        tally_merge(&live, zgc_page_of(heap, relocation->set[relocation->slice_end++].space)->live);
+        tally_merge(&live, relocation->set[relocation->slice_end++].page->live);
     return live;
 }
 
@@ -47,33 +47,33 @@ static void move(gclog_heap *heap, gclog_object *object, struct space **target,
 }
 
 /* Its memory is given up first, so in a full heap it is compacted into itself. */
-static void relocate_page(gclog_heap *heap, struct zgc_generation *generation, struct space *space)
+static void relocate_page(gclog_heap *heap, struct zgc_generation *generation,
+                          struct zgc_page *page)
 {
-    const struct zgc_page page = *zgc_page_of(heap, space);
-    int age = zgc_next_age(generation, page.age);
-    struct space **target = &generation->relocation.targets[page.type][age];
-    if ((!*target || space_free(*target) < page.live.bytes) &&
-        zgc_free(heap) < zgc_page_bytes(heap->policy, page.type))
-        generation->cycle.pages[page.age][page.type].in_place++;
-    zgc_resize_page(heap, space, 0);
-    for (gclog_object *object = space_detach(space), *next; object; object = next) {
+    int age = zgc_next_age(generation, page->age);
+    struct space **target = &generation->relocation.targets[page->type][age];
+    if ((!*target || space_free(*target) < page->live.bytes) &&
+        zgc_free(heap) < zgc_page_bytes(heap->policy, page->type))
+        generation->cycle.pages[page->age][page->type].in_place++;
+    generation->freed += page->bytes;
+    zgc_resize_page(heap, page, 0);
+    for (gclog_object *object = space_detach(page->space), *next; object; object = next) {
         next = object->next;
-        move(heap, object, target, page.type, age);
+        move(heap, object, target, page->type, age);
     }
-    zgc_free_page(heap, space);
-    zgc_note_usage(heap->policy);
-    generation->freed += page.bytes;
     if (age == ZGC_OLD_AGE && !zgc_is_old(generation))
-        generation->promoted += page.live.bytes;
+        generation->promoted += page->live.bytes;
     else
-        generation->compacted += page.live.bytes;
+        generation->compacted += page->live.bytes;
+    zgc_free_page(heap, page);
+    zgc_note_usage(heap->policy);
 }
 
 void zgc_relocate_slice(gclog_heap *heap, struct zgc_generation *generation)
 {
     struct zgc_relocation *relocation = &generation->relocation;
     while (relocation->done < relocation->slice_end)
-        relocate_page(heap, generation, relocation->set[relocation->done++].space);
+        relocate_page(heap, generation, relocation->set[relocation->done++].page);
     if (relocation->done < relocation->count)
         return;
     /* The next cycle starts pages of its own, however little is in these. */

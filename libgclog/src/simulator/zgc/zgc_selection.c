@@ -28,9 +28,8 @@ static gclog_page_counts *counts_of(struct zgc_generation *generation, const str
 }
 
 static void free_empty_pages(gclog_heap *heap, struct zgc_generation *generation,
-                             struct space *space)
+                             struct zgc_page *page)
 {
-    const struct zgc_page *page = zgc_page_of(heap, space);
     gclog_page_counts *counts = counts_of(generation, page);
     int64_t pages = pages_in(page);
     int64_t clumps = min_i64(page->live.objects, divide_up(page->live.bytes, CLUMP_BYTES));
@@ -41,9 +40,9 @@ static void free_empty_pages(gclog_heap *heap, struct zgc_generation *generation
     counts->empty_bytes += empty_bytes;
     generation->freed += empty_bytes;
     if (clumps == 0)
-        zgc_free_page(heap, space);
+        zgc_free_page(heap, page);
     else
-        zgc_resize_page(heap, space, page->bytes - empty_bytes);
+        zgc_resize_page(heap, page, page->bytes - empty_bytes);
 }
 
 /* The share of garbage with which a page may be left alone. */
@@ -59,22 +58,21 @@ static int sparsest_first(const void *left, const void *right)
     const struct zgc_candidate *a = left, *b = right;
     if (a->density != b->density)
         return a->density < b->density ? -1 : 1;
-    return (a->space > b->space) - (a->space < b->space);
+    return (a->page > b->page) - (a->page < b->page);
 }
 
 static size_t list_sparse_pages(gclog_heap *heap, const struct zgc_generation *generation,
                                 gclog_page_type type, struct zgc_candidate *list)
 {
     size_t count = 0;
-    for (struct space *space = heap->spaces; space < heap->spaces + heap->space_count; space++) {
-        const struct zgc_page *page = zgc_page_of(heap, space);
-        if (!zgc_belongs_to(space, generation) || !page->marked || page->type != type)
+    EACH_PAGE (page, generation) {
+        if (!page->marked || page->type != type)
             continue;
         double density = (double)page->live.bytes / (double)page->bytes;
         /* A run must fit in its own memory again, as there may be no other. */
         bool fits = pages_in(page) == 1 || page->live.bytes <= sure_bytes(page->bytes);
         if (fits && 1 - density > tolerated_garbage(heap, generation))
-            list[count++] = (struct zgc_candidate){space, density};
+            list[count++] = (struct zgc_candidate){page, density};
     }
     qsort(list, count, sizeof *list, sparsest_first);
     return count;
@@ -87,7 +85,7 @@ static size_t count_worthwhile(const gclog_heap *heap, const struct zgc_generati
     size_t taken = 0;
     int64_t live = 0, further_sources = 0, targets_of_taken = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct zgc_page *page = zgc_page_of(heap, list[i].space);
+        const struct zgc_page *page = list[i].page;
         live += page->live.bytes;
         further_sources += pages_in(page);
         int64_t targets = divide_up(live, sure_bytes(zgc_page_bytes(heap->policy, page->type)));
@@ -109,7 +107,7 @@ static void select_pages(gclog_heap *heap, struct zgc_generation *generation, gc
     count = count_worthwhile(heap, generation, list, count);
     relocation->count += count;
     for (size_t i = 0; i < count; i++) {
-        struct zgc_page *page = zgc_page_of(heap, list[i].space);
+        struct zgc_page *page = list[i].page;
         int64_t pages = pages_in(page), entries = 2 * divide_up(page->live.objects, pages);
         page->marked = false;
         counts_of(generation, page)->selected += pages;
@@ -158,12 +156,11 @@ int zgc_next_age(const struct zgc_generation *generation, int age)
                                                                                  : age + 1;
 }
 
-static void age_in_place(gclog_heap *heap, struct zgc_generation *young, struct space *space,
+static void age_in_place(gclog_heap *heap, struct zgc_generation *young, struct zgc_page *page,
                          gclog_tally *promoted)
 {
-    const struct zgc_page *page = zgc_page_of(heap, space);
-    zgc_age_page(heap, space, zgc_next_age(young, page->age));
-    for (gclog_object *object = space->first; object; object = object->next) {
+    zgc_age_page(heap, page, zgc_next_age(young, page->age));
+    for (gclog_object *object = page->space->first; object; object = object->next) {
         object_set_age(object, page->age);
         heap_remember_if_needed(heap, object);
     }
@@ -176,24 +173,22 @@ static void age_in_place(gclog_heap *heap, struct zgc_generation *young, struct 
 
 gclog_tally zgc_select(gclog_heap *heap, struct zgc_generation *generation)
 {
-    struct space *end = heap->spaces + heap->space_count;
     generation->relocation = (struct zgc_relocation){.set = generation->relocation.set};
     generation->cycle.live_bytes = generation->last_live_bytes = generation->live.bytes;
-    for (struct space *space = heap->spaces; space < end; space++)
-        if (zgc_belongs_to(space, generation) && zgc_page_of(heap, space)->marked)
-            free_empty_pages(heap, generation, space);
+    EACH_PAGE (page, generation) {
+        if (page->marked)
+            free_empty_pages(heap, generation, page);
+    }
     select_pages(heap, generation, GCLOG_PAGE_MEDIUM);
     select_pages(heap, generation, GCLOG_PAGE_SMALL);
     if (!zgc_is_old(generation))
         generation->cycle.tenuring_threshold = tenuring_threshold(heap, &generation->cycle);
 
     gclog_tally promoted = {0};
-    for (struct space *space = heap->spaces; space < end; space++) {
-        if (!zgc_belongs_to(space, generation) || !zgc_page_of(heap, space)->marked)
-            continue;
-        zgc_page_of(heap, space)->marked = false;
-        if (!zgc_is_old(generation))
-            age_in_place(heap, generation, space, &promoted);
+    EACH_PAGE (page, generation) {
+        if (page->marked && !zgc_is_old(generation))
+            age_in_place(heap, generation, page, &promoted);
+        page->marked = false;
     }
     zgc_note_usage(heap->policy);
     return promoted;

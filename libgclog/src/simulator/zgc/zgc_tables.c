@@ -18,6 +18,7 @@ struct zgc_table {
     gclog_writer *writer;
     const char *prefix;
     enum tag_set tags;
+    bool wanted; /* If not, its rows only take their time. */
     size_t label_width, cell_width;
     char row[ROW_SIZE];
     size_t length;
@@ -32,12 +33,15 @@ enum cell_alignment {
 static void shape(struct zgc_table *table, enum tag_set tags, size_t label_width, size_t cell_width)
 {
     table->tags = tags;
+    table->wanted = table->writer->wanted[tags] >= LOG_INFO;
     table->label_width = label_width;
     table->cell_width = cell_width;
 }
 
 static void cell(struct zgc_table *table, enum cell_alignment alignment, const char *text)
 {
+    if (!table->wanted)
+        return;
     size_t length = strlen(text), width = table->length ? table->cell_width : table->label_width;
     size_t padding = width > length ? width - length : 0;
     char *at = table->row + table->length;
@@ -87,7 +91,7 @@ gclog_figure zgc_size(const gclog_writer *writer, int64_t bytes)
 
 static void size_cell(struct zgc_table *table, int64_t bytes)
 {
-    if (gclog_known(bytes))
+    if (table->wanted && gclog_known(bytes))
         cell(table, TO_LEFT,
              pair(SIZE_DIGITS, in_m(bytes), "M (", percent_of_heap(table->writer, bytes), "%)")
                  .text);
