@@ -1,5 +1,6 @@
 /*
- * A garbage-collected heap that follows HotSpot's Serial and G1 collectors, or SmartEiffel's.
+ * A garbage-collected heap that follows HotSpot's Serial, Parallel, G1 or generational ZGC, or
+ * SmartEiffel's collector.
  *
  * Objects have a header, fields and direct references, and live for as long as a handle reaches
  * them. Any call that allocates, collects or lets time pass may move or free objects: across such

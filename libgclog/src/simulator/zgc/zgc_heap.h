@@ -154,11 +154,6 @@ static inline int64_t zgc_free(const gclog_heap *heap)
     return heap->config.heap_max_bytes - zgc_used(heap->policy);
 }
 
-/* The body may free or age the page that it is given. */
-#define EACH_PAGE(page, generation)                                                                \
-    for (struct zgc_page * (page) = LIST_FIRST(&(generation)->pages), *following;                  \
-         (page) && (following = LIST_NEXT(page, link), true); (page) = following)
-
 /* Of a small or a medium page. */
 static inline int64_t zgc_page_bytes(const struct zgc_heap *zgc, gclog_page_type type)
 {

@@ -39,7 +39,8 @@ static void count_live(gclog_heap *heap, struct zgc_generation *generation)
 {
     generation->marking_count++;
     generation->live = (gclog_tally){0};
-    EACH_PAGE (page, generation) {
+    for (struct zgc_page *page = LIST_FIRST(&generation->pages); page;
+         page = LIST_NEXT(page, link)) {
         space_sweep(heap, page->space);
         page->marked = true;
         page->live = (gclog_tally){0};

@@ -65,7 +65,8 @@ static size_t list_sparse_pages(gclog_heap *heap, const struct zgc_generation *g
                                 gclog_page_type type, struct zgc_candidate *list)
 {
     size_t count = 0;
-    EACH_PAGE (page, generation) {
+    for (struct zgc_page *page = LIST_FIRST(&generation->pages); page;
+         page = LIST_NEXT(page, link)) {
         if (!page->marked || page->type != type)
             continue;
         double density = (double)page->live.bytes / (double)page->bytes;
@@ -175,7 +176,8 @@ gclog_tally zgc_select(gclog_heap *heap, struct zgc_generation *generation)
 {
     generation->relocation = (struct zgc_relocation){.set = generation->relocation.set};
     generation->cycle.live_bytes = generation->last_live_bytes = generation->live.bytes;
-    EACH_PAGE (page, generation) {
+    for (struct zgc_page *page = LIST_FIRST(&generation->pages), *next; page; page = next) {
+        next = LIST_NEXT(page, link);
         if (page->marked)
             free_empty_pages(heap, generation, page);
     }
@@ -185,7 +187,8 @@ gclog_tally zgc_select(gclog_heap *heap, struct zgc_generation *generation)
         generation->cycle.tenuring_threshold = tenuring_threshold(heap, &generation->cycle);
 
     gclog_tally promoted = {0};
-    EACH_PAGE (page, generation) {
+    for (struct zgc_page *page = LIST_FIRST(&generation->pages), *next; page; page = next) {
+        next = LIST_NEXT(page, link);
         if (page->marked && !zgc_is_old(generation))
             age_in_place(heap, generation, page, &promoted);
         page->marked = false;
