@@ -47,7 +47,7 @@ static void every_column_has_a_value_on_some_log_and_is_documented(void **state)
 {
     const char *logs[] = {FIXTURE("jdk21-shenandoah-leak.log.xz"), LEAK, STEADY, "leaking.log",
                           FIXTURE("jdk21-genzgc-sawtooth.log.xz")};
-    generate_log("--preset leak --duration 15m '-Xlog:gc*::time,uptime,level,tags'");
+    generate_log("--preset leak --duration 10m '-Xlog:gc*::time,uptime,level,tags'");
     rename("gc.log", "leaking.log");
     char *page = read_file(SOURCE_DIR "/docs/database.md", NULL);
     gclog_db *db;
