@@ -13,7 +13,7 @@
 
 static inline int64_t bounded(int64_t figure, int64_t bound)
 {
-    return figure >= -bound && figure <= bound ? figure : GCLOG_UNKNOWN;
+    return (uint64_t)figure + (uint64_t)bound <= 2 * (uint64_t)bound ? figure : GCLOG_UNKNOWN;
 }
 
 /* Room for the arrays of a pause, which are not the event's to change. */

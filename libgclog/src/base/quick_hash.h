@@ -19,8 +19,10 @@ static inline uint64_t mix_words(uint64_t first, uint64_t second)
     first ^= UINT64_C(0x9e3779b97f4a7c15);
     second ^= UINT64_C(0xc2b2ae3d27d4eb4f);
 #ifdef __SIZEOF_INT128__
-    __uint128_t product = (__uint128_t)first * second;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    /* GCC would take one product of both halves by way of the stack. */
+    uint64_t low;
+    __builtin_mul_overflow(first, second, &low);
+    return low ^ (uint64_t)((__uint128_t)first * second >> 64);
 #else
     return first * second ^ __builtin_bswap64(__builtin_bswap64(first) * __builtin_bswap64(second));
 #endif

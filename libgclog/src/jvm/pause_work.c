@@ -68,7 +68,7 @@ static struct phase_meaning find_meaning(const char *path)
     return meaning;
 }
 
-static struct phase_meaning meaning_of(struct phase_meanings *meanings, const char *path)
+static const struct phase_meaning *meaning_of(struct phase_meanings *meanings, const char *path)
 {
     size_t slot = ((uintptr_t)path * UINT64_C(0x9e3779b97f4a7c15) >> 32) % REMEMBERED_PHASES;
     /* Two names of one pause may hash alike, and must not push each other out at every pause. */
@@ -78,7 +78,7 @@ static struct phase_meaning meaning_of(struct phase_meanings *meanings, const ch
         else
             slot = (slot + 1) % REMEMBERED_PHASES;
     }
-    return meanings->slots[slot];
+    return &meanings->slots[slot];
 }
 
 /* What a pause does outside the phases that its log names. */
@@ -96,14 +96,14 @@ struct divided_pause divide_pause(struct phase_meanings *meanings, const gclog_p
     uint8_t enclosing[GCLOG_MAX_PHASES + 1] = {WORK_UNKNOWN}; /* The work at each depth. */
     int64_t unnamed_ns = pause->duration_ns;
     for (size_t i = 0; i < pause->phase_count; i++) {
-        struct phase_meaning meaning = meaning_of(meanings, pause->phases[i].name);
+        const struct phase_meaning *meaning = meaning_of(meanings, pause->phases[i].name);
         int64_t ns = known_or(pause->phases[i].duration_ns, 0);
-        if (meaning.depth > GCLOG_MAX_PHASES)
+        if (meaning->depth > GCLOG_MAX_PHASES)
             continue;
-        enclosing[meaning.depth] = (uint8_t)meaning.work;
-        divided.work_ns[meaning.work] += ns;
-        *(meaning.depth > 0 ? &divided.work_ns[enclosing[meaning.depth - 1]] : &unnamed_ns) -= ns;
-        divided.shared_ns += meaning.shared ? ns : 0;
+        enclosing[meaning->depth] = (uint8_t)meaning->work;
+        divided.work_ns[meaning->work] += ns;
+        *(meaning->depth > 0 ? &divided.work_ns[enclosing[meaning->depth - 1]] : &unnamed_ns) -= ns;
+        divided.shared_ns += meaning->shared ? ns : 0;
     }
     for (size_t work = 0; work < WORK_COUNT; work++)
         divided.work_ns[work] = max_i64(divided.work_ns[work], 0);

@@ -22,22 +22,28 @@ static inline const char *scan_integer(const char *at, int64_t *value)
     return at;
 }
 
-/* A number with up to nine decimals, as billionths of its unit. Unknown if it is none or huge. */
-static inline const char *scan_billionths(const char *at, int64_t *whole, int64_t *billionths)
+/* What follows a whole number: up to nine decimals, as billionths. 0 if there are none. */
+static inline const char *scan_fraction(const char *at, int64_t *billionths)
 {
     static const int32_t weights[] = {1000000000, 100000000, 10000000, 1000000, 100000,
                                       10000,      1000,      100,      10,      1};
-    at = scan_integer(at, whole);
     *billionths = 0;
-    if ((*at == '.' || *at == ',') && is_digit(at[1])) {
-        size_t decimals = 0;
-        for (at++; is_digit(*at) && decimals < 9; at++, decimals++)
-            *billionths = *billionths * 10 + (*at - '0');
-        *billionths *= weights[decimals];
-        while (is_digit(*at))
-            at++;
-    }
+    if ((*at != '.' && *at != ',') || !is_digit(at[1]))
+        return at;
+    int64_t digits = at[1] - '0';
+    size_t decimals = 1;
+    for (at += 2; is_digit(*at) && decimals < 9; at++, decimals++)
+        digits = digits * 10 + (*at - '0');
+    *billionths = digits * weights[decimals];
+    while (is_digit(*at))
+        at++;
     return at;
+}
+
+/* `whole` is unknown if there is no number, or a huge one. */
+static inline const char *scan_billionths(const char *at, int64_t *whole, int64_t *billionths)
+{
+    return scan_fraction(scan_integer(at, whole), billionths);
 }
 
 /* `unit` is at most a GiB or a second, so that the fraction cannot overflow. */
@@ -47,7 +53,7 @@ static inline int64_t in_units(int64_t whole, int64_t billionths, int64_t unit)
     if (!gclog_known(whole) || __builtin_mul_overflow(whole, unit, &scaled) ||
         scaled > LARGEST_FIGURE)
         return GCLOG_UNKNOWN;
-    return scaled + (billionths * unit + 500000000) / 1000000000;
+    return scaled + (int64_t)((uint64_t)(billionths * unit + 500000000) / 1000000000);
 }
 
 /* "1.581" or "1,581", times `unit`. */
@@ -63,7 +69,14 @@ static inline const char *scan_decimal(const char *at, int64_t unit, int64_t *va
 static inline const char *scan_size(const char *at, int64_t *bytes)
 {
     int64_t whole, billionths;
-    at = scan_billionths(at, &whole, &billionths);
+    /* Nearly all are whole kibibytes or mebibytes, far from overflow. */
+    const char *start = at;
+    at = scan_integer(start, &whole);
+    if ((*at == 'K' || *at == 'M') && (size_t)(at - start) - 1 < 11) {
+        *bytes = whole * (*at == 'K' ? KIB : MIB);
+        return at + 1;
+    }
+    at = scan_fraction(at, &billionths);
     const char *letter = *at == ' ' ? at + 1 : at;
     int64_t unit = *letter == 'K' ? KIB : *letter == 'M' ? MIB : *letter == 'G' ? GIB : 1;
     *bytes = in_units(whole, billionths, unit);

@@ -163,7 +163,7 @@ static void observe(void *state, const gclog_event *event, const struct collecti
     point.number = ++charted->count;
     point.profiled = event->type == GCLOG_EVENT_PAUSE && point.duration_ns >= 0;
     if (point.profiled)
-        point.profile = profile_pause(&charted->meanings, event, collection);
+        profile_pause(&point.profile, &charted->meanings, event, collection);
     memcpy(point.totals, charted->totals, sizeof point.totals);
     if ((size_t)point.number <= charted->room_for_all) {
         charted->first_points[point.number - 1] = point;

@@ -10,37 +10,41 @@ static enum stop_cause occasion_of(const gclog_pause *pause, const struct collec
     return collection->failures ? STOP_EVACUATION_FAILURE : STOP_UNEXPLAINED;
 }
 
-struct stop profile_pause(struct phase_meanings *meanings, const gclog_event *event,
-                          const struct collection *collection)
+void profile_pause(struct stop *stop, struct phase_meanings *meanings, const gclog_event *event,
+                   const struct collection *collection)
 {
     const gclog_pause *pause = &event->pause;
     struct divided_pause divided = divide_pause(meanings, pause);
-    struct stop stop = {(enum stop_kind)pause->kind, occasion_of(pause, collection)};
+    double *figures = stop->figures;
+    stop->kind = (enum stop_kind)pause->kind;
+    stop->occasion = occasion_of(pause, collection);
     for (size_t work = 0; work < WORK_COUNT; work++)
-        stop.figures[work] = (double)divided.work_ns[work];
+        figures[work] = (double)divided.work_ns[work];
     bool timed = gclog_known(pause->user_ns) && gclog_known(pause->sys_ns);
-    stop.figures[FIGURE_DURATION] = (double)pause->duration_ns;
-    stop.figures[FIGURE_USER] = timed ? (double)pause->user_ns : NAN;
-    stop.figures[FIGURE_SYS] = timed ? (double)pause->sys_ns : NAN;
-    stop.figures[FIGURE_SHARED] = (double)divided.shared_ns;
-    stop.figures[FIGURE_COPIED_BYTES] =
+    figures[FIGURE_DURATION] = (double)pause->duration_ns;
+    figures[FIGURE_USER] = timed ? (double)pause->user_ns : NAN;
+    figures[FIGURE_SYS] = timed ? (double)pause->sys_ns : NAN;
+    figures[FIGURE_SHARED] = (double)divided.shared_ns;
+    figures[FIGURE_COPIED_BYTES] =
         known_or_nan(known_sum(collection->survivor_bytes, collection->promoted_bytes));
-    stop.figures[FIGURE_WORKERS] = known_or_nan(pause->workers);
-    return stop;
+    figures[FIGURE_WORKERS] = known_or_nan(pause->workers);
 }
 
-struct stop profile_wait(enum stop_kind kind, int64_t duration_ns)
+void profile_wait(struct stop *stop, enum stop_kind kind, int64_t duration_ns)
 {
     static const enum stop_cause occasions[STOP_KIND_COUNT] = {
         [STOP_OF_REACHING] = STOP_TIME_TO_SAFEPOINT,
         [STOP_OF_OPERATION] = STOP_OTHER_SAFEPOINT,
         [STOP_OF_STALL] = STOP_ALLOCATION_STALL,
     };
-    struct stop stop = {kind, occasions[kind]};
-    stop.figures[WORK_UNKNOWN] = stop.figures[FIGURE_DURATION] = (double)duration_ns;
-    stop.figures[FIGURE_USER] = stop.figures[FIGURE_SYS] = NAN;
-    stop.figures[FIGURE_COPIED_BYTES] = stop.figures[FIGURE_WORKERS] = NAN;
-    return stop;
+    static const struct stop blank = {.figures = {[FIGURE_USER] = NAN,
+                                                  [FIGURE_SYS] = NAN,
+                                                  [FIGURE_COPIED_BYTES] = NAN,
+                                                  [FIGURE_WORKERS] = NAN}};
+    *stop = blank;
+    stop->kind = kind;
+    stop->occasion = occasions[kind];
+    stop->figures[WORK_UNKNOWN] = stop->figures[FIGURE_DURATION] = (double)duration_ns;
 }
 
 static const struct {

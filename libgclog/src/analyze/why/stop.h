@@ -51,10 +51,10 @@ struct stop {
     double figures[FIGURE_COUNT];
 };
 
-/* The pause's duration must be known. */
-struct stop profile_pause(struct phase_meanings *meanings, const gclog_event *event,
-                          const struct collection *collection);
-struct stop profile_wait(enum stop_kind kind, int64_t duration_ns);
+/* These fill in all of `stop`. The pause's duration must be known. */
+void profile_pause(struct stop *stop, struct phase_meanings *meanings, const gclog_event *event,
+                   const struct collection *collection);
+void profile_wait(struct stop *stop, enum stop_kind kind, int64_t duration_ns);
 
 struct explanation {
     double usual_ns;

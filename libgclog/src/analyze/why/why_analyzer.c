@@ -100,10 +100,22 @@ static void add_stop(struct why_state *why, const struct placed_stop *stop, int6
     keep_if_longest(why, stop);
 }
 
+/* Member by member, since clearing the whole first takes as long as all the rest. */
+static void place_stop(struct placed_stop *stop, const gclog_event *event, const char *name,
+                       const char *cause, enum cause trigger)
+{
+    stop->moment = moment_of(event);
+    stop->name = name;
+    stop->cause = cause;
+    stop->trigger = trigger;
+}
+
 static void add_wait(struct why_state *why, enum stop_kind kind, const gclog_event *event,
                      const char *name, int64_t offset_ns, int64_t length_ns)
 {
-    struct placed_stop stop = {profile_wait(kind, length_ns), moment_of(event), name};
+    struct placed_stop stop;
+    profile_wait(&stop.stop, kind, length_ns);
+    place_stop(&stop, event, name, NULL, CAUSE_UNKNOWN);
     stop.moment.clock_ns = known_sum(event->clock_ns, offset_ns);
     add_stop(why, &stop,
              kind == STOP_OF_STALL ? union_add(&why->stalled, event->clock_ns, length_ns)
@@ -115,9 +127,10 @@ static void observe_pause(struct why_state *why, const gclog_event *event,
                           const struct collection *collection)
 {
     const gclog_pause *pause = &event->pause;
-    struct placed_stop stop = {
-        profile_pause(&why->meanings, event, collection), moment_of(event), pause->name,
-        pause->cause, collection->fills_permanent_generation ? CAUSE_METADATA : collection->cause};
+    struct placed_stop stop;
+    profile_pause(&stop.stop, &why->meanings, event, collection);
+    place_stop(&stop, event, pause->name, pause->cause,
+               collection->fills_permanent_generation ? CAUSE_METADATA : collection->cause);
     add_stop(why, &stop, pause->duration_ns,
              owner_of_pause(&why->setup->traits, pause, collection) == SYMPTOM_LONG_PAUSE);
     why->unclaimed_ns = max_i64(known_sum(why->unclaimed_ns, pause->duration_ns), 0);

@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/quick_hash.h"
+#include "input/lines/characters.h"
 #include "parse/glance.h"
 
 #include <stdlib.h>
@@ -77,10 +78,10 @@ static uint32_t window_of(const struct repeats *repeats)
     return lines < REPEAT_WINDOW_LINES ? lines : REPEAT_WINDOW_LINES - 1;
 }
 
-/* Notes a line. Returns how many lines back it was last seen, or 0. */
-static inline uint32_t note_line(struct repeats *repeats, uint64_t hash)
+/* Notes the line at a position. Returns how many lines back it was last seen, or 0. */
+static inline uint32_t note_line(struct repeats *repeats, uint32_t position, uint32_t window,
+                                 uint64_t hash)
 {
-    uint32_t window = window_of(repeats), position = repeats->next++;
     uint32_t *slot = &repeats->slots[hash % SLOTS], other = *slot;
     *slot = position;
     repeats->earlier[position % REPEAT_WINDOW_LINES] = other;
@@ -252,20 +253,51 @@ static void keep_waiting_lines(struct repeats *repeats)
     }
 }
 
-static void take_line(struct repeats *repeats, const struct line *line, uint64_t hash)
+/* Whether a line that was seen before can only wait: JDK 8 indents most, and those weigh nothing. */
+static bool proves_nothing(const struct line *line, uint32_t distance, size_t waiting_count,
+                           size_t waiting_bytes)
 {
-    if (repeats->expected != repeats->next &&
-        (hash == hash_at(repeats, repeats->expected) || !line_is_whole(line))) {
-        repeats->expected++;
-        repeats->fresh++;
-        return;
+    return distance > 1 && is_blank(*line->text) && waiting_count < MOST_WAITING_LINES &&
+           waiting_bytes + line->length < MOST_WAITING_BYTES;
+}
+
+/* Takes lines up to and including the first that may be part of a copy. Returns how many. */
+static size_t take_lines(struct repeats *repeats, const struct line *lines, const uint64_t *hashes,
+                         size_t count)
+{
+    uint32_t position = repeats->next, window = window_of(repeats), distance = 0;
+    size_t waiting_count = repeats->waiting_count, waiting_bytes = repeats->waiting_bytes, i = 0;
+    uint32_t weighty_distance = repeats->weighty_distance;
+    for (; i < count && distance == 0; i++) {
+        distance = note_line(repeats, position++, window, hashes[i]);
+        window += window < REPEAT_WINDOW_LINES - 1;
+        if (distance == 0) {
+            waiting_count = waiting_bytes = weighty_distance = 0;
+        } else if (!weighty_distance &&
+                   proves_nothing(&lines[i], distance, waiting_count, waiting_bytes)) {
+            waiting_count++;
+            waiting_bytes += lines[i].length + 1;
+            distance = 0;
+        }
     }
-    uint32_t distance = note_line(repeats, hash);
-    repeats->expected = repeats->next;
+    repeats->next = repeats->expected = position;
+    repeats->waiting_count = waiting_count;
+    repeats->waiting_bytes = waiting_bytes;
+    repeats->weighty_distance = weighty_distance;
     if (distance > 0)
-        take_seen_line(repeats, line, distance);
-    else
-        stop_waiting(repeats);
+        take_seen_line(repeats, &lines[i - 1], distance);
+    return i;
+}
+
+/* Drops the line if a copy goes on with it. */
+static bool goes_on_copying(struct repeats *repeats, const struct line *line, uint64_t hash)
+{
+    if (repeats->expected == repeats->next ||
+        (hash != hash_at(repeats, repeats->expected) && line_is_whole(line)))
+        return false;
+    repeats->expected++;
+    repeats->fresh++;
+    return true;
 }
 
 void repeats_feed(struct repeats *repeats, const struct line *lines, size_t count)
@@ -279,8 +311,10 @@ void repeats_feed(struct repeats *repeats, const struct line *lines, size_t coun
             hashes[i] = quick_hash(0, lines[done + i].text, lines[done + i].length);
             __builtin_prefetch(&repeats->slots[hashes[i] % SLOTS], 1);
         }
-        for (size_t i = 0; i < step; i++)
-            take_line(repeats, &lines[done + i], hashes[i]);
+        for (size_t i = 0; i < step;)
+            i += goes_on_copying(repeats, &lines[done + i], hashes[i])
+                     ? 1
+                     : take_lines(repeats, &lines[done + i], &hashes[i], step - i);
     }
     keep_waiting_lines(repeats);
 }

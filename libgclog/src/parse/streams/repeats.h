@@ -15,7 +15,7 @@ enum {
 
 struct repeat_listener {
     void *context;
-    /* The repeat_weight of a line. */
+    /* The repeat_weight of a line. That of an indented one is 0. */
     int (*weigh)(void *context, const struct line *line);
     /* Returns how many of the lines are before a restart among them, or SIZE_MAX if there is none.
      */
