@@ -78,7 +78,8 @@ static void a_long_log_is_analyzed_before_its_end_is_known(void **state)
     assert_true(assert_same_json("in brief", NULL));
     assert_true(assert_same_json("in depth", &in_depth));
     assert_true(assert_same_json("a window", &(gclog_analysis_options){"10m", "20m"}));
-    assert_false(assert_same_json("from the end", &(gclog_analysis_options){"-10m"}));
+    assert_true(assert_same_json("from the end", &(gclog_analysis_options){"-10m"}));
+    assert_false(assert_same_json("from a date", &(gclog_analysis_options){"2000-01-01T00:00"}));
     assert_false(assert_same_json("past the end", &(gclog_analysis_options){"1h"}));
     assert_false(assert_same_json("no such run", &(gclog_analysis_options){.run_id = 2}));
 }

@@ -48,5 +48,11 @@ typedef bool (*gclog_limit_fn)(void *context, const gclog_limit_result *result);
 GCLOG_API gclog_status gclog_check(gclog_db *db, const gclog_limit *limits, size_t count,
                                    const gclog_analysis_options *options, gclog_limit_fn receive,
                                    void *context, gclog_error *error);
+/* The same for logs, which it reads as gclog_analyze_logs() does. */
+GCLOG_API gclog_status gclog_check_logs(const char *const *inputs, size_t input_count,
+                                        const gclog_ingest_options *reading,
+                                        const gclog_limit *limits, size_t count,
+                                        const gclog_analysis_options *options,
+                                        gclog_limit_fn receive, void *context, gclog_error *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* Whether a run meets the user's own limits. */
-#include "analyze/database.h"
+#include "analyze/log_inputs.h"
 
 #include <gclog/check.h>
 
@@ -139,9 +139,9 @@ static bool check_run(void *context, const struct summary *run)
     return !check->stopped;
 }
 
-gclog_status gclog_check(gclog_db *db, const gclog_limit *limits, size_t count,
-                         const gclog_analysis_options *options, gclog_limit_fn receive,
-                         void *context, gclog_error *error)
+static gclog_status check_subject(struct analysis_subject subject, const gclog_limit *limits,
+                                  size_t count, const gclog_analysis_options *options,
+                                  gclog_limit_fn receive, void *context, gclog_error *error)
 {
     double *percents = calloc(count + 1, sizeof *percents);
     if (!percents)
@@ -152,8 +152,25 @@ gclog_status gclog_check(gclog_db *db, const gclog_limit *limits, size_t count,
     with_percents.percentiles = percents;
     with_percents.percentile_count = count;
     struct limit_check check = {limits, count, receive, context};
-    gclog_status status =
-        summarize_database(db, &with_percents, &(struct summary_sink){&check, check_run}, error);
+    gclog_status status = summarize_subject(subject, &with_percents,
+                                            &(struct summary_sink){&check, check_run}, error);
     free(percents);
     return check.stopped ? FAIL(error, GCLOG_STOPPED, "stopped") : status;
+}
+
+gclog_status gclog_check(gclog_db *db, const gclog_limit *limits, size_t count,
+                         const gclog_analysis_options *options, gclog_limit_fn receive,
+                         void *context, gclog_error *error)
+{
+    return check_subject((struct analysis_subject){db}, limits, count, options, receive, context,
+                         error);
+}
+
+gclog_status gclog_check_logs(const char *const *inputs, size_t input_count,
+                              const gclog_ingest_options *reading, const gclog_limit *limits,
+                              size_t count, const gclog_analysis_options *options,
+                              gclog_limit_fn receive, void *context, gclog_error *error)
+{
+    struct analysis_subject subject = {NULL, inputs, input_count, reading};
+    return check_subject(subject, limits, count, options, receive, context, error);
 }

@@ -44,10 +44,20 @@ static gclog_status tell_summary(struct analysis *analysis, const struct direct_
     return summary && sink->run(sink->context, summary) ? GCLOG_OK : FAIL_NO_MEMORY(error);
 }
 
-/* Any other bound has its place only once the whole log is known. */
+/* The place of a date is looked up in the rows. */
 static bool is_known_ahead(const struct bound *bound)
 {
-    return bound->kind == BOUND_OPEN || bound->kind == BOUND_UPTIME;
+    return bound->kind == BOUND_OPEN || bound->kind == BOUND_UPTIME ||
+           bound->kind == BOUND_BEFORE_END;
+}
+
+/* A time before the end was placed by a look at the file's last lines. */
+static bool had_right_range(const struct lone_log *log, const gclog_run *run)
+{
+    struct time_range range;
+    return requested_range(&range, &log->request, NULL, run, NULL) == GCLOG_OK &&
+           range.from_ns == log->range.from_ns && range.to_ns == log->range.to_ns &&
+           has_log_in(run, range);
 }
 
 gclog_status summarize_lone_log(bool *is_done, const char *path,
@@ -67,7 +77,7 @@ gclog_status summarize_lone_log(bool *is_done, const char *path,
     if (log.lacks_memory)
         status = FAIL_NO_MEMORY(error);
     *is_done =
-        status == GCLOG_OK && replay.is_complete && has_log_in(&replay.stored.run, log.range);
+        status == GCLOG_OK && replay.is_complete && had_right_range(&log, &replay.stored.run);
     if (*is_done)
         status = tell_summary(log.analysis, &replay, sink, error);
     analysis_free(log.analysis);
@@ -75,18 +85,19 @@ gclog_status summarize_lone_log(bool *is_done, const char *path,
     return status;
 }
 
-gclog_status summarize_logs(const char *const *inputs, size_t count,
-                            const gclog_ingest_options *reading,
-                            const gclog_analysis_options *options, const struct summary_sink *sink,
-                            gclog_error *error)
+gclog_status summarize_subject(struct analysis_subject subject,
+                               const gclog_analysis_options *options,
+                               const struct summary_sink *sink, gclog_error *error)
 {
+    if (subject.db)
+        return summarize_database(subject.db, options, sink, error);
     bool is_done = false;
-    if (count == 1)
-        TRY(summarize_lone_log(&is_done, inputs[0], reading, options, sink, error));
+    if (subject.count == 1)
+        TRY(summarize_lone_log(&is_done, subject.inputs[0], subject.reading, options, sink, error));
     if (is_done)
         return GCLOG_OK;
     gclog_db *db;
-    TRY(gclog_db_load(&db, inputs, count, reading, error));
+    TRY(gclog_db_load(&db, subject.inputs, subject.count, subject.reading, error));
     gclog_status status = summarize_database(db, options, sink, error);
     gclog_db_close(db);
     return status;

@@ -30,6 +30,11 @@ struct log_reader {
     bool (*glance)(void *state, const struct line *line, struct glance *glance);
     /* Takes `context->line`, or returns LINE_FOREIGN so that another reader may. */
     enum line_fate (*feed)(void *state);
+    /*
+     * Optional, for speed. After a line that it took: parses as many of the next as only add to the
+     * open record, and returns how many. They raise nothing, and `context->line` is not theirs.
+     */
+    size_t (*feed_details)(void *state, const struct line *lines, size_t count);
     /* Optional. The stretch ends: raises the events that are complete. */
     void (*finish)(void *state);
     /*

@@ -285,6 +285,24 @@ static void parse_line(struct stream_parser *parser, const struct line *line)
     parser->stretch.last_line = line->number;
 }
 
+static size_t parse_details(struct stream_parser *parser, const struct line *lines, size_t count)
+{
+    const struct log_reader *reader = log_readers[parser->last_taker];
+    size_t taken =
+        reader->feed_details
+            ? reader->feed_details(parser->reader_states[parser->last_taker], lines, count)
+            : 0;
+    if (taken == 0)
+        return 0;
+    struct stretch *stretch = &parser->stretch;
+    int64_t last_line = lines[taken - 1].number;
+    stretch->ignored_lines += max_i64(last_line - stretch->last_line - (int64_t)taken, 0);
+    stretch->collector_lines += (int64_t)taken;
+    stretch->last_line = last_line;
+    parser->quoted_count = 0;
+    return taken;
+}
+
 void stream_parser_feed(struct stream_parser *parser, const struct line *lines, size_t count)
 {
     if (count == 0 || parser->status != GCLOG_OK)
@@ -294,8 +312,10 @@ void stream_parser_feed(struct stream_parser *parser, const struct line *lines, 
         parser->entry = (struct line_place){lines->offset, lines->number};
     }
     parser->has_lines = true;
-    for (size_t i = 0; i < count && parser->status == GCLOG_OK; i++)
+    for (size_t i = 0; i < count && parser->status == GCLOG_OK; i++) {
         parse_line(parser, &lines[i]);
+        i += parse_details(parser, &lines[i + 1], count - i - 1);
+    }
     parser->context.line = NULL;
     if (!edges_keep(&parser->edges, lines, count, parser->stretch.resume_line))
         context_refuse(&parser->context, GCLOG_ENOMEM, "out of memory");

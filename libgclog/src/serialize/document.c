@@ -25,15 +25,7 @@ static bool add_saved_histograms(void *context, const struct saved_histograms *s
                 json_saved_histograms(saved, parts->options.in_depth & GCLOG_TOPIC_CLASSES));
 }
 
-/* A database, or else logs. */
-struct report_subject {
-    gclog_db *db;
-    const char *const *inputs;
-    size_t count;
-    const gclog_ingest_options *reading;
-};
-
-static gclog_status make_tree(json_t **document, struct report_subject subject,
+static gclog_status make_tree(json_t **document, struct analysis_subject subject,
                               const gclog_analysis_options *options, gclog_error *error)
 {
     *document = NULL;
@@ -42,16 +34,14 @@ static gclog_status make_tree(json_t **document, struct report_subject subject,
         .draft = draft_start("The inputs hold class histograms, and no GC log."),
     };
     struct summary_sink sink = {&parts, add_run, add_saved_histograms, &parts.totals};
-    gclog_status status = subject.db ? summarize_database(subject.db, options, &sink, error)
-                                     : summarize_logs(subject.inputs, subject.count,
-                                                      subject.reading, options, &sink, error);
+    gclog_status status = summarize_subject(subject, options, &sink, error);
     if (status == GCLOG_OK && !(*document = draft_document(&parts.draft, &parts.totals)))
         status = FAIL_NO_MEMORY(error);
     draft_free(&parts.draft);
     return status;
 }
 
-static gclog_status make_text(char **json, struct report_subject subject,
+static gclog_status make_text(char **json, struct analysis_subject subject,
                               const gclog_analysis_options *options, gclog_error *error)
 {
     json_t *document;
@@ -65,20 +55,20 @@ static gclog_status make_text(char **json, struct report_subject subject,
 gclog_status gclog_analyze_tree(json_t **document, gclog_db *db,
                                 const gclog_analysis_options *options, gclog_error *error)
 {
-    return make_tree(document, (struct report_subject){db}, options, error);
+    return make_tree(document, (struct analysis_subject){db}, options, error);
 }
 
 gclog_status gclog_analyze(char **json, gclog_db *db, const gclog_analysis_options *options,
                            gclog_error *error)
 {
-    return make_text(json, (struct report_subject){db}, options, error);
+    return make_text(json, (struct analysis_subject){db}, options, error);
 }
 
 gclog_status gclog_analyze_logs_tree(json_t **document, const char *const *inputs, size_t count,
                                      const gclog_ingest_options *reading,
                                      const gclog_analysis_options *options, gclog_error *error)
 {
-    return make_tree(document, (struct report_subject){NULL, inputs, count, reading}, options,
+    return make_tree(document, (struct analysis_subject){NULL, inputs, count, reading}, options,
                      error);
 }
 
@@ -86,7 +76,7 @@ gclog_status gclog_analyze_logs(char **json, const char *const *inputs, size_t c
                                 const gclog_ingest_options *reading,
                                 const gclog_analysis_options *options, gclog_error *error)
 {
-    return make_text(json, (struct report_subject){NULL, inputs, count, reading}, options, error);
+    return make_text(json, (struct analysis_subject){NULL, inputs, count, reading}, options, error);
 }
 
 json_t *gclog_json_text(const char *text)

@@ -1,5 +1,4 @@
 /* gclog check: limits for CI and monitoring. */
-#include "inputs.h"
 #include "render/table.h"
 #include "report/frame.h"
 #include "report/junit.h"
@@ -58,18 +57,12 @@ static enum exit_status run(const struct arguments *arguments)
     };
     struct limits limits = {0};
     struct report_plan plan;
-    gclog_db *db;
+    json_t *judgement = NULL;
     enum exit_status status = read_limits(&limits, arguments);
     if (status == EXIT_DONE)
         status = plan_report(&plan, arguments, formats);
     if (status == EXIT_DONE)
-        status =
-            load_inputs(&db, arguments->command, arguments->operands, arguments->operand_count);
-    if (status != EXIT_DONE)
-        return status;
-    json_t *judgement = NULL;
-    status = judge_limits(&judgement, &limits, db, &plan.options);
-    gclog_db_close(db);
+        status = judge_limits(&judgement, &limits, arguments, &plan.options);
     if (status != EXIT_DONE)
         return status;
     status = write_report(&plan, arguments, judgement);

@@ -1,5 +1,6 @@
 #include "report/limits.h"
 
+#include "inputs.h"
 #include "messages.h"
 #include "render/values.h"
 
@@ -147,13 +148,20 @@ static bool add_result(void *context, const gclog_limit_result *result)
     return json_array_append_new(results->checks, check) == 0;
 }
 
-enum exit_status judge_limits(json_t **judgement, const struct limits *limits, gclog_db *db,
+enum exit_status judge_limits(json_t **judgement, const struct limits *limits,
+                              const struct arguments *arguments,
                               const gclog_analysis_options *options)
 {
+    if (require_inputs(arguments->command, arguments->operand_count) != EXIT_DONE)
+        return EXIT_USAGE;
     struct results results = {limits, json_array(), true};
+    struct progress_bar bar;
+    gclog_ingest_options reading = progress_options(&bar);
     gclog_error error;
     gclog_status status =
-        gclog_check(db, limits->limits, limits->count, options, add_result, &results, &error);
+        gclog_check_logs(arguments->operands, arguments->operand_count, &reading, limits->limits,
+                         limits->count, options, add_result, &results, &error);
+    progress_clear(&bar);
     if (status == GCLOG_OK)
         *judgement = json_pack("{sb sO}", "passed", results.passed, "checks", results.checks);
     json_decref(results.checks);

@@ -24,7 +24,8 @@ extern const struct option_spec limit_options[];
 /* Both report their failures. */
 enum exit_status read_limits(struct limits *limits, const struct arguments *arguments);
 /* {"passed", "checks"}, which the caller releases. *judgement starts as NULL. */
-enum exit_status judge_limits(json_t **judgement, const struct limits *limits, gclog_db *db,
+enum exit_status judge_limits(json_t **judgement, const struct limits *limits,
+                              const struct arguments *arguments,
                               const gclog_analysis_options *options);
 
 #endif

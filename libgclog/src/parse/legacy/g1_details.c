@@ -19,6 +19,11 @@ static int64_t read_mean_ns(struct text text)
         take_decimal(&text, NS_PER_MS);
         return take(&text, ", Avg:") ? take_decimal(&text, NS_PER_MS) : GCLOG_UNKNOWN;
     }
+    /* Most phases take under 10 ms. */
+    const char *at = text.at;
+    if (is_digit(at[0]) && at[1] == '.' && is_digit(at[2]) &&
+        (at[3] == ']' || (at[3] == ' ' && at[4] == 'm')))
+        return (at[0] - '0') * NS_PER_MS + (at[2] - '0') * (NS_PER_MS / 10);
     int64_t sum_ns = take_decimal(&text, NS_PER_MS), workers = 1;
     if (*text.at != ' ' || text.at[1] == 'm' || !gclog_known(sum_ns))
         return sum_ns;
@@ -36,8 +41,8 @@ static void set_references_aside(struct pause_record *record)
     list->count = 0;
 }
 
-static void take_detail(struct pause_record *record, const struct detail_line *detail,
-                        struct text line)
+static inline void take_detail(struct pause_record *record, const struct detail_line *detail,
+                               struct text line)
 {
     struct phase_list *list = &record->phases;
     struct text value = {line.at + detail->start_length, line.end};
@@ -64,17 +69,20 @@ static bool expects_detail(const struct pause_record *record)
            record->detail_count < MAX_DETAIL_LINES;
 }
 
-bool g1_read_expected_detail(struct legacy *legacy, struct text line)
+size_t g1_read_expected_details(void *state, const struct line *lines, size_t count)
 {
+    struct legacy *legacy = state;
     struct pause_record *record = &legacy->pause;
-    if (!expects_detail(record))
-        return false;
-    const struct detail_line *detail = &legacy->details[record->detail_count];
-    if (detail->start_length == 0 || text_length(line) < detail->start_length ||
-        memcmp(line.at, detail->start, detail->start_length) != 0)
-        return false;
-    take_detail(record, detail, line);
-    return true;
+    const struct line *line = lines;
+    for (; line < lines + count && expects_detail(record); line++) {
+        const struct detail_line *detail = &legacy->details[record->detail_count];
+        if (line->after_nuls || line->too_long || detail->start_length == 0 ||
+            line->length < detail->start_length ||
+            memcmp(line->text, detail->start, detail->start_length) != 0)
+            break;
+        take_detail(record, detail, text_of_line(line));
+    }
+    return (size_t)(line - lines);
 }
 
 static bool is_phase(const char *name)

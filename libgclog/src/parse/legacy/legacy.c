@@ -209,8 +209,6 @@ static enum line_fate feed(void *state)
     struct text text = text_of_line(line);
     if (line->after_nuls)
         record_end(legacy);
-    if (g1_read_expected_detail(legacy, text))
-        return LINE_PARSED;
     return read_line(legacy, text);
 }
 
@@ -221,6 +219,7 @@ const struct log_reader legacy_reader = {
     .recognize = recognize_legacy,
     .glance = glance_at_legacy,
     .feed = feed,
+    .feed_details = g1_read_expected_details,
     .finish = finish,
     .resume = resume,
 };

@@ -194,7 +194,7 @@ void pause_read_times(struct legacy *legacy, struct text *text);
 void pause_finish(struct legacy *legacy);
 
 /* g1_details.c */
-bool g1_read_expected_detail(struct legacy *legacy, struct text line);
+size_t g1_read_expected_details(void *state, const struct line *lines, size_t count);
 bool g1_read_detail(struct legacy *legacy, struct text line);
 void g1_read_sizes(struct legacy *legacy, struct text *text);
 void g1_read_ergonomics(struct legacy *legacy, struct text *text);

@@ -253,7 +253,8 @@ static void keep_waiting_lines(struct repeats *repeats)
     }
 }
 
-/* Whether a line that was seen before can only wait: JDK 8 indents most, and those weigh nothing. */
+/* Whether a line that was seen before can only wait: JDK 8 indents most, and those weigh nothing.
+ */
 static bool proves_nothing(const struct line *line, uint32_t distance, size_t waiting_count,
                            size_t waiting_bytes)
 {

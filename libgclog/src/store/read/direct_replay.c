@@ -81,6 +81,7 @@ static void foresee_run(struct direct_replay *replay)
     struct stretch ending = look_at_ending(replay->source);
     stretch.jvm.region_bytes = known_or(stretch.jvm.region_bytes, ending.jvm.region_bytes);
     stretch.jvm.jdk = known_or(stretch.jvm.jdk, ending.jvm.jdk);
+    stretch.last_ns = max_i64(stretch.last_ns, ending.last_ns);
     replay->stored = run_of_stretch(&stretch, replay->reading->file.name);
     /* The file may grow meanwhile. */
     replay->final_ns = known_sum(ending.last_ns, GROWTH_NS);

@@ -11,7 +11,8 @@
 /* The caller sets the first three, and zeroes the rest. */
 struct direct_replay {
     void *context;
-    /* Told of the run so far, before its first event. Sets the GCLOG_WANT bits, or gives up. */
+    /* Told of the run as it is foreseen, before its first event. Sets the GCLOG_WANT bits, or gives
+     * up. */
     bool (*start)(void *context, const gclog_run *run, unsigned *wanted);
     gclog_event_fn receive;
 
