@@ -30,7 +30,7 @@ static json_t *ask(gclog_fit *fit, const char *flag)
     json_t *answer = json_loads(text, 0, NULL);
     free(text);
     gclog_fit_free(fit);
-    if (!json_is_true(member(answer, "check.trusted")))
+    if (!json_is_true(member(answer, "check.replay_matches")))
         fail_msg("%s", word(answer, "check.summary"));
     return answer;
 }
@@ -60,14 +60,14 @@ static double rate_at(const gclog_workload *workload, double seconds)
 static void separates_sessions_from_a_leak(void **state)
 {
     generate_log(SERVER WITH_AGES
-                 "-XX:+UseSerialGC --alloc rate=5m,life=90s --alloc rate=200k,life=forever");
-    json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx1400m");
-    assert_near(figure(answer, "workload.allocation_bytes_per_s"), 205 * MB, 4 * MB);
-    assert_near(figure(answer, "workload.growth_bytes_per_s"), 200 * 1024, 30 * 1024);
+                 "-XX:+UseSerialGC --alloc rate=5m,life=90s --alloc rate=600k,life=forever");
+    json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx2600m");
+    assert_near(figure(answer, "workload.allocation_bytes_per_s"), 205.6 * MB, 4 * MB);
+    assert_near(figure(answer, "workload.growth_bytes_per_s"), 600 * 1024, 60 * 1024);
     assert_near(figure(answer, "workload.medium_bytes_per_s"), 5 * MB, 0.5 * MB);
-    assert_near(figure(answer, "workload.medium_life_s"), 90, 25);
-    /* 1353 MiB can be filled, and 950 MiB are there without the leak. */
-    assert_near(figure(answer, "predicted.oom_uptime_s"), 2063, 400);
+    assert_near(figure(answer, "workload.medium_life_s"), 90, 35);
+    /* 2513 MiB can be filled, and 950 MiB are there without the leak. */
+    assert_near(figure(answer, "predicted.oom_uptime_s"), 2667, 400);
     json_decref(answer);
 }
 
@@ -128,8 +128,9 @@ static void answers_from_the_rest_of_a_rotated_log(void **state)
         outcome_free(&outcome);
         json_t *answer = ask(fit_to("gc.log", NULL), "-Xmx4g");
         assert_figure(answer, "replay.jdk", strtod(jdks[i], NULL));
-        /* 3256 MiB at 100 KiB a second. */
-        assert_near(figure(answer, "predicted.later_oom_uptime_s"), 33340, 5000);
+        /* Half an hour of such a climb confirms no leak. */
+        assert_true(json_is_true(member(answer, "workload.rising")));
+        assert_unknown(answer, "predicted.later_oom_uptime_s");
         json_decref(answer);
     }
 }

@@ -1,5 +1,5 @@
 /* The command, against real JVMs that then ran the same program under the other flags. */
-#include "support/reports.h"
+#include "support/predictions.h"
 
 #include <stdlib.h>
 
@@ -7,38 +7,9 @@
 #define LEAK FIXTURE("whatif/jdk21-serial-leak.log.xz")
 #define SAWTOOTH FIXTURE("whatif/jdk17-serial-sawtooth.log.xz")
 
-static json_t *whatif(const char *arguments)
-{
-    struct outcome outcome = shell("gclog whatif --format json %s", arguments);
-    if (outcome.status != 0)
-        fail_msg("%s", outcome.err);
-    json_t *answer = json_loads(outcome.out, 0, NULL);
-    assert_non_null(answer);
-    outcome_free(&outcome);
-    return answer;
-}
-
 static void run(const char *command)
 {
     assert_command(command, 0, "", "");
-}
-
-static bool has_flag(json_t *answer, const char *path, const char *flag)
-{
-    json_t *flags = member(answer, path);
-    for (size_t i = 0; i < json_array_size(flags); i++)
-        if (strcmp(json_string_value(json_array_get(flags, i)), flag) == 0)
-            return true;
-    return false;
-}
-
-static bool has_note(json_t *answer, const char *id)
-{
-    json_t *notes = member(answer, "notes");
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        if (strcmp(word(json_array_get(notes, i), "id"), id) == 0)
-            return true;
-    return false;
 }
 
 static void predicts_another_collector(void **state)
@@ -184,12 +155,13 @@ static void refuses_with_the_reason(void **state)
         int status;
         const char *message;
     } cases[] = {
-        {"whatif " FIXTURE("jdk17-zgc-leak.log.xz"), 1, "jdk17-zgc-leak.log.xz"},
+        {"whatif " FIXTURE("jdk17-zgc-leak.log.xz"), 1, "ZGC with one generation"},
         {"whatif " FIXTURE("jdk21-shenandoah-leak.log.xz"), 1, "is a log of Shenandoah"},
         {"whatif " FIXTURE("jdk25-epsilon-leak.log.xz"), 1, "never collects"},
         {"whatif --from 13s " STEADY, 1, "too thin"},
         {"whatif bare.log", 1, "no timestamps"},
-        {"whatif -XX:+UseZGC " STEADY, 2, "only Serial"},
+        {"whatif -XX:+UseShenandoahGC " STEADY, 2, "only Serial"},
+        {"whatif -XX:+UseZGC " STEADY, 2, "JDK 21"},
         {"whatif -Xms2g -Xmx1g " STEADY, 2, "larger than the maximum"},
         {"whatif --was -XX:+UseSerialGC " STEADY, 2, "another collector"},
         {"whatif --sweep -Xmx=8g..1g " STEADY, 2, "a sweep is a flag"},

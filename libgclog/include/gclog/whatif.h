@@ -23,7 +23,7 @@ typedef struct {
 
 /*
  * The caller frees *out, which is NULL on failure. GCLOG_EFORMAT, with the reason, if the run is
- * not of Serial, Parallel, CMS or G1, or its log shows too little.
+ * not of Serial, Parallel, CMS, G1 or generational ZGC, or its log shows too little.
  */
 GCLOG_API gclog_status gclog_fit_new(gclog_fit **out, gclog_db *db,
                                      const gclog_fit_options *options, gclog_error *error);
@@ -35,7 +35,7 @@ GCLOG_API const gclog_workload *gclog_fit_workload(const gclog_fit *fit);
 /* How the JVM differs from that of the log. Zero, or a NULL change, leaves it as it was. */
 typedef struct {
     gclog_flags flags;
-    int64_t jdk; /* 17, 21 or 25. */
+    int64_t jdk; /* 8, 11, 17, 21 or 25. */
 } gclog_change;
 
 /* The changed JVM, with the log's pause costs. GCLOG_EARGUMENT if it would not start. */

@@ -1,11 +1,11 @@
-/* What the log could not tell, and what was assumed in its place. */
+#include "whatif/assumptions.h"
+
 #include "base/json_values.h"
-#include "whatif/outcome.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 
-/* Untested growth under this share of the live set is not worth a note. */
+/* A prediction that outlasts the log by less than this share is not worth a note. */
 #define NOTABLE_SHARE 0.1
 
 struct assumptions {
@@ -23,10 +23,8 @@ __attribute__((format(printf, 3, 4))) static void note(struct assumptions *notes
     va_end(values);
 }
 
-static void note_part(struct assumptions *notes, const gclog_fit *fit, int64_t duration_ns)
+static void note_part(struct assumptions *notes, const gclog_fit *fit)
 {
-    const struct program_model *model = &fit->model;
-    double growth = model->growth_per_s + model->humongous_growth_per_s;
     if (fit->run_count > 1)
         note(notes, "several-runs", "This is the most urgent of %zu runs; --run chooses another.",
              fit->run_count);
@@ -43,6 +41,19 @@ static void note_part(struct assumptions *notes, const gclog_fit *fit, int64_t d
         note(notes, "unexplained-full",
              "Full collections that name no cause and found the heap half empty are replayed as "
              "calls of System.gc().");
+}
+
+static void note_course(struct assumptions *notes, const gclog_fit *fit, int64_t duration_ns)
+{
+    const struct program_model *model = &fit->model;
+    double growth = model->growth_per_s + model->humongous_growth_per_s;
+    for (const struct area_summary *area = fit->memory.areas; area < fit->memory.areas + AREA_COUNT;
+         area++)
+        if (area->verdict == VERDICT_RISING)
+            note(notes, "rising",
+                 "What the %s holds is still rising, but the log does not confirm a leak, so no "
+                 "death is foretold from it. `gclog oom` tells how long is left if it is one.",
+                 area_name(area->area));
     if ((double)duration_ns / NS_PER_S <= model->span_s * (1 + NOTABLE_SHARE))
         return;
     if (growth > 0)
@@ -62,11 +73,15 @@ static void note_jvm(struct assumptions *notes, const gclog_fit *fit)
     if (fit->jvm.jdk != fit->jdk)
         note(notes, "jdk", "The log's JDK is %s; the policies of JDK %" PRId64 " are used.",
              gclog_known(fit->jvm.jdk) ? "not simulated" : "unknown", fit->jdk);
+    if (fit->machine_source == MACHINE_ASSUMED)
+        note(notes, "machine",
+             "The log does not show how many CPUs the JVM had. Give them with --was "
+             "-XX:ActiveProcessorCount=N.");
     if (fit->max_heap_assumed)
         note(notes, "max-heap",
              "The log does not show -Xmx. The most that was committed is "
              "taken; --max-heap gives it.");
-    if (fit->initial_heap_assumed)
+    if (fit->usual_heap_bytes > 0)
         note(
             notes, "initial-heap",
             "The heap changed its size. The replay starts at the usual one, which stands as -Xms.");
@@ -102,25 +117,25 @@ static void note_lives(struct assumptions *notes, const gclog_fit *fit)
              gclog_format_time(model->medium_life_s).text,
              model->life_source == LIFE_START_UP ? "from how the heap first filled"
                                                  : "a guess, as the log starts after the launch");
-    double piled = curve_last(&model->live).bytes - curve_at(&model->live, model->span_s / 2);
-    if (fit->survey.live_samples.count == 0)
+    if (fit->floor.tested.count == 0)
         note(notes, "untested",
-             "The old generation was never collected, so all that is in it is "
-             "taken to be alive%s. A smaller heap may do better than predicted.",
-             piled > NOTABLE_SHARE * curve_last(&model->live).bytes
-                 ? ", and its growth to be a leak"
-                 : "");
+             "The old generation was never collected, so all that is in it is taken to be alive. "
+             "A smaller heap may do better than predicted.");
 }
 
 static void note_costs(struct assumptions *notes, const gclog_fit *fit,
                        const gclog_heap_config *changed)
 {
-    if (fit->survey.full_cost.count == 0)
+    if (fit->survey.full_cost.count == 0 && !is_concurrent(changed->collector))
         note(notes, "full-cost",
-             "The log has no full collection, so the cost of one is a default.");
+             "The log has no full collection, so the cost of one is inferred from its young "
+             "collections.");
     if (changed->collector != fit->simulated)
-        note(notes, "other-collector",
-             "Pause costs are carried over from another collector, and rough.");
+        note(notes, "other-collector", "%s",
+             is_concurrent(changed->collector)
+                 ? "The new collector works while the program runs. The CPU time that this takes "
+                   "from the program is not part of the throughput."
+                 : "The cost of a pause is carried over from another collector.");
     if (fit_of(changed->collector)->has_humongous && !fit->survey.shows_humongous)
         note(notes, "no-humongous",
              "The log does not show which objects %s treats as humongous; none is assumed.",
@@ -133,12 +148,14 @@ static void note_costs(struct assumptions *notes, const gclog_fit *fit,
              gclog_format_size(fit->model.humongous_size).text);
 }
 
-json_t *json_notes(const gclog_fit *fit, const gclog_heap_config *changed, int64_t duration_ns)
+json_t *json_notes(const struct experiment *prediction)
 {
+    const gclog_fit *fit = prediction->fit;
     struct assumptions notes = {json_array(), true};
-    note_part(&notes, fit, duration_ns);
+    note_part(&notes, fit);
+    note_course(&notes, fit, prediction->duration_ns);
     note_lives(&notes, fit);
     note_jvm(&notes, fit);
-    note_costs(&notes, fit, changed);
+    note_costs(&notes, fit, &prediction->config);
     return json_if(notes.complete, notes.list);
 }

@@ -1,5 +1,5 @@
 /* Experiments share nothing but the fit, which they only read, so each gets a thread. */
-#include "whatif/outcome.h"
+#include "whatif/experiment.h"
 
 #include <pthread.h>
 

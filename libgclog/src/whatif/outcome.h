@@ -7,46 +7,28 @@
 /* Each figure is defined as in the report, and NAN where it is unknown. */
 struct replay_outcome {
     double covered_s;
-    double young_count; /* Mixed ones too. */
-    double full_count;
-    double cycle_count; /* Concurrent cycles that reached their remark. */
+    struct pause_counts counts;
     double promoted_bytes;
-    double promoted_percent; /* Of what was allocated before the collections that promoted it. */
+    double allocated_bytes; /* Before the collections that promoted those. */
+    double promoted_percent;
     double pause_ms;
+    double p99_pause_ms;
+    double p99_below_ms, p99_above_ms; /* Of a replay: with a few long pauses fewer, or more. */
     double max_pause_ms;
-    double oom_s; /* On the log's clock. */
+    double stall_count; /* Only a concurrent collector has these. */
+    double stalled_ms;
+    double oom_s; /* On the log's clock, as are the next two. */
     const char *oom_area;
-    double full_s; /* When a live set that is still growing at the end would fill the heap. */
-    bool stopped;  /* The simulation reached its limit of work. */
+    double full_s; /* When a leak that goes on after the end would fill the heap. */
+    /* When the simulated heap ran out, though the log proves no leak and no such live set. */
+    double unproven_oom_s;
+    bool stopped; /* Before the end, without an answer. */
+    bool sampled; /* Part of the time was simulated as a time-lapse. */
 };
 
 struct replay_outcome outcome_of_log(const gclog_fit *fit);
-/* The workload on a changed JVM, for `duration_ns` after its lead. */
-struct experiment {
-    const gclog_fit *fit;
-    gclog_change change;
-    int64_t duration_ns;
-    struct replay_outcome outcome;
-};
-
-enum {
-    MAX_EXPERIMENTS = 32
-};
-
-gclog_status experiment_run(struct experiment *experiment, gclog_error *error);
-/* experiment_threads.c: runs them side by side. Fails as the first that fails. */
-gclog_status experiments_run(struct experiment *experiments, size_t count, gclog_error *error);
-
-double outcome_throughput(const struct replay_outcome *outcome); /* In percent. */
+/* In percent, had the pauses taken so long. */
+double throughput_with(const struct replay_outcome *outcome, double pause_ms);
 json_t *json_outcome(const struct replay_outcome *outcome);
-
-/* replay_check.c: {"trusted", "summary", "figures"} */
-json_t *json_check(const gclog_fit *fit, const struct replay_outcome *log,
-                   const struct replay_outcome *replay);
-/* assumptions.c: what the log could not tell, and what was assumed instead. */
-json_t *json_notes(const gclog_fit *fit, const gclog_heap_config *changed, int64_t duration_ns);
-/* sweep.c: the caller releases *out, also after a failure. */
-gclog_status sweep_run(json_t **out, const gclog_fit *fit, const gclog_whatif_options *options,
-                       gclog_error *error);
 
 #endif

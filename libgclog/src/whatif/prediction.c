@@ -1,6 +1,8 @@
 /* Puts the log, its replay and the prediction into one document. */
 #include "base/json_values.h"
-#include "whatif/outcome.h"
+#include "jvm/flags/flag_table.h"
+#include "whatif/assumptions.h"
+#include "whatif/sweep.h"
 #include "whatif/sweep_values.h"
 
 /* The replay of a JVM that died gets this much longer than it had, to die as well. */
@@ -18,17 +20,43 @@ gclog_status gclog_whatif_options_check(const gclog_whatif_options *options, gcl
     return options->sweep ? sweep_read(&(struct sweep){0}, options->sweep, error) : GCLOG_OK;
 }
 
-static json_t *json_trial(const struct replay_outcome *outcome, const gclog_fit *fit,
-                          const gclog_change *change)
+static json_t *json_jvm(const struct experiment *experiment)
 {
     struct flag_list flags;
     json_t *list = json_array();
-    bool complete = fit_flags(&flags, fit, change, NULL) == GCLOG_OK;
+    bool complete = fit_flags(&flags, experiment->fit, &experiment->change, NULL) == GCLOG_OK;
     for (size_t i = 0; complete && i < flags.count; i++)
         complete = append(list, json_text(flags.flags[i].text));
-    return json_merged(json_pack("{so so}", "jdk", json_integer(jdk_after(fit, change)), "flags",
-                                 json_if(complete, list)),
-                       json_outcome(outcome));
+    return json_pack("{so so}", "jdk", json_integer(experiment->config.jdk), "flags",
+                     json_if(complete, list));
+}
+
+static json_t *json_machine(const struct experiment *replay)
+{
+    const struct json_member members[] = {
+        {"cpus", json_integer(replay->config.cpus)},
+        {"gc_threads", json_integer(replay->config.parallel_workers)},
+        {"source", json_string(machine_source_name(replay->fit->machine_source))},
+    };
+    return JSON_OBJECT_OF(members);
+}
+
+static bool append_if_refused(json_t *list, const struct jvm_flag *flag, int64_t jdk)
+{
+    return flag_facts_of(flag, jdk).status != FLAG_REFUSED || flag->form == FLAG_OTHER ||
+           append(list, json_text(phrase("%.*s", (int)flag->length, flag->text).text));
+}
+
+/* Those of the log's command line, or else those that it implies, which the new JDK refuses. */
+static json_t *json_refused_flags(const gclog_fit *fit, int64_t jdk)
+{
+    const char *logged = fit->survey.command_line, *collector = collector_flag(fit->jvm.collector);
+    json_t *list = json_array();
+    bool complete = true;
+    struct command_line line = command_line_of(*logged ? logged : collector);
+    for (struct jvm_flag flag; jdk != 0 && jdk != fit->jvm.jdk && command_line_next(&line, &flag);)
+        complete &= append_if_refused(list, &flag, jdk);
+    return json_if(complete, list);
 }
 
 static json_t *json_workload(const gclog_fit *fit)
@@ -41,51 +69,59 @@ static json_t *json_workload(const gclog_fit *fit)
         {"allocation_bytes_per_s", json_whole(model->allocated_per_s + humongous_per_s)},
         {"live_bytes",
          json_whole(curve_last(&model->live).bytes + curve_last(&model->humongous_live).bytes)},
+        {"rising", json_boolean(fit->memory.areas[AREA_HEAP].verdict == VERDICT_RISING)},
         {"growth_bytes_per_s", json_whole(model->growth_per_s + model->humongous_growth_per_s)},
-        {"medium_bytes_per_s",
-         json_whole(fit->survey.live_samples.count ? model->medium_per_s : NAN)},
+        {"medium_bytes_per_s", json_whole(fit->floor.tested.count ? model->medium_per_s : NAN)},
         {"medium_life_s", json_figure(has_medium ? model->medium_life_s : NAN)},
         {"humongous_bytes_per_s", json_whole(shows_humongous ? humongous_per_s : NAN)},
-        {"metaspace_growth_bytes_per_s",
-         json_whole(fit->survey.geometry.metaspace_committed ? fit->workload.metaspace_bytes_per_s
-                                                             : NAN)},
+        {"metaspace_growth_bytes_per_s", json_whole(fit->survey.geometry.metaspace_committed
+                                                        ? fit->plan.workload.metaspace_bytes_per_s
+                                                        : NAN)},
     };
     return JSON_OBJECT_OF(members);
 }
 
-/* What names the run in a report. */
 static int64_t replay_ns(const gclog_fit *fit)
 {
-    return llround((double)(fit->workload.duration_ns - fit->lead_ns) * (fit->died ? GRACE : 1));
+    int64_t span_ns = fit->plan.workload.duration_ns - fit->plan.lead_ns;
+    return llround((double)span_ns * (fit->died ? GRACE : 1));
 }
 
-static gclog_status describe(json_t **document, const gclog_fit *fit,
-                             const gclog_whatif_options *options, gclog_error *error)
+static gclog_status replay_and_predict(struct baseline *baseline, struct experiment *prediction,
+                                       gclog_error *error)
 {
-    const gclog_change *change = &options->change;
-    gclog_heap_config changed;
-    TRY(gclog_fit_config(&changed, fit, change, error));
-    struct experiment both[] = {
-        {.fit = fit, .duration_ns = replay_ns(fit)},
-        {.fit = fit, .change = *change, .duration_ns = options->duration_ns}};
-    bool differs =
-        change->flags.count > 0 || change->jdk != 0 || options->duration_ns != replay_ns(fit);
+    const gclog_fit *fit = prediction->fit;
+    struct experiment both[] = {{.fit = fit, .duration_ns = replay_ns(fit)}, *prediction};
+    bool differs = prediction->change.flags.count > 0 || prediction->change.jdk != 0 ||
+                   prediction->duration_ns != replay_ns(fit);
     TRY(experiments_run(both, differs ? 2 : 1, error));
-    struct replay_outcome log = outcome_of_log(fit), replay = both[0].outcome,
-                          predicted = both[differs].outcome;
+    *prediction = both[differs];
+    *baseline = (struct baseline){.log = outcome_of_log(fit), .replay = both[0]};
+    baseline->check = check_replay(fit, &baseline->log, &baseline->replay.outcome);
+    return GCLOG_OK;
+}
+
+/* Takes over `sweep`. */
+static json_t *json_answer(const struct baseline *baseline, const struct experiment *prediction,
+                           json_t *sweep)
+{
+    const gclog_fit *fit = prediction->fit;
+    const struct experiment *replay = &baseline->replay;
     const struct json_member members[] = {
         {"version", json_string(gclog_version())},
         {"run", json_incref(fit->identity)},
+        {"machine", json_machine(replay)},
         {"workload", json_workload(fit)},
-        {"duration_s", json_seconds(options->duration_ns)},
-        {"log", json_outcome(&log)},
-        {"replay", json_trial(&replay, fit, NULL)},
-        {"predicted", json_trial(&predicted, fit, change)},
-        {"check", json_check(fit, &log, &replay)},
-        {"notes", json_notes(fit, &changed, options->duration_ns)},
+        {"duration_s", json_seconds(prediction->duration_ns)},
+        {"log", json_outcome(&baseline->log)},
+        {"replay", json_merged(json_jvm(replay), json_outcome(&replay->outcome))},
+        {"predicted", json_merged(json_jvm(prediction), json_prediction(baseline, prediction))},
+        {"check", json_check(baseline, prediction)},
+        {"refused_flags", json_refused_flags(fit, prediction->change.jdk)},
+        {"notes", json_notes(prediction)},
+        {"sweep", sweep},
     };
-    *document = JSON_OBJECT_OF(members);
-    return *document ? GCLOG_OK : FAIL_NO_MEMORY(error);
+    return JSON_OBJECT_OF(members);
 }
 
 gclog_status gclog_whatif(char **json, const gclog_fit *fit, const gclog_whatif_options *given,
@@ -98,13 +134,18 @@ gclog_status gclog_whatif(char **json, const gclog_fit *fit, const gclog_whatif_
         options.duration_ns = replay_ns(fit);
     if (options.throughput_percent == 0)
         options.throughput_percent = DEFAULT_THROUGHPUT_PERCENT;
-    json_t *document = NULL, *sweep = NULL;
-    gclog_status status = options.sweep ? sweep_run(&sweep, fit, &options, error) : GCLOG_OK;
-    if (status == GCLOG_OK)
-        status = describe(&document, fit, &options, error);
-    if (status == GCLOG_OK && put(document, "sweep", sweep ? json_incref(sweep) : json_null()))
-        *json = dump_document(document);
-    json_decref(sweep);
+    struct baseline baseline;
+    struct experiment prediction = {
+        .fit = fit, .change = options.change, .duration_ns = options.duration_ns};
+    TRY(replay_and_predict(&baseline, &prediction, error));
+    json_t *sweep = NULL;
+    gclog_status status = options.sweep ? sweep_run(&sweep, &baseline, &options, error) : GCLOG_OK;
+    if (status != GCLOG_OK) {
+        json_decref(sweep);
+        return status;
+    }
+    json_t *document = json_answer(&baseline, &prediction, sweep ? sweep : json_null());
+    *json = document ? dump_document(document) : NULL;
     json_decref(document);
-    return status == GCLOG_OK && !*json ? FAIL_NO_MEMORY(error) : status;
+    return *json ? GCLOG_OK : FAIL_NO_MEMORY(error);
 }

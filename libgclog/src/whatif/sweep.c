@@ -1,6 +1,6 @@
-/* One flag over several values, and the smallest heap that is good enough. */
+#include "whatif/sweep.h"
+
 #include "base/json_values.h"
-#include "whatif/outcome.h"
 #include "whatif/sweep_values.h"
 
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 #define CLOSE_ENOUGH 0.05
 
 struct sweep_search {
-    const gclog_fit *fit;
+    const struct baseline *baseline;
     const gclog_whatif_options *options;
     struct sweep sweep;
     /* For each value: its flag, the change's flags and then that one, and what they lead to. */
@@ -41,16 +41,19 @@ static gclog_status prepare(struct sweep_search *search, size_t place, int64_t v
     search->texts[place] = sweep_flag(&search->sweep, value);
     flags[change.flags.count] = search->texts[place].text;
     change.flags = (gclog_flags){flags, change.flags.count + 1};
-    search->experiments[place] = (struct experiment){
-        .fit = search->fit, .change = change, .duration_ns = search->options->duration_ns};
+    search->experiments[place] = (struct experiment){.fit = search->baseline->replay.fit,
+                                                     .change = change,
+                                                     .duration_ns = search->options->duration_ns};
     return check_effect(&search->experiments[place], search->texts[place].text, error);
 }
 
+/* A stalled thread is as good as paused. */
 static bool has_failed(const struct sweep_search *search, size_t place)
 {
     const struct replay_outcome *outcome = &search->experiments[place].outcome;
     return !isnan(outcome->oom_s) ||
-           outcome_throughput(outcome) < search->options->throughput_percent;
+           throughput_with(outcome, outcome->pause_ms + fmax(outcome->stalled_ms, 0)) <
+               search->options->throughput_percent;
 }
 
 /* One that stopped early might yet have failed. */
@@ -65,7 +68,7 @@ static json_t *json_row(const struct sweep_search *search, size_t place, int64_t
     return json_merged(json_pack("{ss so so}", "flag", search->texts[place].text, "value",
                                  json_integer(value), "meets_goal",
                                  known ? json_boolean(passed) : json_null()),
-                       json_outcome(&search->experiments[place].outcome));
+                       json_prediction(search->baseline, &search->experiments[place]));
 }
 
 /* Halves the step from the last heap that fails to the next, in the first place of the search. */
@@ -114,10 +117,10 @@ static gclog_status try_all(json_t **result, struct sweep_search *search, gclog_
     return of_heap ? find_smallest(*result, search, error) : GCLOG_OK;
 }
 
-gclog_status sweep_run(json_t **out, const gclog_fit *fit, const gclog_whatif_options *options,
-                       gclog_error *error)
+gclog_status sweep_run(json_t **out, const struct baseline *baseline,
+                       const gclog_whatif_options *options, gclog_error *error)
 {
-    struct sweep_search search = {.fit = fit, .options = options};
+    struct sweep_search search = {.baseline = baseline, .options = options};
     TRY(sweep_read(&search.sweep, options->sweep, error));
     search.flags =
         calloc(MAX_EXPERIMENTS * (options->change.flags.count + 1), sizeof *search.flags);

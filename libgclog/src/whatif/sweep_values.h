@@ -2,7 +2,7 @@
 #ifndef WHATIF_SWEEP_VALUES_H
 #define WHATIF_SWEEP_VALUES_H
 
-#include "whatif/outcome.h"
+#include "whatif/experiment.h"
 
 struct sweep {
     char flag[FLAG_SIZE / 2]; /* Up to its value. */

@@ -88,11 +88,13 @@ const struct command whatif_command = {
     .summary = "What this workload would do under other flags",
     .usage = "[OPTION...] INPUT... [JVM-FLAG...]",
     .details =
-        "Fits a workload to a log of Serial, Parallel, CMS or G1, and runs it on a simulated\n"
-        "Serial or G1: once under the log's own flags, to check the fit against the log, and\n"
-        "once with the given flags added. If the replay misses the log, it says so.",
+        "Fits a workload to a log of Serial, Parallel, CMS, G1 or generational ZGC, and runs it\n"
+        "on a simulated JVM: once under the log's own flags, to check the fit against the log,\n"
+        "and once with the given flags added. Each predicted figure has a range, and is marked\n"
+        "as trusted only where such predictions have held on pairs of real runs.",
     .examples = "gclog whatif gc.log -Xmx8g\n"
                 "gclog whatif gc.log -XX:+UseG1GC -XX:MaxGCPauseMillis=50 --duration 7d\n"
+                "gclog whatif gc.log -XX:+UseZGC --jdk 25\n"
                 "gclog whatif gc.log --sweep -Xmx=1g..8g --throughput 99",
     .options = {options, was_option, report_options},
     .takes_jvm_flags = true,

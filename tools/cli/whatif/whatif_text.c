@@ -6,8 +6,12 @@
 #include <string.h>
 
 enum {
-    FLAGS_SIZE = 2048,
+    FLAGS_SIZE = 4096,
     THRASHING_PERCENT = 50
+};
+
+struct flags_line {
+    char text[FLAGS_SIZE];
 };
 
 static const struct outcome_row {
@@ -22,49 +26,111 @@ static const struct outcome_row {
     {"Promoted", "promoted_bytes", UNIT_BYTES},
     {"  of what is allocated", "promoted_percent", UNIT_PERCENT},
     {"Pause time", "pause_total_ms", UNIT_MS},
+    {"p99 pause", "pause_p99_ms", UNIT_MS},
     {"Longest pause", "pause_max_ms", UNIT_MS},
     {"Throughput", "throughput_percent", UNIT_PERCENT},
+    {"Allocation stalls", "stall_count", UNIT_COUNT},
+    {"  their time", "stall_total_ms", UNIT_MS},
     {"Out of memory at", "oom_uptime_s", UNIT_SECONDS},
 };
 
 /* Whether a sweep is all that was asked for, so that the prediction would repeat the replay. */
 static bool only_sweeps(json_t *document)
 {
-    return value_at(document, "sweep") &&
-           json_equal(value_at(document, "replay"), value_at(document, "predicted"));
+    static const char *const paths[][2] = {{"replay.flags", "predicted.flags"},
+                                           {"replay.jdk", "predicted.jdk"},
+                                           {"replay.covered_s", "predicted.covered_s"}};
+    bool same = value_at(document, "sweep");
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        same &= json_equal(value_at(document, paths[i][0]), value_at(document, paths[i][1]));
+    return same;
+}
+
+/* "12 to 30", or empty if the figure has no range. */
+static struct shown show_range(json_t *outcome, const char *key, enum unit unit)
+{
+    json_t *range = value_at(value_at(outcome, "ranges"), key);
+    struct shown shown = {""};
+    if (range)
+        snprintf(shown.text, sizeof shown.text, "%.40s to %.40s", show(range, "low", unit).text,
+                 show(range, "high", unit).text);
+    return shown;
+}
+
+static void put_survival(const struct screen *screen, json_t *predicted)
+{
+    bool stopped = json_is_true(value_at(predicted, "stopped_early"));
+    bool stalls = number_at(predicted, "stall_count") > 0;
+    struct shown later = {""};
+    if (value_at(predicted, "later_oom_uptime_s"))
+        snprintf(later.text, sizeof later.text,
+                 " But the heap leaks, and at that rate is full at about %.40s (%.90s).",
+                 show(predicted, "later_oom_uptime_s", UNIT_SECONDS).text,
+                 show_range(predicted, "later_oom_uptime_s", UNIT_SECONDS).text);
+    put_wrapped(screen, 0, 0, stopped || stalls || *later.text ? INK_WARNING : INK_BOLD,
+                "Prediction: memory lasts %s%s, at a throughput of %s (%s).%s%s%s",
+                stopped ? "" : "these ", show(predicted, "covered_s", UNIT_SECONDS).text,
+                show(predicted, "throughput_percent", UNIT_PERCENT).text,
+                show_range(predicted, "throughput_percent", UNIT_PERCENT).text,
+                stalls ? " The collector falls behind, so threads stall as they allocate." : "",
+                stopped ? " The simulation stops there, at its limit of collections." : "",
+                later.text);
 }
 
 static void put_prediction(const struct screen *screen, json_t *predicted)
 {
-    struct shown covered = show(predicted, "covered_s", UNIT_SECONDS);
-    struct shown throughput = show(predicted, "throughput_percent", UNIT_PERCENT);
-    bool stopped = json_is_true(value_at(predicted, "stopped_early"));
-    struct shown later = {""};
-    if (value_at(predicted, "later_oom_uptime_s"))
-        snprintf(later.text, sizeof later.text,
-                 " But the live set grows, and at that rate fills the heap at about %.40s.",
-                 show(predicted, "later_oom_uptime_s", UNIT_SECONDS).text);
     if (value_at(predicted, "oom_uptime_s") && number_at(predicted, "covered_s") == 0)
         put_wrapped(screen, 0, 0, INK_BAD, "Prediction: the %s cannot hold what the program keeps.",
                     text_at(predicted, "oom_area"));
     else if (value_at(predicted, "oom_uptime_s"))
-        put_wrapped(screen, 0, 0, INK_BAD, "Prediction: the %s runs out at %s.",
+        put_wrapped(screen, 0, 0, INK_BAD, "Prediction: the %s runs out at %s (%s).",
                     text_at(predicted, "oom_area"),
-                    show(predicted, "oom_uptime_s", UNIT_SECONDS).text);
+                    show(predicted, "oom_uptime_s", UNIT_SECONDS).text,
+                    show_range(predicted, "oom_uptime_s", UNIT_SECONDS).text);
+    else if (value_at(predicted, "unproven_oom_uptime_s"))
+        put_wrapped(screen, 0, 0, INK_BAD,
+                    "Prediction: this heap may be too small. The simulated one is full at %s, but "
+                    "the log does not prove that so much is alive, so the real one may last.",
+                    show(predicted, "unproven_oom_uptime_s", UNIT_SECONDS).text);
     else if (number_at(predicted, "throughput_percent") < THRASHING_PERCENT)
         put_wrapped(screen, 0, 0, INK_BAD,
                     "Prediction: the JVM thrashes, at a throughput of %s over %s. The program "
                     "cannot keep up, and may well run out of memory.",
-                    throughput.text, covered.text);
-    else if (stopped)
-        put_wrapped(screen, 0, 0, INK_WARNING,
-                    "Prediction: memory lasts %s, at a throughput of %s. The simulation stops "
-                    "there, at its limit of collections.%s",
-                    covered.text, throughput.text, later.text);
+                    show(predicted, "throughput_percent", UNIT_PERCENT).text,
+                    show(predicted, "covered_s", UNIT_SECONDS).text);
     else
-        put_wrapped(screen, 0, 0, *later.text ? INK_WARNING : INK_BOLD,
-                    "Prediction: memory lasts these %s, at a throughput of %s.%s", covered.text,
-                    throughput.text, later.text);
+        put_survival(screen, predicted);
+}
+
+/* The texts of a list, each after a space. */
+static struct flags_line flags_in_line(json_t *flags)
+{
+    struct flags_line line = {""};
+    for (size_t i = 0; i < json_array_size(flags); i++)
+        snprintf(line.text + strlen(line.text), sizeof line.text - strlen(line.text), " %s",
+                 text_at(json_array_get(flags, i), ""));
+    return line;
+}
+
+/* The answer rests on a level live set, which this log does not show. */
+static void put_rise(const struct screen *screen, json_t *document)
+{
+    if (json_is_true(value_at(document, "workload.rising")))
+        put_wrapped(
+            screen, 0, 0, INK_WARNING,
+            "The live set is still rising at the end of the log. No leak is confirmed, so "
+            "it is taken to rise no further; `gclog oom` tells how long is left if it does.");
+}
+
+static void put_refused_flags(const struct screen *screen, json_t *document)
+{
+    json_t *flags = value_at(document, "refused_flags");
+    if (json_array_size(flags) > 0)
+        put_wrapped(screen, 0, 0, INK_BAD,
+                    "JDK %.0f does not start with these flags of the log:%s. `gclog flags --jdk "
+                    "%.0f` tells what to use instead.",
+                    number_at(document, "predicted.jdk"), flags_in_line(flags).text,
+                    number_at(document, "predicted.jdk"));
 }
 
 static void put_smallest_heap(const struct screen *screen, json_t *document)
@@ -78,7 +144,7 @@ static void put_smallest_heap(const struct screen *screen, json_t *document)
             screen, 0, 0, INK_BOLD, "The smallest heap%s that lasts %s at a throughput of %s: %s%s",
             text_at_is(sweep, "rows.0.flag", flag) ? " tried" : "", duration.text, goal.text, flag,
             value_at(sweep, "smallest_heap.later_oom_uptime_s")
-                ? ". But the live set grows, so no heap lasts for ever."
+                ? ". But the heap leaks, so no heap lasts for ever."
                 : "");
     else if (json_is_true(value_at(sweep, "of_heap")))
         put_wrapped(screen, 0, 0, INK_BAD,
@@ -94,25 +160,38 @@ static struct shown cell(json_t *outcome, const struct outcome_row *row)
     return show(outcome, row->key, row->unit);
 }
 
+static json_t *table_row(json_t *document, const struct outcome_row *row)
+{
+    json_t *match = value_at(value_at(document, "check.matches"), row->key);
+    json_t *predicted = value_at(document, "predicted");
+    json_t *cells = json_pack("[ssss]", row->label, cell(value_at(document, "log"), row).text,
+                              cell(value_at(document, "replay"), row).text,
+                              !match                ? ""
+                              : json_is_true(match) ? "pass"
+                                                    : "fail");
+    if (only_sweeps(document))
+        return cells;
+    json_t *trusted = value_at(value_at(value_at(predicted, "ranges"), row->key), "trusted");
+    json_array_append_new(cells, json_string(cell(predicted, row).text));
+    json_array_append_new(cells, json_string(show_range(predicted, row->key, row->unit).text));
+    json_array_append_new(cells, json_string(!trusted ? "" : json_is_true(trusted) ? "yes" : "no"));
+    return cells;
+}
+
 static void put_columns(const struct screen *screen, json_t *document)
 {
     static const struct column columns[] = {
-        {"", "0", UNIT_TEXT},        {"log", "1", UNIT_COUNT},       {"replay", "2", UNIT_COUNT},
-        {"check", "3", UNIT_STATUS}, {"predicted", "4", UNIT_COUNT}, {0},
+        {"", "0", UNIT_TEXT},           {"log", "1", UNIT_COUNT},
+        {"replay", "2", UNIT_COUNT},    {"check", "3", UNIT_STATUS},
+        {"predicted", "4", UNIT_COUNT}, {"range", "5", UNIT_COUNT},
+        {"trusted", "6", UNIT_TEXT},    {0},
     };
-    json_t *table = json_array(), *matches = value_at(document, "check.matches");
-    for (const struct outcome_row *row = rows; row < rows + COUNT_OF(rows); row++) {
-        json_t *match = value_at(matches, row->key);
-        json_array_append_new(
-            table,
-            json_pack("[sssss]", row->label, cell(value_at(document, "log"), row).text,
-                      cell(value_at(document, "replay"), row).text,
-                      !match                ? ""
-                      : json_is_true(match) ? "pass"
-                                            : "fail",
-                      only_sweeps(document) ? "-"
-                                            : cell(value_at(document, "predicted"), row).text));
-    }
+    bool can_stall =
+        value_at(document, "log.stall_count") || value_at(document, "predicted.stall_count");
+    json_t *table = json_array();
+    for (const struct outcome_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (can_stall || !strstr(row->key, "stall_"))
+            json_array_append_new(table, table_row(document, row));
     put_table(screen, table, columns);
     json_decref(table);
 }
@@ -123,8 +202,11 @@ static void put_sweep(const struct screen *screen, json_t *document)
         {"", "flag", UNIT_TEXT},
         {"young", "young_count", UNIT_COUNT},
         {"full", "full_count", UNIT_COUNT},
+        {"stalls", "stall_count", UNIT_COUNT},
+        {"p99", "pause_p99_ms", UNIT_MS},
         {"longest", "pause_max_ms", UNIT_MS},
         {"throughput", "throughput_percent", UNIT_PERCENT},
+        {"at worst", "ranges.throughput_percent.low", UNIT_PERCENT},
         {"runs out at", "oom_uptime_s", UNIT_SECONDS},
         {"or later at", "later_oom_uptime_s", UNIT_SECONDS},
         {"goal", "goal", UNIT_STATUS},
@@ -144,12 +226,23 @@ static void put_sweep(const struct screen *screen, json_t *document)
 
 static void put_flags(const struct screen *screen, const char *label, json_t *trial)
 {
-    char line[FLAGS_SIZE] = "";
-    json_t *flags = value_at(trial, "flags");
-    for (size_t i = 0; i < json_array_size(flags); i++)
-        snprintf(line + strlen(line), sizeof line - strlen(line), " %s",
-                 text_at(json_array_get(flags, i), ""));
-    put_field(screen, label, "JDK %.0f,%s", number_at(trial, "jdk"), line);
+    put_field(screen, label, "JDK %.0f,%s", number_at(trial, "jdk"),
+              flags_in_line(value_at(trial, "flags")).text);
+}
+
+static void put_machine(const struct screen *screen, json_t *machine)
+{
+    static const char *const sources[][2] = {
+        {"header", "as the log's header says"},
+        {"workers", "from the number of workers in the log"},
+        {"cpu-time", "from the CPU time of the log's pauses over their real time"},
+        {"given", "as --was says"},
+        {"assumed", "assumed, as the log does not tell"},
+    };
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (text_at_is(machine, "source", sources[i][0]))
+            put_field(screen, "Machine", "CPUs: %.0f, GC threads: %.0f, %s",
+                      number_at(machine, "cpus"), number_at(machine, "gc_threads"), sources[i][1]);
 }
 
 static void put_workload(const struct screen *screen, json_t *workload)
@@ -186,6 +279,8 @@ void write_whatif_text(const struct screen *screen, json_t *document)
     if (!only_sweeps(document) && !json_is_true(value_at(document, "sweep.of_heap")))
         put_prediction(screen, value_at(document, "predicted"));
     put_smallest_heap(screen, document);
+    put_rise(screen, document);
+    put_refused_flags(screen, document);
     put_wrapped(screen, 0, 0,
                 json_is_true(value_at(document, "check.trusted")) ? INK_GOOD : INK_WARNING, "%s",
                 text_at(document, "check.summary"));
@@ -194,6 +289,7 @@ void write_whatif_text(const struct screen *screen, json_t *document)
     put_sweep(screen, document);
 
     put_heading(screen, "What was simulated");
+    put_machine(screen, value_at(document, "machine"));
     put_flags(screen, "Replay", value_at(document, "replay"));
     if (!only_sweeps(document))
         put_flags(screen, "Predicted", value_at(document, "predicted"));

@@ -1,12 +1,8 @@
 /* Fitting to G1: its sizes, and the settings that its log does not show. */
-#include "whatif/fit/fit.h"
+#include "whatif/fit/pilot_replays.h"
 
 /* The young generation was fixed if it had its largest size this often. */
 #define FIXED_YOUNG_SHARE 0.5
-/* The garbage that G1 leaves as too dear to get is put at the least of these shares. */
-#define WASTE_OF_HEAP 0.025
-#define WASTE_OF_FREED (1.0 / 3)
-#define WASTE_OF_LIVE 0.1
 /* A pause goal is looked for if eden is off by about this share, within this factor of the pauses.
  */
 #define NOTABLE_EDEN_ERROR 0.2
@@ -92,22 +88,32 @@ static gclog_status find_pause_goal(gclog_fit *fit, gclog_error *error)
     return fit->pause_goal_assumed ? correct_young_cost(fit, error) : GCLOG_OK;
 }
 
+/* A replay that sizes its heap by itself is the better one, if it comes to the log's eden. */
+static gclog_status try_real_start(gclog_fit *fit, gclog_error *error)
+{
+    int64_t usual_bytes = fit->usual_heap_bytes;
+    double usual_off, off;
+    TRY(eden_error(&usual_off, fit, error));
+    fit->usual_heap_bytes = 0;
+    TRY(eden_error(&off, fit, error));
+    if (fabs(off) <= fabs(usual_off) + SLIGHT_EDEN_ERROR)
+        return correct_young_cost(fit, error);
+    fit->usual_heap_bytes = usual_bytes;
+    return GCLOG_OK;
+}
+
 static gclog_status find_hidden_flags(gclog_fit *fit, gclog_error *error)
 {
     const gclog_jvm *jvm = &fit->jvm;
     if (jvm->format == GCLOG_FORMAT_UNIFIED && !gclog_known(jvm->jdk) && !jvm->starts_at_launch)
         TRY(find_jdk(fit, error));
-    bool goal_hidden = !fit->survey.command_line[0] &&
+    if (fit->usual_heap_bytes > 0 && fit->survey.from_launch)
+        TRY(try_real_start(fit, error));
+    /* Pauses that waited for a CPU make G1 shrink eden, as a low goal would. */
+    bool goal_hidden = !was_short_of_cpu(&fit->survey) && !fit->survey.command_line[0] &&
                        !flags_have(&fit->flags, "-XX:MaxGCPauseMillis") &&
                        !flags_have(&fit->flags, "-Xmn");
     return goal_hidden ? find_pause_goal(fit, error) : GCLOG_OK;
-}
-
-static double left_by_cycle(const struct survey *survey, double before, double live)
-{
-    double waste =
-        fmin(WASTE_OF_HEAP * (double)survey->geometry.largest_capacity, WASTE_OF_LIVE * live);
-    return fmin(waste, WASTE_OF_FREED * fmax(before - live, 0));
 }
 
 static int64_t copied_in_regions(const gclog_collection *pause, const gclog_heap_config *config)
@@ -124,11 +130,13 @@ const struct collector_fit g1_fit = {
     .replayed_on = GCLOG_G1,
     .layout = g1_layout,
     .flag_prefixes = flag_prefixes,
+    .own_flags = "G1* InitiatingHeapOccupancyPercent",
     .infer_flags = infer_region,
     .find_hidden_flags = find_hidden_flags,
     .logs_used_threshold = true,
     .parallel_full = true,
-    .left_by_cycle = left_by_cycle,
+    .usual = {.fixed = 0.8, .copying = 0.65, .full = 1.4, .marking = 1.5, .remark_ms = 1.5},
+    .has_cycles = true,
     .has_humongous = true,
     .copied_as_logged = copied_in_regions,
 };

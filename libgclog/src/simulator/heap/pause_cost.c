@@ -6,7 +6,8 @@
 
 /* n workers are n to this power as fast as one. */
 static const double parallel_efficiency = 0.8;
-/* What looking at one G1 region costs, as a share of a young pause's fixed cost. */
+/* What looking at one G1 region costs, as a share of a young pause's fixed cost, up to the usual.
+ */
 static const double region_share = 0.03;
 
 gclog_costs default_costs(void)
@@ -59,8 +60,8 @@ static void add_phase(gclog_heap *heap, gclog_collection *pause, double serial_n
 
 static double cost_of_regions(const gclog_heap *heap, int64_t regions, int64_t workers)
 {
-    return heap->config.costs.young.fixed_ns * region_share * (double)regions /
-           speed_of_workers(workers);
+    double fixed_ns = fmin(heap->config.costs.young.fixed_ns, default_costs().young.fixed_ns);
+    return fixed_ns * region_share * (double)regions / speed_of_workers(workers);
 }
 
 void heap_charge_young(gclog_heap *heap, gclog_collection *pause, gclog_tally copied,

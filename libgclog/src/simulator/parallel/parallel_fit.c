@@ -51,6 +51,7 @@ const struct collector_fit parallel_fit = {
     .flag_prefixes = flag_prefixes,
     .logs_no_ages = true,
     .parallel_full = true,
+    .usual = {.fixed = 1.7, .copying = 0.8, .full = 1.2},
     .young_is_a_third = true,
     .spare_bytes = empty_survivors,
 };

@@ -1,17 +1,23 @@
 /* Fitting to Serial, which also stands in for CMS. */
 #include "whatif/fit/collector_fit.h"
 
+#define ROUNDED_OFF (32.0 * KIB)
+
 static struct heap_layout serial_layout(const struct survey *survey, const gclog_heap_config *usual)
 {
     const struct heap_geometry *geometry = &survey->geometry;
     double share = trimmed_mean(&survey->young.survivor_share);
-    int64_t parts = share > 0 ? max_i64(llround(1 / share) - 1, 1) : usual->survivor_ratio;
+    /* A survivor space is rounded down, which in a small heap looks like another ratio. */
+    double survivor = trimmed_mean(&survey->young.survivor_capacity);
+    double unrounded = share * (1 + ROUNDED_OFF / survivor);
+    int64_t parts = share > 0 ? max_i64(llround(1 / unrounded) - 1, 1) : usual->survivor_ratio;
     double young = (double)geometry->largest_young * (double)(parts + 2) / (double)(parts + 1);
     double spare = young / (double)(parts + 2);
     double heap = (double)geometry->capacity_at_largest_young + spare;
     double with_spare = young > 0 ? heap / (heap - spare) : 1 / (1 - 1.0 / 3 / (double)(parts + 2));
     double initial = with_spare * (double)geometry->first_capacity;
-    if (is_near(young, heap / 3))
+    /* Young follows the growth of old only at a full collection. */
+    if (is_near(young, heap / 3) || (survey->from_launch && is_near(young, initial / 3)))
         young = 0;
     return (struct heap_layout){initial > young ? initial : heap,
                                 with_spare * (double)geometry->largest_capacity, young, parts};
@@ -49,7 +55,7 @@ static int64_t empty_survivor(const gclog_heap_config *config)
 const struct collector_fit serial_fit = {
     .replayed_on = GCLOG_SERIAL,
     .layout = serial_layout,
-    .dead_space_share = 0.05, /* In three of four full collections. */
+    .usual = {.fixed = 0.6, .copying = 2.4, .full = 0.7},
     .young_is_a_third = true,
     .spare_bytes = empty_survivor,
 };

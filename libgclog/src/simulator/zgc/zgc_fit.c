@@ -5,8 +5,9 @@
 static struct heap_layout zgc_layout(const struct survey *survey, const gclog_heap_config *usual)
 {
     const struct heap_geometry *geometry = &survey->geometry;
-    return (struct heap_layout){(double)geometry->first_capacity,
-                                (double)geometry->largest_capacity, 0, usual->survivor_ratio};
+    int64_t largest = known_or(survey->run->jvm.heap_max_bytes, geometry->largest_capacity);
+    int64_t initial = known_or(survey->run->jvm.heap_initial_bytes, geometry->first_capacity);
+    return (struct heap_layout){(double)initial, (double)largest, 0, usual->survivor_ratio};
 }
 
 /* A page to allocate in, and the garbage that is not worth relocating. */
@@ -25,6 +26,10 @@ static void infer_generational(gclog_fit *fit)
 const struct collector_fit zgc_fit = {
     .replayed_on = GCLOG_ZGC,
     .layout = zgc_layout,
+    .own_flags = "Z*",
     .infer_flags = infer_generational,
+    .survivor_life = 2.5,
+    .usual = {.marking = 2.6},
+    .has_cycles = true,
     .spare_bytes = zgc_spare_bytes,
 };

@@ -2,6 +2,7 @@
 #ifndef WHATIF_FIT_COLLECTOR_FIT_H
 #define WHATIF_FIT_COLLECTOR_FIT_H
 
+#include "jvm/traits.h"
 #include "simulator/simulated.h"
 #include "whatif/fit/survey.h"
 
@@ -20,6 +21,18 @@ struct heap_layout {
     int64_t survivor_ratio;
 };
 
+/*
+ * What real applications pay on it, as multiples of what the simulator charges by default, which
+ * is what simple test programs pay. 0 stands for 1. tools/whatif-accuracy shows their effect.
+ */
+struct usual_costs {
+    double fixed; /* Of a young pause, as is the next. */
+    double copying;
+    double full;
+    double marking;
+    double remark_ms; /* Added to what it charges. */
+};
+
 /* Only the first two are needed. */
 struct collector_fit {
     gclog_collector replayed_on; /* Itself, or the simulated collector that stands in for it. */
@@ -28,6 +41,7 @@ struct collector_fit {
 
     /* Its flags. */
     const char *const *flag_prefixes; /* Of those to take from a command line, and then NULL. */
+    const char *own_flags; /* A pattern for those that mean nothing to another collector. */
     void (*infer_flags)(gclog_fit *fit);
     /* Looks, by pilot replays, for the settings that a log without a command line hides. */
     gclog_status (*find_hidden_flags)(gclog_fit *fit, gclog_error *error);
@@ -35,19 +49,16 @@ struct collector_fit {
     /* Its log. */
     bool logs_no_ages;
     bool logs_used_threshold; /* The tenuring threshold of this collection, not of the next. */
-    bool own_tenuring_rule;   /* So its stand-in gets the mean threshold as a limit. */
     bool parallel_full;
+    /* If not 0: it promotes so late that what dies young has lived for so many collections. */
+    double survivor_life;
 
-    /*
-     * The garbage that it leaves among what is alive. A replay leaves its own, so the workload must
-     * not have it too. The first is a share of the old generation, after a full collection.
-     */
-    double dead_space_share;
-    double (*left_by_cycle)(const struct survey *survey, double before, double live);
     /* A stand-in's full collection that leaves old less full than this counts as a cycle. */
     double cycle_share;
 
     /* A replay on it. */
+    struct usual_costs usual;
+    bool has_cycles;
     bool has_humongous;
     bool young_is_a_third;                                   /* By default. */
     int64_t (*spare_bytes)(const gclog_heap_config *config); /* That no live object can fill. */
@@ -58,6 +69,12 @@ struct collector_fit {
 static inline const struct collector_fit *fit_of(gclog_collector collector)
 {
     return simulated_collector(collector)->fit;
+}
+
+/* It copies objects while the program runs, so its pauses do not depend on them. */
+static inline bool is_concurrent(gclog_collector collector)
+{
+    return traits_of(&(gclog_jvm){.collector = collector}).low_latency;
 }
 
 /* 0 for a collector without regions. */

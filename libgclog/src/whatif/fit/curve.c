@@ -43,6 +43,12 @@ double curve_mean(const struct curve *curve)
     return area / (curve_last(curve).at - curve->points[0].at);
 }
 
+void curve_shift(struct curve *curve, double seconds)
+{
+    for (size_t i = 0; i < curve->count; i++)
+        curve->points[i].at += seconds;
+}
+
 void curve_keep_lasting(struct curve *curve)
 {
     for (size_t i = curve->count; i > 1; i--)

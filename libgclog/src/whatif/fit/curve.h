@@ -27,6 +27,7 @@ double curve_at(const struct curve *curve, double at);
 double curve_peak(const struct curve *curve);
 /* Over the time from its first point to its last. */
 double curve_mean(const struct curve *curve);
+void curve_shift(struct curve *curve, double seconds);
 /* Lowers each point to the least of those that follow: what is never given back. */
 void curve_keep_lasting(struct curve *curve);
 /* Keeps as few points as stay within `tolerance` of the curve, and at most `most`. */

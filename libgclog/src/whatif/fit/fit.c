@@ -14,7 +14,8 @@
 #define NOTABLE_REST 0.05
 
 enum {
-    FEWEST_COLLECTIONS = 5
+    FEWEST_COLLECTIONS = 4,
+    FLOOR_STEPS = CURVE_CAPACITY / 2 - 1 /* A step can give two points. */
 };
 
 struct run_choice {
@@ -22,6 +23,17 @@ struct run_choice {
     size_t count;
     struct urgency urgency;
 };
+
+static void keep_floor(struct judged_floor *floor, const struct area_chart *chart)
+{
+    floor->all.count = floor->tested.count = 0;
+    for (size_t i = 0; i < chart->floor_count; i++) {
+        const struct floor_point *point = &chart->floor[i];
+        curve_add(&floor->all, seconds_of(point->clock_ns), point->bytes);
+        if (point->tested)
+            curve_add(&floor->tested, seconds_of(point->clock_ns), point->bytes);
+    }
+}
 
 static bool keep_if_most_urgent(void *context, const struct summary *summary)
 {
@@ -31,16 +43,19 @@ static bool keep_if_most_urgent(void *context, const struct summary *summary)
         return true;
     choice->urgency = urgency;
     choice->fit->report = *summary;
+    keep_floor(&choice->fit->floor, &summary->memory.charts[AREA_HEAP]);
     json_decref(choice->fit->identity);
     return (choice->fit->identity = json_run_identity(summary));
 }
 
 /* Reports on the most urgent of the selected runs, and counts them. */
 static gclog_status report_on(gclog_fit *fit, size_t *count, gclog_db *db,
-                              const gclog_analysis_options *options, gclog_error *error)
+                              gclog_analysis_options options, gclog_error *error)
 {
     struct run_choice choice = {fit};
-    TRY(summarize_database(db, options, &(struct summary_sink){&choice, keep_if_most_urgent},
+    options.in_depth = GCLOG_TOPIC_OOM;
+    options.series_points = FLOOR_STEPS;
+    TRY(summarize_database(db, &options, &(struct summary_sink){&choice, keep_if_most_urgent},
                            error));
     *count = choice.count;
     return choice.count > 0 ? GCLOG_OK : FAIL(error, GCLOG_EFORMAT, "the database holds no GC log");
@@ -61,7 +76,7 @@ static gclog_status end_at_death(gclog_fit *fit, gclog_db *db, gclog_analysis_op
              worse_area(&fit->memory)->exhausted_at.clock_ns / NS_PER_MS + 1);
     options.to = to;
     options.run_id = fit->report.run->id;
-    return report_on(fit, &(size_t){0}, db, &options, error);
+    return report_on(fit, &(size_t){0}, db, options, error);
 }
 
 static gclog_status refuse_collector(const gclog_run *run, gclog_error *error)
@@ -75,11 +90,7 @@ static gclog_status refuse_collector(const gclog_run *run, gclog_error *error)
                     run->name,
                     run->jvm.format == GCLOG_FORMAT_UNIFIED ? "-Xlog:gc*" : "-XX:+PrintGCDetails",
                     fitted.text);
-    const char *reason =
-        traits.low_latency
-            ? "collects while the program runs and does not show how long objects live"
-        : traits.frees_nothing ? "never collects"
-                               : "is not replayed";
+    const char *reason = traits.frees_nothing ? "never collects" : "is not simulated";
     return FAIL(error, GCLOG_EFORMAT,
                 "%s is a log of %s, which %s: a workload is fitted to a log of %s", run->name,
                 traits.name, reason, fitted.text);
@@ -89,6 +100,11 @@ static gclog_status check_run(const gclog_run *run, gclog_error *error)
 {
     if (!fit_of(run->jvm.collector))
         return refuse_collector(run, error);
+    if (is_concurrent(run->jvm.collector) && !run->jvm.generational)
+        return FAIL(error, GCLOG_EFORMAT,
+                    "%s is a log of %s with one generation, which does not show how long objects "
+                    "live: only its generational mode is simulated",
+                    run->name, traits_of(&run->jvm).name);
     if (run->jvm.clock == GCLOG_CLOCK_NONE)
         return FAIL(error, GCLOG_EFORMAT, "%s has no timestamps, so it shows no rates: add %s",
                     run->name,
@@ -122,18 +138,25 @@ static void frame_survey(gclog_fit *fit)
     survey->to_ns = llround(to_s * NS_PER_S);
     double sound = (double)fit->report.promotion.rate.count;
     survey->expected_young_count =
-        (int64_t)(sound > 0 ? sound : pauses_of_kind(&fit->report, GCLOG_PAUSE_YOUNG));
+        (int64_t)(sound > 0 ? sound : (double)fit->report.pauses.by_kind[GCLOG_PAUSE_YOUNG].count);
+    curve_shift(&fit->floor.all, -fit->origin_s);
+    curve_shift(&fit->floor.tested, -fit->origin_s);
 }
 
 static gclog_status check_survey(const struct survey *survey, gclog_error *error)
 {
+    if (survey->collection_count == 0 && traits_of(&survey->run->jvm).allocation_needs_detail)
+        return FAIL(error, GCLOG_EFORMAT,
+                    "too thin to fit a workload to: %s does not show what is allocated, as "
+                    "-Xlog:gc* does",
+                    survey->run->name);
     if (survey->slice_count < FEWEST_COLLECTIONS)
         return FAIL(error, GCLOG_EFORMAT,
                     "too thin to fit a workload to: %s has %zu usable collection%s with sizes, and "
                     "it takes at least %d",
                     survey->run->name, survey->slice_count, survey->slice_count == 1 ? "" : "s",
                     FEWEST_COLLECTIONS);
-    if (survey->geometry.largest_capacity == 0)
+    if (survey->geometry.largest_capacity == 0 && survey->run->jvm.heap_max_bytes <= 0)
         return FAIL(error, GCLOG_EFORMAT, "too thin to fit a workload to: %s shows no heap size",
                     survey->run->name);
     return GCLOG_OK;
@@ -142,7 +165,7 @@ static gclog_status check_survey(const struct survey *survey, gclog_error *error
 static gclog_status take_steps(gclog_fit *fit, gclog_db *db, const gclog_fit_options *options,
                                gclog_error *error)
 {
-    TRY(report_on(fit, &fit->run_count, db, &options->selection, error));
+    TRY(report_on(fit, &fit->run_count, db, options->selection, error));
     TRY(accept_run(fit, error));
     fit->memory = fit->report.memory;
     TRY(end_at_death(fit, db, options->selection, error));
@@ -152,21 +175,15 @@ static gclog_status take_steps(gclog_fit *fit, gclog_db *db, const gclog_fit_opt
     TRY(check_survey(survey, error));
 
     model_flow(&fit->model, survey, fit->died);
-    model_humongous(&fit->model, survey, &fit->report.humongous);
-    if (!model_live(&fit->model, survey, &fit->memory.areas[AREA_HEAP], fit->origin_s))
-        return FAIL_NO_MEMORY(error);
-    model_lives(&fit->model, survey);
-    fit_streams(fit);
-    if (gclog_workload_check(&fit->workload, error) != GCLOG_OK)
+    model_humongous(&fit->model, fit);
+    model_live(&fit->model, fit);
+    model_lives(&fit->model, fit);
+    plan_workload(&fit->plan, &fit->model, fit);
+    if (gclog_workload_check(&fit->plan.workload, error) != GCLOG_OK)
         return GCLOG_ELIMIT;
     TRY(fit_jvm(fit, options->was, error));
     survey->run = NULL;
     return fit_costs(fit, error);
-}
-
-double pauses_of_kind(const struct summary *report, gclog_pause_kind kind)
-{
-    return (double)report->pauses.by_kind[kind].count;
 }
 
 gclog_status gclog_fit_new(gclog_fit **out, gclog_db *db, const gclog_fit_options *options,
@@ -193,5 +210,5 @@ void gclog_fit_free(gclog_fit *fit)
 
 const gclog_workload *gclog_fit_workload(const gclog_fit *fit)
 {
-    return &fit->workload;
+    return &fit->plan.workload;
 }

@@ -8,6 +8,7 @@
 #include "analyze/summary.h"
 #include "whatif/fit/collector_fit.h"
 #include "whatif/fit/flag_list.h"
+#include "whatif/fit/machine.h"
 
 #include <gclog/whatif.h>
 
@@ -15,7 +16,7 @@
 
 enum {
     MAX_SHORT_LIVES = 5,
-    MAX_STREAMS = 320
+    MAX_STREAMS = 448
 };
 
 /*
@@ -33,6 +34,12 @@ enum life_source {
     LIFE_GUESSED
 };
 
+/* The heap's floor, which the analysis judges: the most that can be alive at each time. */
+struct judged_floor {
+    struct curve all;
+    struct curve tested; /* The points that follow a collection of the old generation. */
+};
+
 /* The program. Curves of allocation add up from the start; times are those of the survey. */
 struct program_model {
     double span_s;
@@ -43,7 +50,7 @@ struct program_model {
     double allocated_per_s; /* Once it has settled, as is the next. */
     double kept_share;
     struct curve live;
-    double growth_per_s; /* Beyond the end of the log. */
+    double growth_per_s; /* Beyond the end of the log. Only a confirmed leak has any. */
 
     struct short_life short_lives[MAX_SHORT_LIVES];
     size_t short_life_count;
@@ -57,6 +64,7 @@ struct program_model {
     enum life_source life_source;
 
     struct curve humongous_live;
+    struct curve humongous_passing; /* Allocated, and not kept for good. */
     double humongous_per_s;
     double humongous_growth_per_s;
     double humongous_life_s;
@@ -64,11 +72,34 @@ struct program_model {
     double humongous_size;  /* and what it may ask for. */
 };
 
+/* A model as streams. The workload points to them, so a plan is never copied. */
+struct workload_plan {
+    /* A log that starts mid-run is replayed after a lead, in which the heap fills as it was. */
+    int64_t lead_ns;
+    gclog_workload workload;
+    gclog_stream streams[MAX_STREAMS];
+};
+
+/* A young pause's duration over the bytes that it copies. */
+struct cost_line {
+    double fixed_ns;
+    double ns_per_byte;
+};
+
+/* The program's costs, as multiples of those in struct usual_costs. */
+struct cost_scale {
+    double fixed;
+    double copying;
+    double full_fixed;
+    double full;
+};
+
 struct gclog_fit {
     /* Of the part of the run that was fitted. Only its figures last, not what it points to. */
     struct summary report;
     json_t *identity;
     struct memory_summary memory; /* The verdict, which may have seen more of the run. */
+    struct judged_floor floor;
     size_t run_count;
     gclog_jvm jvm;
     double origin_s; /* The log's clock at the start of that part. */
@@ -76,33 +107,32 @@ struct gclog_fit {
     bool cut;        /* The log goes on after that. */
     struct survey survey;
     struct program_model model;
-
-    /* A log that starts mid-run is replayed after a lead, in which the heap fills as it was. */
-    int64_t lead_ns;
-    gclog_workload workload;
-    gclog_stream streams[MAX_STREAMS];
+    struct workload_plan plan;
 
     int64_t jdk;
     gclog_collector simulated; /* The log's collector, or its stand-in. */
     struct flag_list flags;
     double young_share; /* Of the heap, if a stand-in's -Xmn is to follow -Xmx; else 0. */
     bool max_heap_assumed;
-    bool initial_heap_assumed;
+    /* A heap that a replay cannot grow as the real one grew starts at its usual size; else 0. */
+    int64_t usual_heap_bytes;
     bool pause_goal_assumed;
-    gclog_costs costs; /* Of one worker. */
+    enum machine_source machine_source;
+    struct cost_line young_line;
+    struct cost_scale scale;
 };
 
-/* The steps of a model, in their order. `memory` is the analysis's verdict on the heap. */
-void model_flow(struct program_model *model, const struct survey *survey, bool died);
-void model_humongous(struct program_model *model, const struct survey *survey,
-                     const struct humongous_summary *humongous);
-/* False without memory. */
-bool model_live(struct program_model *model, const struct survey *survey,
-                const struct area_summary *heap, double origin_s);
-void model_lives(struct program_model *model, const struct survey *survey);
+/* Whether its climb is taken to go on: the verdict calls it a leak, or memory ran out by it. */
+static inline bool is_confirmed_leak(const struct area_summary *area)
+{
+    return area->climbs && area->verdict >= VERDICT_LEAKING;
+}
 
-/* How many pauses of that kind the report on a run counts. */
-double pauses_of_kind(const struct summary *report, gclog_pause_kind kind);
+/* The steps of a model, in their order. */
+void model_flow(struct program_model *model, const struct survey *survey, bool died);
+void model_humongous(struct program_model *model, const gclog_fit *fit);
+void model_live(struct program_model *model, const gclog_fit *fit);
+void model_lives(struct program_model *model, const gclog_fit *fit);
 
 /* The same as is_plain_young(), of a simulated collection. */
 static inline bool is_plain_young_collection(const gclog_collection *pause)
@@ -112,7 +142,8 @@ static inline bool is_plain_young_collection(const gclog_collection *pause)
 }
 
 /* stream_plan.c */
-void fit_streams(gclog_fit *fit);
+void plan_workload(struct workload_plan *out, const struct program_model *model,
+                   const gclog_fit *fit);
 
 /* inferred_flags.c */
 gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error);
@@ -128,13 +159,11 @@ static inline int64_t jdk_after(const gclog_fit *fit, const gclog_change *change
     return change && change->jdk ? change->jdk : fit->jdk;
 }
 
-/* pilot_replays.c */
+/* cost_model.c */
 gclog_status fit_costs(gclog_fit *fit, gclog_error *error);
-/* Makes a stand-in's one worker as fast as all those of the collector that it stands in for. */
-void speed_up_stand_in(gclog_heap_config *config, const struct collector_fit *real);
-/* How many workers share a pause, and what else it costs, is the collector's affair: try it. */
+/* Fits young pauses to the log's again, after a change to the flags that it is replayed under. */
 gclog_status correct_young_cost(gclog_fit *fit, gclog_error *error);
-/* How far the replay's eden is from the log's, as the logarithm of their ratio. */
-gclog_status eden_error(double *off, const gclog_fit *fit, gclog_error *error);
+/* Gives a resolved configuration the costs of this program on its collector. */
+void set_costs(gclog_heap_config *config, const gclog_fit *fit, bool as_stand_in);
 
 #endif

@@ -36,6 +36,21 @@ static int64_t in_round_size(double bytes)
     return max_i64(llround(bytes / (double)unit), 1) * unit;
 }
 
+/* Without -Xms, a heap starts at a share of the memory, and may shrink to far less. */
+static void set_initial_size(gclog_fit *fit, int64_t initial, int64_t most)
+{
+    gclog_heap_config usual;
+    gclog_heap_config_init(&usual, fit->jdk);
+    int64_t least = fit->survey.geometry.min_capacity;
+    double by_memory = (double)fit->jvm.memory_bytes * usual.initial_ram_percent / 100;
+    if (least <= 0 || least >= initial || !fit->survey.from_launch)
+        flags_set(&fit->flags, "-Xms%s", flag_size(initial).text);
+    else if (is_near((double)initial, fmin(by_memory, (double)most)))
+        flags_set(&fit->flags, "-XX:MaxRAM=%s", flag_size(fit->jvm.memory_bytes).text);
+    else
+        flags_set(&fit->flags, "-XX:InitialHeapSize=%s", flag_size(initial).text);
+}
+
 static void infer_sizes(gclog_fit *fit, const gclog_heap_config *usual)
 {
     const struct survey *survey = &fit->survey;
@@ -50,8 +65,11 @@ static void infer_sizes(gclog_fit *fit, const gclog_heap_config *usual)
         initial = min_i64(logged, most);
     else if (is_near((double)initial, (double)most))
         initial = most;
-    fit->initial_heap_assumed = initial != known_or(fit->jvm.heap_initial_bytes, initial);
-    flags_set(&fit->flags, "-Xms%s", flag_size(initial).text);
+    if (initial != known_or(fit->jvm.heap_initial_bytes, initial)) {
+        fit->usual_heap_bytes = initial;
+        initial = min_i64(logged, most);
+    }
+    set_initial_size(fit, initial, most);
     flags_set(&fit->flags, "-Xmx%s", flag_size(most).text);
     bool is_third = fit_of(fit->simulated)->young_is_a_third && initial == most &&
                     is_near(layout.young, (double)most / 3);
@@ -69,8 +87,6 @@ static void infer_threshold(gclog_fit *fit, const gclog_heap_config *usual)
 {
     const struct young_survey *young = &fit->survey.young;
     int64_t threshold = young->max_threshold;
-    if (fit->survey.collector->own_tenuring_rule && young->thresholds.count > 0)
-        threshold = llround(trimmed_mean(&young->thresholds));
     if (threshold >= 0 && threshold < usual->max_tenuring_threshold)
         flags_set(&fit->flags, "-XX:MaxTenuringThreshold=%" PRId64, threshold);
 }
@@ -99,8 +115,7 @@ static bool begins_as_one_of(const char *name, const char *const *prefixes)
 /* JDK 8 prints its flags. Sizes and the collector are known from elsewhere. */
 static void take_command_line(gclog_fit *fit)
 {
-    static const char *const of_any[] = {"ParallelGCThreads", "ConcGCThreads", "DisableExplicitGC",
-                                         NULL};
+    static const char *const of_any[] = {"ConcGCThreads", "DisableExplicitGC", NULL};
     struct command_line line = command_line_of(fit->survey.command_line);
     for (struct jvm_flag flag; command_line_next(&line, &flag);)
         if (begins_as_one_of(flag.name, of_any) ||
@@ -121,8 +136,7 @@ static void infer_flags(gclog_fit *fit)
     infer_metaspace(fit, &usual);
     if (survey->explicit_is_concurrent)
         flags_set(&fit->flags, "-XX:+ExplicitGCInvokesConcurrent");
-    if (fit->jvm.cpus > 0)
-        flags_set(&fit->flags, "-XX:ActiveProcessorCount=%" PRId64, fit->jvm.cpus);
+    fit->machine_source = infer_machine(&fit->flags, survey);
     take_command_line(fit);
 }
 
@@ -131,7 +145,7 @@ static void follow_max_heap(struct flag_list *flags, const gclog_heap_config *wa
                             const gclog_heap_config *asked)
 {
     int64_t most = asked->heap_max_bytes, initial = asked->heap_initial_bytes;
-    if (most > 0 && initial == 0 &&
+    if (most > 0 && initial == 0 && was->heap_initial_bytes > 0 &&
         (was->heap_initial_bytes == was->heap_max_bytes || was->heap_initial_bytes > most))
         flags_set(flags, "-Xms%s", flag_size(most).text);
     if (most == 0 && initial > was->heap_max_bytes)
@@ -143,6 +157,19 @@ static void drop_young_size(struct flag_list *flags)
     flags_drop(flags, "-Xmn");
     flags_drop(flags, "-XX:NewSize");
     flags_drop(flags, "-XX:MaxNewSize");
+}
+
+static void drop_own_flags(struct flag_list *flags, const gclog_fit *fit)
+{
+    const char *pattern = fit->survey.collector->own_flags;
+    for (size_t i = flags->count; pattern && i-- > 0;) {
+        struct flag_text text = flags->flags[i];
+        struct jvm_flag flag = flag_read(text.text);
+        if (flag_matches(&flag, pattern))
+            flags_drop(flags, text.text);
+    }
+    if (fit->pause_goal_assumed)
+        flags_drop(flags, "-XX:MaxGCPauseMillis");
 }
 
 /* Adds `given` to the flags, and removes those that would override it. */
@@ -171,6 +198,8 @@ static gclog_status change_flags(struct flag_list *flags, const gclog_fit *fit, 
         flags_drop(flags, "-XX:SurvivorRatio");
         flags_drop(flags, "-XX:MaxTenuringThreshold");
     }
+    if (asked.collector != GCLOG_COLLECTOR_UNKNOWN && asked.collector != fit->jvm.collector)
+        drop_own_flags(flags, fit);
     for (size_t i = 0; i < changes.count; i++)
         flags_set(flags, "%s", changes.flags[i].text);
     return GCLOG_OK;
@@ -190,20 +219,39 @@ gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error)
         return FAIL(error, GCLOG_EARGUMENT,
                     "the log shows that the JVM ran with another collector, %s",
                     gclog_collector_name(collector));
+    if (flags_have(&list, "-XX:ActiveProcessorCount"))
+        fit->machine_source = MACHINE_GIVEN;
     fit->max_heap_assumed &= said.heap_max_bytes == 0;
-    fit->initial_heap_assumed &= said.heap_initial_bytes == 0;
+    if (said.heap_initial_bytes > 0)
+        fit->usual_heap_bytes = 0;
     /* The sizes are those that the log shows, whatever the limit was. */
     if (said.heap_max_bytes > 0 || said.young_max_bytes > 0)
         fit->young_share = 0;
     return change_flags(&fit->flags, fit, was, fit->jdk, error);
 }
 
+/* As long as the collector and -Xms are those of the log, the heap settles as it did there. */
+static gclog_status start_at_usual_size(struct flag_list *flags, const gclog_fit *fit, int64_t jdk,
+                                        gclog_error *error)
+{
+    gclog_heap_config was, now;
+    TRY(flags_apply(&was, &fit->flags, fit->jdk, error));
+    TRY(flags_apply(&now, flags, jdk, error));
+    if (now.collector == was.collector && now.heap_initial_bytes == was.heap_initial_bytes &&
+        now.heap_max_bytes > 0)
+        flags_set(flags, "-Xms%s",
+                  flag_size(min_i64(fit->usual_heap_bytes, now.heap_max_bytes)).text);
+    return GCLOG_OK;
+}
+
 gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclog_change *change,
                        gclog_error *error)
 {
     *flags = fit->flags;
-    return change ? change_flags(flags, fit, change->flags, jdk_after(fit, change), error)
-                  : GCLOG_OK;
+    int64_t jdk = jdk_after(fit, change);
+    if (change)
+        TRY(change_flags(flags, fit, change->flags, jdk, error));
+    return fit->usual_heap_bytes > 0 ? start_at_usual_size(flags, fit, jdk, error) : GCLOG_OK;
 }
 
 bool uses_stand_in(const gclog_fit *fit, const gclog_change *change)
@@ -227,10 +275,8 @@ gclog_status gclog_fit_config(gclog_heap_config *config, const gclog_fit *fit,
     gclog_heap_config_init(&usual, fit->jdk);
     if (config->memory_bytes == usual.memory_bytes && fit->jvm.memory_bytes > 0)
         config->memory_bytes = fit->jvm.memory_bytes;
-    config->costs = fit->costs;
     config->seed = 1;
     TRY(gclog_heap_config_resolve(config, error));
-    if (uses_stand_in(fit, change))
-        speed_up_stand_in(config, fit->survey.collector);
+    set_costs(config, fit, uses_stand_in(fit, change));
     return GCLOG_OK;
 }

@@ -68,7 +68,8 @@ static double lives_from_survivors(struct program_model *model, const struct sur
     if (young->survivor_capacity.count > 0)
         ages = fmin(ages, floor(ratio(trimmed_mean(&young->survivor_capacity) / 2, lasting)) + 1);
     ages = fmax(ages, 1);
-    add_short_life(model, survivors - ages * lasting, IN_FLIGHT_LIFE * eden);
+    add_short_life(model, survivors - ages * lasting,
+                   fmax(survey->collector->survivor_life, IN_FLIGHT_LIFE) * eden);
     return ages;
 }
 
@@ -81,7 +82,7 @@ static double first_floor(const struct program_model *model, const struct curve 
         struct curve_point sample = samples->points[i];
         bool found_dead = curve_at(&model->kept, sample.at) > (1 + NOISE_OF_LIVE) * sample.bytes;
         if (found_dead || count > 0 || i + 1 == samples->count)
-            levels[count++] = sample.bytes - model->growth_per_s * sample.at;
+            levels[count++] = curve_at(&model->live, sample.at) - model->growth_per_s * sample.at;
     }
     sort_doubles(levels, count);
     return levels[count / 2];
@@ -103,10 +104,10 @@ static double time_to_fill(const struct program_model *model, double floor_bytes
     return model->span_s;
 }
 
-static void find_medium_life(struct program_model *model, const struct survey *survey,
-                             double died_bytes)
+static void find_medium_life(struct program_model *model, const gclog_fit *fit, double died_bytes)
 {
-    double floor_bytes = fmax(first_floor(model, &survey->live_samples), curve_at(&model->live, 0));
+    const struct survey *survey = &fit->survey;
+    double floor_bytes = fmax(first_floor(model, &fit->floor.tested), curve_at(&model->live, 0));
     double first_death_s = survey->from_launch ? time_to_fill(model, floor_bytes) : 0;
     /* A log that ends soon after the first deaths shows their rate less well than their births'. */
     double dying_s = fmax(model->span_s - first_death_s, model->span_s / 4);
@@ -120,20 +121,24 @@ static void find_medium_life(struct program_model *model, const struct survey *s
 }
 
 /* What has been kept and is no longer alive has died, and was born one life earlier. */
-static void model_medium(struct program_model *model, const struct survey *survey)
+static void model_medium(struct program_model *model, const gclog_fit *fit)
 {
+    const struct survey *survey = &fit->survey;
     struct curve *medium = &model->medium;
-    double died = 0, at_first = model->kept.points[0].bytes - curve_at(&model->live, 0);
+    double at_first = model->kept.points[0].bytes - curve_at(&model->live, 0);
     for (size_t i = 0; i < model->kept.count; i++) {
         struct curve_point kept = model->kept.points[i];
-        died = fmax(died, kept.bytes - curve_at(&model->live, kept.at) - at_first);
-        curve_add(medium, kept.at, died);
+        curve_add(medium, kept.at,
+                  fmax(kept.bytes - curve_at(&model->live, kept.at) - at_first, 0));
     }
-    if (survey->live_samples.count == 0 || died <= NOISE_OF_LIVE * curve_peak(&model->live)) {
+    /* The dead stay dead, so what seems to come back was a dip in the floor. */
+    curve_keep_lasting(medium);
+    double died = curve_last(medium).bytes;
+    if (fit->floor.tested.count == 0 || died <= NOISE_OF_LIVE * curve_peak(&model->live)) {
         medium->count = 0;
         return;
     }
-    find_medium_life(model, survey, died);
+    find_medium_life(model, fit, died);
     struct curve deaths = *medium;
     double first_death_s = model->start_s + model->medium_life_s;
     medium->count = 0;
@@ -143,8 +148,9 @@ static void model_medium(struct program_model *model, const struct survey *surve
             curve_add(medium, deaths.points[i].at - model->medium_life_s, deaths.points[i].bytes);
 }
 
-void model_lives(struct program_model *model, const struct survey *survey)
+void model_lives(struct program_model *model, const gclog_fit *fit)
 {
+    const struct survey *survey = &fit->survey;
     const struct young_survey *young = &survey->young;
     double interval_s = trimmed_mean(&young->interval_s);
     if (interval_s == 0)
@@ -156,5 +162,5 @@ void model_lives(struct program_model *model, const struct survey *survey)
         young->survivor_capacity.count > 0 && lasting > trimmed_mean(&young->survivor_capacity);
     model->tenure_s = ages * interval_s;
     model->least_medium_life_s = overflows ? interval_s : (ages + 1) * interval_s;
-    model_medium(model, survey);
+    model_medium(model, fit);
 }

@@ -1,10 +1,7 @@
 /* What the program allocates and keeps over time, and how much of it is alive. */
-#include "analyze/heap/lows.h"
 #include "base/common.h"
 #include "whatif/fit/fit.h"
 
-/* Rates are taken after this share of the log, which the start-up may take. */
-#define START_UP_SHARE 0.125
 /* A JVM that is paused for this share of the time allocates less than its program would. */
 #define STRUGGLING_SHARE (1.0 / 3)
 
@@ -68,7 +65,7 @@ void model_flow(struct program_model *model, const struct survey *survey, bool d
     }
 }
 
-/* The climb that the analysis found, if any. */
+/* The leak that the analysis confirmed, if any. */
 struct live_growth {
     double began_s;
     double per_s;
@@ -79,60 +76,29 @@ static double climbed(struct live_growth climb, double at)
     return climb.per_s * fmax(at - climb.began_s, 0);
 }
 
-/* What the samples allow to be alive, carried along the climb to before and after them. */
-static double sampled_at(const struct survey *survey, struct live_growth climb, double at)
+/* The floor, carried along the climb to before its first point and after its last. */
+static double floor_at(const gclog_fit *fit, struct live_growth climb, double at)
 {
-    const struct curve *samples = &survey->live_samples;
-    if (samples->count == 0)
+    const struct curve *floor = &fit->floor.all;
+    if (floor->count == 0)
         return INFINITY;
-    struct curve_point first = samples->points[0];
-    double nearest = fmin(fmax(at, first.at), curve_last(samples).at);
-    double bytes = curve_at(samples, at) + climbed(climb, at) - climbed(climb, nearest);
-    return at < first.at ? fmax(bytes, fmin(first.bytes, survey->slices[0].low.bytes)) : bytes;
+    struct curve_point first = floor->points[0];
+    double nearest = fmin(fmax(at, first.at), curve_last(floor).at);
+    double bytes = curve_at(floor, at) + climbed(climb, at) - climbed(climb, nearest);
+    return at < first.at ? fmax(bytes, fmin(first.bytes, fit->survey.slices[0].low.bytes)) : bytes;
 }
 
-static void trace_live(struct curve *live, const struct survey *survey, struct live_growth climb)
+void model_live(struct program_model *model, const gclog_fit *fit)
 {
-    live->count = 0;
-    for (size_t i = 0; i < survey->slice_count; i++) {
-        struct curve_point low = survey->slices[i].low;
-        curve_add(live, low.at, fmin(low.bytes, sampled_at(survey, climb, low.at)));
+    const struct area_summary *heap = &fit->memory.areas[AREA_HEAP];
+    struct live_growth climb = {0};
+    if (is_confirmed_leak(heap))
+        climb = (struct live_growth){seconds_of(heap->began.clock_ns) - fit->origin_s,
+                                     fmax(heap->growth_bytes_per_s, 0)};
+    model->growth_per_s = fmax(climb.per_s - model->humongous_growth_per_s, 0);
+    for (size_t i = 0; i < fit->survey.slice_count; i++) {
+        struct curve_point low = fit->survey.slices[i].low;
+        double small = floor_at(fit, climb, low.at) - curve_at(&model->humongous_live, low.at);
+        curve_add(&model->live, low.at, fmin(low.bytes, fmax(small, 0)));
     }
-}
-
-/* False without memory. */
-static bool slope_since(double *slope, const struct curve *curve, double from_s)
-{
-    struct time_series lows;
-    if (!time_series_init(&lows, SERIES_OF_LEAST, llround(from_s * NS_PER_S), LOW_COUNT))
-        return false;
-    for (const struct curve_point *point = curve->points; point < curve->points + curve->count;
-         point++)
-        if (point->at >= from_s)
-            time_series_offer(&lows, llround(point->at * NS_PER_S), llround(point->bytes));
-    *slope = slope_of_lows(time_series_steps(&lows, llround(curve_last(curve).at * NS_PER_S)))
-                 .bytes_per_s;
-    time_series_free(&lows);
-    return true;
-}
-
-bool model_live(struct program_model *model, const struct survey *survey,
-                const struct area_summary *heap, double origin_s)
-{
-    struct live_growth climb = {seconds_of(heap->began.clock_ns) - origin_s, 0};
-    if (isnan(climb.began_s)) {
-        trace_live(&model->live, survey, climb);
-        return true;
-    }
-    /* The verdict's rate is of all objects, and of a floor that still holds some garbage. */
-    climb.per_s = fmax(heap->growth_bytes_per_s - model->humongous_growth_per_s, 0);
-    trace_live(&model->live, survey, climb);
-    double slope;
-    if (!slope_since(&slope, &model->live, climb.began_s))
-        return false;
-    if (!isnan(slope))
-        climb.per_s = fmax(slope, 0);
-    trace_live(&model->live, survey, climb);
-    model->growth_per_s = climb.per_s;
-    return true;
 }

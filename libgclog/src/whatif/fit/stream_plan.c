@@ -4,7 +4,7 @@
 #include "whatif/fit/fit.h"
 
 /* How far the streams may stray: of all that is allocated, and of the largest live set. */
-#define ALLOCATION_TOLERANCE 0.005
+#define ALLOCATION_TOLERANCE 0.002
 #define MEDIUM_TOLERANCE 0.02
 #define LIVE_TOLERANCE 0.03
 /* What the simulated JVM holds before any workload, and how fast it builds a live set. */
@@ -15,7 +15,8 @@
 enum {
     /* A heap is full once a buffer no longer fits, some futile collections before its last byte. */
     LARGEST_GARBAGE = 4096,
-    MOST_ALLOCATION_POINTS = 24,
+    MOST_ALLOCATION_POINTS = 48,
+    FEWEST_HUMONGOUS = 8, /* Objects, to show a change of their rate. */
     MOST_MEDIUM_POINTS = 16,
     MOST_LIVE_POINTS = 24
 };
@@ -190,8 +191,19 @@ static void plan_humongous(struct stream_plan *plan)
                    MOST_LIVE_POINTS);
     plan_level(plan, &level, true);
     plan_growth(plan, model->humongous_growth_per_s, &level, true);
-    add(plan, (struct planned_stream){model->humongous_per_s, plan->first_s, endless,
-                                      model->humongous_life_s, true});
+
+    struct curve passing = model->humongous_passing;
+    curve_simplify(&passing,
+                   fmax(ALLOCATION_TOLERANCE * curve_last(&model->allocated).bytes,
+                        FEWEST_HUMONGOUS * model->humongous_space),
+                   MOST_ALLOCATION_POINTS);
+    struct planned_stream rates[MOST_ALLOCATION_POINTS];
+    size_t count = rates_of(rates, plan, &passing, model->humongous_per_s);
+    for (size_t i = 0; i < count; i++) {
+        rates[i].life_s = model->humongous_life_s;
+        rates[i].humongous = true;
+        add(plan, rates[i]);
+    }
 }
 
 /* Three digits or so, which in binary units are short to write. */
@@ -239,11 +251,10 @@ static double lead_for(const struct program_model *model, const struct survey *s
                 fmax(aging_s, model->medium_life_s));
 }
 
-static void fit_metaspace(gclog_fit *fit)
+static void plan_metaspace(gclog_workload *workload, const gclog_fit *fit)
 {
     const struct heap_geometry *geometry = &fit->survey.geometry;
     const struct area_summary *area = &fit->memory.areas[AREA_METASPACE];
-    gclog_workload *workload = &fit->workload;
     double committed = (double)geometry->metaspace_committed, per_s = 0;
     if (area->climbs)
         per_s =
@@ -253,9 +264,9 @@ static void fit_metaspace(gclog_fit *fit)
     workload->metaspace_bytes = rounded_bytes(fmax(committed - grown - BOOT_METASPACE_BYTES, 0));
 }
 
-void fit_streams(gclog_fit *fit)
+void plan_workload(struct workload_plan *out, const struct program_model *model,
+                   const gclog_fit *fit)
 {
-    const struct program_model *model = &fit->model;
     const struct survey *survey = &fit->survey;
     double lead_s = lead_for(model, survey);
     struct stream_plan plan = {.model = model, .first_s = model->start_s - lead_s};
@@ -274,18 +285,19 @@ void fit_streams(gclog_fit *fit)
     plan_humongous(&plan);
 
     for (size_t i = 0; i < plan.count; i++)
-        fit->streams[i] = stream_of(&plan.courses[i], model, lead_s);
-    fit->lead_ns = rounded_ns(lead_s);
-    fit->workload = (gclog_workload){
-        .duration_ns = fit->lead_ns + rounded_ns(model->span_s),
+        out->streams[i] = stream_of(&plan.courses[i], model, lead_s);
+    out->lead_ns = rounded_ns(lead_s);
+    out->workload = (gclog_workload){
+        .duration_ns = out->lead_ns + rounded_ns(model->span_s),
         .live_bytes = rounded_bytes(fmax(base - BOOT_BYTES, 0)),
-        .streams = fit->streams,
+        .streams = out->streams,
         .stream_count = plan.count,
         .coarse = true,
     };
-    /* The last call lies on average half a period before the end. */
-    int64_t calls = survey->explicit_count + survey->unexplained_count;
-    if (calls > 0)
-        fit->workload.system_gc_every_ns = rounded_ns(model->span_s / ((double)calls + 0.5));
-    fit_metaspace(fit);
+    /* The last call lies on average half a period before the end. A start-up's do not recur. */
+    double calls = (double)(survey->explicit_count + survey->unexplained_count);
+    double span_s = survey_span_s(survey);
+    if (calls > 0 && (!survey->from_launch || survey->last_call_s > START_UP_SHARE * span_s))
+        out->workload.system_gc_every_ns = rounded_ns(span_s / (calls + 0.5));
+    plan_metaspace(&out->workload, fit);
 }

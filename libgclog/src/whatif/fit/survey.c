@@ -4,9 +4,10 @@
 #include "base/common.h"
 #include "jvm/flags/command_line.h"
 #include "jvm/interpreter.h"
-#include "whatif/fit/live_samples.h"
+#include "whatif/fit/cycle_as_pause.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Slices start short, to show the start-up, and grow with the time to an even length. */
@@ -14,8 +15,6 @@
 #define SLICE_GROWTH 0.05
 /* Survivors that die free less than this share of eden: a larger fall is the old generation's. */
 #define LARGEST_YOUNG_FALL 0.25
-/* The weight of a collection's past in the share that is being kept. */
-#define SHARE_MEMORY 0.5
 
 /* A full collection that nobody asked for finds the heap at least this full. */
 #define LEAST_FULL_SHARE 0.5
@@ -33,8 +32,7 @@ struct survey_pass {
     int64_t humongous_bytes;
     bool survivors_emptied;
 
-    double recent_kept, recent_allocated;
-    struct live_sampler sampler;
+    struct cycle_memory cycles;
 };
 
 static double seconds_at(const struct survey *survey, int64_t clock_ns)
@@ -93,21 +91,18 @@ static double set_humongous_aside(struct survey_pass *pass, const gclog_pause *p
     return (double)(humongous->before - humongous->after);
 }
 
-/* What the collection added to the heap: measured if it can be, and else as those before it. */
-static double note_kept(struct survey_pass *pass, const struct collection *collection,
-                        double humongous_freed)
+/* What the collection added to the heap, if that can be measured. */
+static void note_kept(struct survey_pass *pass, const struct collection *collection,
+                      double humongous_freed)
 {
     double freed = (double)(collection->before.total - collection->after.total) - humongous_freed;
     double kept = pass->allocated - freed;
     pass->slice.allocated += pass->allocated;
     if (!is_plain_young(collection) || pass->survivors_emptied ||
         kept < -LARGEST_YOUNG_FALL * freed)
-        return pass->allocated * fmax(ratio(pass->recent_kept, pass->recent_allocated), 0);
+        return;
     pass->slice.measured += pass->allocated;
     pass->slice.kept += kept;
-    pass->recent_kept = SHARE_MEMORY * pass->recent_kept + kept;
-    pass->recent_allocated = SHARE_MEMORY * pass->recent_allocated + pass->allocated;
-    return kept;
 }
 
 static void note_collection(struct survey_pass *pass, const gclog_pause *pause,
@@ -117,7 +112,8 @@ static void note_collection(struct survey_pass *pass, const gclog_pause *pause,
     double now_s = fmax(seconds_at(survey, collection->end_ns), pass->collected_s);
     double interval_s = pass->chained ? now_s - pass->collected_s : 0;
     double humongous_freed = set_humongous_aside(pass, pause);
-    double kept = pass->chained ? note_kept(pass, collection, humongous_freed) : 0;
+    if (pass->chained)
+        note_kept(pass, collection, humongous_freed);
     double level = (double)max_i64(collection->after.total - pass->humongous_bytes, 0);
     pass->slice.covered_s += interval_s;
     survey->collection_count++;
@@ -125,11 +121,8 @@ static void note_collection(struct survey_pass *pass, const gclog_pause *pause,
                  (struct collection_interval){interval_s, pass->chained ? pass->allocated : 0});
 
     /* One that failed leaves garbage behind, and says nothing of what is alive. */
-    if (collection->scope != SCOPE_YOUNG || is_plain_young(collection)) {
-        sampler_add_collection(&pass->sampler, collection->examined_old,
-                               (struct curve_point){now_s, level}, kept);
+    if (collection->scope != SCOPE_YOUNG || is_plain_young(collection))
         extend_slice(pass, now_s, level);
-    }
     pass->chained = true;
     pass->collected_s = now_s;
 
@@ -137,31 +130,53 @@ static void note_collection(struct survey_pass *pass, const gclog_pause *pause,
     pass->survivors_emptied = collection->scope == SCOPE_FULL;
 }
 
-static void note_cause(struct survey *survey, const gclog_pause *pause,
-                       const struct collection *collection)
+static void note_cause(struct survey *survey, const struct collection *collection, bool concurrent)
 {
-    bool concurrent = pause->flags & GCLOG_STARTS_MARKING, full = collection->scope == SCOPE_FULL;
-    survey->metadata_count += collection->cause == CAUSE_METADATA;
-    survey->unexplained_count +=
+    bool full = collection->scope == SCOPE_FULL;
+    bool called = collection->cause == CAUSE_EXPLICIT && (concurrent || full);
+    bool unexplained =
         full && collection->cause == CAUSE_UNKNOWN && collection->before.total > 0 &&
         (double)collection->before.total < LEAST_FULL_SHARE * (double)collection->capacity_bytes;
-    if (collection->cause == CAUSE_EXPLICIT && (concurrent || full)) {
-        survey->explicit_count++;
-        survey->explicit_is_concurrent = concurrent;
-    }
+    survey->metadata_count += collection->cause == CAUSE_METADATA;
+    survey->explicit_count += called;
+    survey->unexplained_count += unexplained;
+    if (called || unexplained)
+        survey->last_call_s = seconds_at(survey, collection->end_ns);
 }
 
 static void note_pause(struct survey_pass *pass, const gclog_pause *pause,
                        const struct collection *collection)
 {
+    struct survey *survey = pass->survey;
+    bool starts_marking = pause->flags & GCLOG_STARTS_MARKING;
+    count_pause(&survey->counts, pause->kind, pause->flags, 1);
     pass->slice.paused_s += (double)known_or(pause->duration_ns, 0) / NS_PER_S;
-    if (pause->kind > GCLOG_PAUSE_DEGENERATED)
-        pass->survey->cycle_pause_ns += (double)known_or(pause->duration_ns, 0);
-    pass->allocated += (double)known_or(collection->allocated.bytes, 0);
     if (collection->collected)
         note_collection(pass, pause, collection);
-    sampler_add_pause(&pass->sampler, pause);
-    note_cause(pass->survey, pause, collection);
+    if (collection->principal)
+        note_cause(survey, collection, starts_marking);
+    survey->explicit_is_concurrent |= starts_marking && collection->cause == CAUSE_EXPLICIT;
+}
+
+static void note_cycle(struct survey_pass *pass, const gclog_cycle *cycle,
+                       struct collection *collection)
+{
+    gclog_pause pause;
+    if (cycle_as_pause(&pause, collection, &pass->cycles, cycle))
+        note_collection(pass, &pause, collection);
+    if (collection->principal)
+        note_cause(pass->survey, collection, true);
+}
+
+static void note_setting(struct survey *survey, const gclog_setting *setting)
+{
+    if (strcmp(setting->name, COMMAND_LINE_SETTING) == 0)
+        snprintf(survey->command_line, sizeof survey->command_line, "%s", setting->value);
+    else if (strcmp(setting->name, "Parallel Workers") == 0)
+        survey->workers.stated = strtoll(setting->value, NULL, 10);
+    else if (strcmp(setting->name, "Heap Min Capacity") == 0 ||
+             strcmp(setting->name, "Min Capacity") == 0)
+        gclog_parse_size(&survey->geometry.min_capacity, setting->value);
 }
 
 static bool receive(void *context, const gclog_event *event)
@@ -171,30 +186,31 @@ static bool receive(void *context, const gclog_event *event)
     struct collection collection;
     bool is_step = interpret(&pass->interpreter, event, &collection);
     if (event->type == GCLOG_EVENT_SETTING) {
-        if (strcmp(event->setting.name, COMMAND_LINE_SETTING) == 0)
-            snprintf(survey->command_line, sizeof survey->command_line, "%s", event->setting.value);
+        note_setting(survey, &event->setting);
     } else if (event->type == GCLOG_EVENT_GAP) {
         pass->chained = false;
-        sampler_break(&pass->sampler);
     } else if (is_step && event->clock_ns >= survey->from_ns && event->clock_ns <= survey->to_ns) {
-        note_pause(pass, &event->pause, &collection);
+        pass->allocated += (double)known_or(collection.allocated.bytes, 0);
+        if (event->type == GCLOG_EVENT_PAUSE)
+            note_pause(pass, &event->pause, &collection);
+        else
+            note_cycle(pass, &event->cycle, &collection);
     }
     return true;
 }
 
 gclog_status survey_run(struct survey *survey, gclog_db *db, gclog_error *error)
 {
-    static const unsigned wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT(GCLOG_EVENT_GAP) |
-                                   GCLOG_WANT(GCLOG_EVENT_SETTING) | GCLOG_WANT_PAUSE_AGES;
+    static const unsigned wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT(GCLOG_EVENT_CYCLE) |
+                                   GCLOG_WANT(GCLOG_EVENT_GAP) | GCLOG_WANT(GCLOG_EVENT_SETTING) |
+                                   GCLOG_WANT_PAUSE_AGES;
     gclog_jvm jvm = survey->run->jvm;
     jvm.starts_at_launch = survey->from_launch;
-    struct survey_pass pass = {
-        .survey = survey, .chained = survey->from_launch, .sampler.survey = survey};
+    struct survey_pass pass = {.survey = survey, .chained = survey->from_launch};
     interpreter_init(&pass.interpreter, &jvm, survey->from_ns);
     survey->young.threshold = survey->young.max_threshold = GCLOG_UNKNOWN;
     close_slice(&pass);
     gclog_status status = gclog_db_replay(db, survey->run, wanted, receive, &pass, error);
-    sampler_finish(&pass.sampler);
     close_slice(&pass);
     return status;
 }

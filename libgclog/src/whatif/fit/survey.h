@@ -9,15 +9,18 @@
 #include "base/jvm.h"
 #include "jvm/collection.h"
 #include "whatif/fit/curve.h"
+#include "whatif/fit/pause_counts.h"
 
 #include <gclog/store.h>
 
-/* The survey keeps about one slice and one sample for each such share of its time. */
+/* The survey keeps about one slice for each such share of its time. */
 #define LONGEST_SLICE (1.0 / 512)
+/* Rates are taken after this share of the log, which the start-up may take. */
+#define START_UP_SHARE 0.125
 
 enum {
     COMMAND_LINE_SIZE = 4096,
-    EARLY_COLLECTIONS = 1000
+    EARLY_COLLECTIONS = 400
 };
 
 /* From the end of one collection to the end of a later one. */
@@ -63,6 +66,7 @@ struct young_survey {
 
 /* The sizes that the JVM chose or was given. 0 where the log does not show them. */
 struct heap_geometry {
+    int64_t min_capacity; /* As the header states it. */
     int64_t first_capacity;
     int64_t largest_capacity;
     struct trimmed_mean capacity; /* Over the young collections, as are the next two. */
@@ -77,6 +81,14 @@ struct heap_geometry {
     int64_t metaspace_committed;
 };
 
+/* What shows how many threads collect. */
+struct worker_survey {
+    int64_t stated;           /* By the header, or 0. */
+    int64_t most;             /* That a pause names, or 0. */
+    double cpu_s, real_s;     /* Of the young pauses. */
+    struct trimmed_mean busy; /* How many threads each of them kept busy, at least. */
+};
+
 struct survey {
     const gclog_run *run;
     const struct collector_fit *collector;
@@ -86,15 +98,15 @@ struct survey {
 
     size_t slice_count;
     struct survey_slice slices[CURVE_CAPACITY];
-    struct curve live_samples; /* What collections of the old generation found alive. */
     int64_t collection_count;
+    struct pause_counts counts;
+    struct worker_survey workers;
 
     struct young_survey young;
     struct heap_geometry geometry;
     struct cost_sums young_cost; /* Bytes are those copied, or 0 if the log does not tell. */
     struct cost_sums full_cost;  /* Bytes are those that stay. */
     double full_moved_bytes;
-    double cycle_pause_ns; /* Of all the pauses that belong to concurrent cycles. */
 
     int64_t
         smallest_humongous_step; /* The least that humongous objects grew by between two pauses. */
@@ -103,6 +115,7 @@ struct survey {
 
     int64_t explicit_count;
     int64_t unexplained_count; /* Full collections without a cause, in a heap with room. */
+    double last_call_s;        /* Of either. */
     bool explicit_is_concurrent;
     int64_t metadata_count;
     char command_line[COMMAND_LINE_SIZE];
@@ -134,6 +147,7 @@ struct collection_interval {
 /* survey_sizes.c: notes what a collection says about the sizes, the ages and the costs. */
 void survey_shape(struct survey *survey, const gclog_pause *pause,
                   const struct collection *collection, struct collection_interval lapse);
+void cost_sums_add(struct cost_sums *sums, int64_t bytes, int64_t ns);
 void trimmed_add(struct trimmed_mean *trimmed, double value);
 double trimmed_mean(const struct trimmed_mean *trimmed); /* 0 of nothing. */
 

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* Of user and system time together. */
+#define CPU_TIME_ROUNDING_NS (20 * NS_PER_MS)
+
 enum {
     FEWEST_TO_TRIM = 5
 };
@@ -24,7 +27,7 @@ double trimmed_mean(const struct trimmed_mean *trimmed)
     return (trimmed->sum - trimmed->largest[0] - trimmed->largest[1]) / (trimmed->count - 2);
 }
 
-static void cost_sums_add(struct cost_sums *sums, int64_t bytes, int64_t ns)
+void cost_sums_add(struct cost_sums *sums, int64_t bytes, int64_t ns)
 {
     sums->count++;
     sums->bytes += (double)bytes;
@@ -124,12 +127,25 @@ static void note_full(struct survey *survey, const gclog_pause *pause,
     survey->full_moved_bytes += (double)min_i64(collection->after.total, freed);
 }
 
+static void note_workers(struct worker_survey *workers, const gclog_pause *pause)
+{
+    workers->most = max_i64(workers->most, pause->workers);
+    int64_t cpu_ns = known_sum(pause->user_ns, pause->sys_ns);
+    if (cpu_ns >= 0 && pause->duration_ns > 0) {
+        workers->cpu_s += (double)cpu_ns / NS_PER_S;
+        workers->real_s += (double)pause->duration_ns / NS_PER_S;
+        trimmed_add(&workers->busy,
+                    (double)(cpu_ns - CPU_TIME_ROUNDING_NS) / (double)pause->duration_ns);
+    }
+}
+
 static void note_young(struct survey *survey, const gclog_pause *pause,
                        const struct collection *collection, struct collection_interval lapse)
 {
     struct young_survey *young = &survey->young;
     young->count++;
     note_usual_sizes(&survey->geometry, pause, lapse);
+    note_workers(&survey->workers, pause);
     if (has_settled(survey) && lapse.allocated > 0)
         note_survival(survey, pause, collection, lapse);
     young->threshold = pause->tenuring_threshold;
