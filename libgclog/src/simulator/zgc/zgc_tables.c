@@ -46,7 +46,7 @@ static void cell(struct zgc_table *table, enum cell_alignment alignment, const c
     size_t padding = width > length ? width - length : 0;
     char *at = table->row + table->length;
     memset(at, ' ', length + padding + 1);
-    memcpy(at + padding * alignment / TO_RIGHT, text, length);
+    *stpcpy(at + padding * alignment / TO_RIGHT, text) = ' ';
     table->length += length + padding + 1;
 }
 
