@@ -114,13 +114,12 @@ static enum exit_status read_config(gclog_heap_config *config, gclog_writer *wri
         return EXIT_USAGE;
     gclog_heap_config_init(config, jdk);
     config->seed = seed;
+    config->generational |= collector >= 0; /* --collector zgc is all that JDK 21 needs. */
     enum exit_status status = read_flags(config, writer, preset, arguments);
     if (status != EXIT_DONE)
         return status;
-    if (collector >= 0) {
+    if (collector >= 0)
         config->collector = gclog_simulated_collector((size_t)collector);
-        config->generational = true;
-    }
     config->class_histograms = gclog_writer_wants_histograms(writer);
     gclog_error error;
     return refuse(arguments, gclog_heap_config_resolve(config, &error), &error);
