@@ -62,13 +62,14 @@ static void put_figures(const struct screen *screen, json_t *area)
         put_field(screen, "Safe for", "at least %s, against a leak of up to %s",
                   show(area, "safe_s", UNIT_SECONDS).text,
                   show(area, "hidden_growth_bytes_per_s", UNIT_BYTES_PER_S).text);
-    if (text_at_is(area, "verdict", "rising")) {
+    bool unconfirmed = text_at_is(area, "verdict", "rising");
+    if (unconfirmed) {
         put_forecast(screen, area, "Left if a leak", time_left, UNIT_SECONDS);
     } else {
         put_forecast(screen, area, "Time left", time_left, UNIT_SECONDS);
         put_forecast(screen, area, "Full at", dates, UNIT_DATE);
     }
-    if (number_at(area, "old_full_s") > 0)
+    if (!unconfirmed && number_at(area, "old_full_s") > 0)
         put_field(screen, "Slows down in",
                   "%s, when the old generation is full and only full collections are left",
                   show(area, "old_full_s", UNIT_SECONDS).text);

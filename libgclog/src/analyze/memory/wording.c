@@ -371,7 +371,8 @@ struct prose sign_text(const struct account *account, const struct mark *mark)
         [SIGN_NO_ROOM] = "No room is left",
         [SIGN_ERROR] = "The JVM refuses an allocation (OutOfMemoryError)",
         [SIGN_OVERHEAD_LIMIT] = "The GC overhead limit is exceeded (OutOfMemoryError)",
-        [SIGN_RECOVERED] = "Memory is released, as when a thread dies of the error",
+        [SIGN_RECOVERED] =
+            "Memory is released, as when a thread dies or soft references are cleared",
     };
     return phrase("%s%s.", texts[mark->sign], outcome(account, mark->pool).text);
 }
