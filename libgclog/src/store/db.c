@@ -24,7 +24,8 @@ enum {
     /* A long reader makes the write-ahead log grow; it shrinks to this afterwards. */
     KEPT_WAL_BYTES = 64 << 20,
     /* A temporary database stays in its cache until it is this large. */
-    TEMPORARY_CACHE_KIB = 16 * 1024
+    TEMPORARY_CACHE_KIB = 48 * 1024,
+    LEAN_CACHE_KIB = 16 * 1024
 };
 
 /* A NULL `path` is a temporary database. `query` is as for sqlite_open_path(). */
@@ -226,6 +227,11 @@ gclog_status gclog_db_load(gclog_db **out, const char *const *inputs, size_t cou
     if (is_database)
         return db_open_read_only(out, inputs[0], error);
     return close_on_failure(out, load_temporary(out, inputs, count, options, error));
+}
+
+gclog_status db_spare_memory(gclog_db *db, gclog_error *error)
+{
+    return db->temporary ? db_exec(db, error, "PRAGMA cache_size = -%d", LEAN_CACHE_KIB) : GCLOG_OK;
 }
 
 void db_forget(gclog_db *db)

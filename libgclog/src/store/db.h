@@ -68,6 +68,8 @@ static inline const char *column_text(sqlite3_stmt *statement, int column)
 }
 
 gclog_status db_open_read_only(gclog_db **out, const char *path, gclog_error *error);
+/* Moves a temporary database to disk sooner, to leave room for what each of many runs takes. */
+gclog_status db_spare_memory(gclog_db *db, gclog_error *error);
 /* Drops what was remembered of the contents. */
 void db_forget(gclog_db *db);
 

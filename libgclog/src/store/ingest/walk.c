@@ -15,6 +15,7 @@
 
 /* Each thread compiles the patterns anew. */
 #define FEWEST_BYTES_FOR_THREADS (256 * KIB)
+#define FLEET_FILES 1000
 
 /* A file's size and time of change when it was last read. */
 struct path_state {
@@ -184,14 +185,25 @@ static bool is_worth_threads(const struct listing *listing)
     return listing->count > 1 && bytes >= FEWEST_BYTES_FOR_THREADS && usable_cores() > 1;
 }
 
+static gclog_status plan_for(struct walk *walk, const struct listing *listing, gclog_error *error)
+{
+    walk->has_listing = true;
+    if (listing->count > FLEET_FILES) {
+        TRY(recorder_drain(&walk->ingest->recorder, error));
+        TRY(db_spare_memory(walk->ingest->db, error));
+    }
+    if (walk->strays || !is_worth_threads(listing))
+        return GCLOG_OK;
+    walk->ahead = read_ahead_new(listing, usable_cores(), is_new_path, walk);
+    return walk->ahead ? GCLOG_OK : FAIL_NO_MEMORY(error);
+}
+
 static gclog_status take_read(bool *is_read, void *context, const struct listing *listing,
                               size_t index, gclog_error *error)
 {
     struct walk *walk = context;
-    if (!walk->has_listing && !walk->strays && is_worth_threads(listing) &&
-        !(walk->ahead = read_ahead_new(listing, usable_cores(), is_new_path, walk)))
-        return FAIL_NO_MEMORY(error);
-    walk->has_listing = true;
+    if (!walk->has_listing)
+        TRY(plan_for(walk, listing, error));
     gclog_error why;
     struct log_reading *reading =
         walk->ahead ? read_ahead_take(walk->ahead, index, &walk->ingest->catalog, &why) : NULL;
