@@ -104,7 +104,7 @@ static void times_and_sizes_may_be_written_as_a_report_prints_them(void **state)
     assert_int_equal(value, 250 * NS_PER_MS);
     assert_true(gclog_parse_size(&value, gclog_format_size(1536 * MIB).text));
     assert_int_equal(value, 1536 * MIB);
-    static const char *const wrong[] = {"1h30", "30m1h", "1m1m", "5 44s", "1h ", "1hh", "1g512m"};
+    static const char *const wrong[] = {"1h30", "30m1h", "1m1m", "5 44s", "1h ", "200 ", "1g512m"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_false(gclog_parse_time(&value, wrong[i]) || gclog_parse_size(&value, wrong[i]));
 }

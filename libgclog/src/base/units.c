@@ -39,7 +39,7 @@ static const struct unit_suffix *read_amount(double *sum, const char **text,
     const char *suffix = read_decimal(&number, *text);
     if (!suffix)
         return NULL;
-    suffix += *suffix == ' '; /* As in the reports. */
+    suffix += *suffix == ' ' && suffix[1]; /* As in the reports. */
     size_t length = strcspn(suffix, " 0123456789");
     *text = suffix + length;
     for (size_t i = 0; i < count; i++) {
