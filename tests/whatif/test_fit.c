@@ -116,6 +116,15 @@ static void starts_in_the_middle_of_a_run(void **state)
     json_decref(answer);
 }
 
+static void builds_a_large_live_set_without_a_burst(void **state)
+{
+    generate_log("-XX:+UseParallelGC -Xms4g -Xmx4g --duration 1h --alloc rate=300m "
+                 "--alloc rate=4m,life=forever,until=500s --alloc rate=1m,life=2m");
+    json_t *answer = ask(fit_to("gc.log", &(gclog_fit_options){.selection.from = "20m"}), NULL);
+    assert_near(figure(answer, "replay.full_count"), figure(answer, "log.full_count"), 2);
+    json_decref(answer);
+}
+
 static void answers_from_the_rest_of_a_rotated_log(void **state)
 {
     const char *const jdks[] = {"17", "21"};
@@ -199,6 +208,7 @@ int main(void)
         scratch_test(remembers_a_peak_that_has_passed),
         scratch_test(fits_survival_by_age),
         scratch_test(starts_in_the_middle_of_a_run),
+        scratch_test(builds_a_large_live_set_without_a_burst),
         scratch_test(answers_from_the_rest_of_a_rotated_log),
         scratch_test(fits_humongous_objects),
         scratch_test(fits_metaspace),

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #define PAIR(name) FIXTURE("whatif/pairs/010-jsoup-expiry-office-" name ".log.xz")
+#define STEADY FIXTURE("whatif/jdk17-g1-steady.log.xz")
 #define FILLING_CACHE FIXTURE("recordings/servers/jetty-cache-serial21.log.xz")
 #define SERVER                                                                                     \
     "-Xms2g -Xmx2g --live 300m --alloc rate=200m --alloc rate=20m,life=1s --duration 10m "
@@ -57,6 +58,7 @@ static void trusts_only_what_pairs_have_tested(void **state)
     json_decref(answer);
 
     static const char *const untested[] = {PAIR("serial21-224m") " -XX:SurvivorRatio=2",
+                                           PAIR("serial21-224m") " --sweep -XX:NewRatio=1,3",
                                            PAIR("serial21-224m") " --jdk 25",
                                            FIXTURE("jdk11-cms-sawtooth.log.xz") " -XX:+UseG1GC"};
     for (size_t i = 0; i < COUNT_OF(untested); i++) {
@@ -111,6 +113,16 @@ static void foretells_no_death_of_a_cache_that_fills(void **state)
     json_decref(answer);
 }
 
+static void makes_objects_larger_without_compressed_references(void **state)
+{
+    generate_log(SERVER "-XX:+UseSerialGC");
+    json_t *answer = whatif("gc.log -XX:-UseCompressedOops");
+    assert_near(figure(answer, "predicted.young_count") / figure(answer, "replay.young_count"), 1.2,
+                0.03);
+    assert_true(has_note(answer, "object-size"));
+    json_decref(answer);
+}
+
 static void tells_of_stalls(void **state)
 {
     generate_log(SERVER "--jdk 25");
@@ -157,6 +169,12 @@ static void names_the_flags_that_a_jdk_refuses(void **state)
     assert_false(has_flag(answer, "refused_flags", "-XX:+UseCompressedOops"));
     json_decref(answer);
 
+    answer = whatif(STEADY " --was -XX:+UnlockExperimentalVMOptions "
+                           "--was -XX:-G1EagerReclaimHumongousObjects --jdk 21");
+    assert_true(has_flag(answer, "refused_flags", "-XX:-G1EagerReclaimHumongousObjects"));
+    assert_false(has_flag(answer, "predicted.flags", "-XX:-G1EagerReclaimHumongousObjects"));
+    json_decref(answer);
+
     answer = whatif(FIXTURE("recordings/servers/derby-warm-up-cms8.log.xz") " -XX:+UseG1GC");
     assert_int_equal(json_array_size(member(answer, "refused_flags")), 0);
     json_decref(answer);
@@ -201,6 +219,7 @@ int main(void)
         scratch_test(trusts_only_what_pairs_have_tested),
         scratch_test(misses_a_log_with_one_far_longer_pause),
         scratch_test(foretells_no_death_of_a_cache_that_fills),
+        scratch_test(makes_objects_larger_without_compressed_references),
         scratch_test(tells_of_stalls),
         scratch_test(takes_the_machine_from_the_log),
         scratch_test(names_the_flags_that_a_jdk_refuses),

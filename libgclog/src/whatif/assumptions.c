@@ -1,6 +1,7 @@
 #include "whatif/assumptions.h"
 
 #include "base/json_values.h"
+#include "whatif/object_sizes.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -101,6 +102,10 @@ static void note_lives(struct assumptions *notes, const gclog_fit *fit)
     if (model->oldest_age > 0)
         note(notes, "oldest-age", "The log shows survival up to age %d (%s), and none beyond.",
              model->oldest_age, gclog_format_time(model->tenure_s).text);
+    else if (fit->survey.collector->survivor_life > 0)
+        note(notes, "no-ages",
+             "What dies in the young generation is taken to outlive %g collections.",
+             fit->survey.collector->survivor_life);
     else if (fit->survey.collector->logs_no_ages)
         note(notes, "no-ages",
              "%s logs no survival by age, so what a larger young generation "
@@ -136,6 +141,11 @@ static void note_costs(struct assumptions *notes, const gclog_fit *fit,
                  ? "The new collector works while the program runs. The CPU time that this takes "
                    "from the program is not part of the throughput."
                  : "The cost of a pause is carried over from another collector.");
+    if (object_size_factor(fit, changed) != 1)
+        note(notes, "object-size",
+             "References take %d bytes in the new JVM, so objects are taken to be %.2g times as "
+             "large as in the log.",
+             changed->compressed_references ? 4 : 8, object_size_factor(fit, changed));
     if (fit_of(changed->collector)->has_humongous && !fit->survey.shows_humongous)
         note(notes, "no-humongous",
              "The log does not show which objects %s treats as humongous; none is assumed.",

@@ -1,5 +1,6 @@
 #include "whatif/experiment.h"
 
+#include "whatif/object_sizes.h"
 #include "whatif/replay_tally.h"
 
 #include <stdlib.h>
@@ -43,10 +44,11 @@ static bool is_death_proven(const struct experiment *experiment)
     const gclog_heap_config *config = &experiment->config;
     if (fit->died || is_confirmed_leak(&fit->memory.areas[AREA_HEAP]))
         return true;
-    /* The log's own heap held it. */
-    int64_t held = max_i64(fit->report.heap.max_bytes, fit->survey.geometry.largest_capacity);
-    return config->heap_max_bytes < held &&
-           curve_peak(&fit->floor.tested) >= FATAL_SHARE * usable_bytes(config);
+    double factor = object_size_factor(fit, config);
+    double held =
+        (double)max_i64(fit->report.heap.max_bytes, fit->survey.geometry.largest_capacity);
+    return (double)config->heap_max_bytes < factor * held &&
+           factor * curve_peak(&fit->floor.tested) >= FATAL_SHARE * usable_bytes(config);
 }
 
 static void run_out(struct experiment *experiment, double at_s, gclog_memory_area area)
@@ -63,37 +65,42 @@ static void run_out(struct experiment *experiment, double at_s, gclog_memory_are
     }
 }
 
-static gclog_status run_as_time_lapse(struct replay_end *end, struct experiment *experiment,
-                                      double duration_s, gclog_error *error)
+/* The program as this experiment plays it. */
+struct played_program {
+    struct program_model model;
+    struct workload_plan plan;
+};
+
+/* Plays it in full, until that shows a time-lapse to be enough. */
+static gclog_status play(struct replay_end *end, struct experiment *experiment,
+                         struct played_program *program, double duration_s, gclog_error *error)
 {
-    struct lapsed_program {
-        struct program_model model;
-        struct workload_plan plan;
-    } *lapsed = malloc(sizeof *lapsed);
-    if (!lapsed)
-        return FAIL_NO_MEMORY(error);
-    lapsed->model = experiment->fit->model;
-    lapse_model(&lapsed->model, end->wanted);
-    plan_workload(&lapsed->plan, &lapsed->model, experiment->fit);
-    gclog_status status =
-        tally_replay(end, experiment, &lapsed->plan, end->wanted, duration_s, error);
-    free(lapsed);
-    return status;
+    plan_workload(&program->plan, &program->model, experiment->fit);
+    TRY(tally_replay(end, experiment, &program->plan, (struct time_lapse){.speed = 1}, duration_s,
+                     error));
+    if (end->wanted.speed == 1)
+        return GCLOG_OK;
+    lapse_model(&program->model, end->wanted);
+    plan_workload(&program->plan, &program->model, experiment->fit);
+    return tally_replay(end, experiment, &program->plan, end->wanted, duration_s, error);
 }
 
 gclog_status experiment_run(struct experiment *experiment, gclog_error *error)
 {
     const gclog_fit *fit = experiment->fit;
     TRY(gclog_fit_config(&experiment->config, fit, &experiment->change, error));
-    double full_s = time_when_full(&fit->model, &experiment->config);
+    struct played_program *program = malloc(sizeof *program);
+    if (!program)
+        return FAIL_NO_MEMORY(error);
+    program->model = fit->model;
+    resize_objects(&program->model, object_size_factor(fit, &experiment->config));
+    double full_s = time_when_full(&program->model, &experiment->config);
     bool fills = full_s < seconds_of(experiment->duration_ns);
-    double duration_s = fills ? full_s : seconds_of(experiment->duration_ns);
-
     struct replay_end end;
-    TRY(tally_replay(&end, experiment, &fit->plan, (struct time_lapse){.speed = 1}, duration_s,
-                     error));
-    if (end.wanted.speed > 1)
-        TRY(run_as_time_lapse(&end, experiment, duration_s, error));
+    gclog_status status = play(&end, experiment, program,
+                               fills ? full_s : seconds_of(experiment->duration_ns), error);
+    free(program);
+    TRY(status);
 
     struct replay_outcome *outcome = &experiment->outcome;
     outcome->oom_s = outcome->unproven_oom_s = NAN;

@@ -1,6 +1,5 @@
 /* Puts the log, its replay and the prediction into one document. */
 #include "base/json_values.h"
-#include "jvm/flags/flag_table.h"
 #include "whatif/assumptions.h"
 #include "whatif/sweep.h"
 #include "whatif/sweep_values.h"
@@ -41,21 +40,30 @@ static json_t *json_machine(const struct experiment *replay)
     return JSON_OBJECT_OF(members);
 }
 
-static bool append_if_refused(json_t *list, const struct jvm_flag *flag, int64_t jdk)
+/* Adds those of a command line that the JDK refuses, unless the log's own has them. */
+static bool list_refused(json_t *list, const char *text, const char *listed, int64_t jdk)
 {
-    return flag_facts_of(flag, jdk).status != FLAG_REFUSED || flag->form == FLAG_OTHER ||
-           append(list, json_text(phrase("%.*s", (int)flag->length, flag->text).text));
+    bool complete = true;
+    struct command_line line = command_line_of(text);
+    for (struct jvm_flag flag, other; command_line_next(&line, &flag);)
+        if (is_refused(&flag, jdk) &&
+            !command_line_find(&other, command_line_of(listed), flag.name))
+            complete &= append(list, json_text(phrase("%.*s", (int)flag.length, flag.text).text));
+    return complete;
 }
 
-/* Those of the log's command line, or else those that it implies, which the new JDK refuses. */
+/* Of the flags that the log shows or implies. */
 static json_t *json_refused_flags(const gclog_fit *fit, int64_t jdk)
 {
-    const char *logged = fit->survey.command_line, *collector = collector_flag(fit->jvm.collector);
     json_t *list = json_array();
-    bool complete = true;
-    struct command_line line = command_line_of(*logged ? logged : collector);
-    for (struct jvm_flag flag; jdk != 0 && jdk != fit->jvm.jdk && command_line_next(&line, &flag);)
-        complete &= append_if_refused(list, &flag, jdk);
+    if (jdk == 0 || jdk == fit->jvm.jdk)
+        return list;
+    const char *logged = fit->survey.command_line;
+    bool complete = list_refused(list, logged, NULL, jdk);
+    if (fit->simulated != fit->jvm.collector)
+        complete &= list_refused(list, collector_flag(fit->jvm.collector), logged, jdk);
+    for (size_t i = 0; i < fit->flags.count; i++)
+        complete &= list_refused(list, fit->flags.flags[i].text, logged, jdk);
     return json_if(complete, list);
 }
 

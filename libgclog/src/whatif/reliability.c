@@ -20,8 +20,7 @@ enum {
 };
 
 /* What the real pairs differ in, besides their collectors. */
-#define MEASURED_FLAGS                                                                             \
-    "MaxHeapSize InitialHeapSize MinHeapSize NewSize MaxNewSize NewRatio ZGenerational"
+#define MEASURED_FLAGS "MaxHeapSize InitialHeapSize MinHeapSize ZGenerational"
 
 struct prediction_trust {
     enum change_kind kind;
@@ -48,7 +47,14 @@ static bool has_flag_as_it_is(const struct flag_list *flags, const char *text)
     return false;
 }
 
-static struct prose why_unmeasured(const struct experiment *prediction)
+static bool is_measured(const char *text)
+{
+    struct jvm_flag flag = flag_read(text);
+    return flag_collector(&flag) != GCLOG_COLLECTOR_UNKNOWN || flag_matches(&flag, MEASURED_FLAGS);
+}
+
+static struct prose why_unmeasured(const struct baseline *baseline,
+                                   const struct experiment *prediction)
 {
     const gclog_fit *fit = prediction->fit;
     if (fit->simulated != fit->jvm.collector)
@@ -61,12 +67,11 @@ static struct prose why_unmeasured(const struct experiment *prediction)
         return phrase("a time so far beyond a log whose live set is rising");
     struct flag_list changes = {0};
     flags_take(&changes, prediction->change.flags, prediction->config.jdk, NULL);
-    for (size_t i = 0; i < changes.count; i++) {
-        struct jvm_flag flag = flag_read(changes.flags[i].text);
-        if (flag_collector(&flag) == GCLOG_COLLECTOR_UNKNOWN &&
-            !flag_matches(&flag, MEASURED_FLAGS) && !has_flag_as_it_is(&fit->flags, flag.text))
-            return phrase("a change of %s", flag.text);
-    }
+    for (const struct flag_text *flag = changes.flags; flag < changes.flags + changes.count; flag++)
+        if (!is_measured(flag->text) && !has_flag_as_it_is(&fit->flags, flag->text))
+            return phrase("a change to %s", flag->text);
+    if (baseline->swept.text[0] && !is_measured(baseline->swept.text))
+        return phrase("a change such as %s", baseline->swept.text);
     return (struct prose){0};
 }
 
@@ -90,7 +95,7 @@ static struct prediction_trust trust_in(const struct baseline *baseline,
 {
     struct prediction_trust trust = {
         kind_of_change(prediction->fit->jvm.collector, prediction->config.collector),
-        why_unmeasured(prediction),
+        why_unmeasured(baseline, prediction),
         why_pauses_unmeasured(prediction),
         {0}};
     const struct replay_outcome *outcome = &prediction->outcome;

@@ -10,6 +10,7 @@ struct baseline {
     struct replay_outcome log;
     struct experiment replay;
     struct replay_check check;
+    struct flag_text swept; /* The first flag of a sweep, or empty. */
 };
 
 /* The outcome's figures, and under "ranges" the "low", "high" and "trusted" of each. */

@@ -15,7 +15,8 @@
 #define SLIGHT_PAUSE_MS 1.0
 
 enum {
-    SLIGHT_COUNT = 2
+    SLIGHT_COUNT = 2,
+    SLIGHT_CYCLES = 8 /* Just over its threshold, a collector runs one after the other. */
 };
 
 static const struct {
@@ -80,7 +81,7 @@ struct replay_check check_replay(const gclog_fit *fit, const struct replay_outco
         [REPLAY_YOUNG] = {log->counts.young, scale * replay->counts.young,
                           fit->died ? LOOSE_FACTOR : YOUNG_FACTOR, SLIGHT_COUNT},
         [REPLAY_CYCLES] = {log->counts.cycles, scale * replay->counts.cycles, CHANCY_FACTOR,
-                           slight_count},
+                           SLIGHT_CYCLES},
         [REPLAY_FULL] = {log->counts.full, scale * replay->counts.full, loose, slight_count},
         [REPLAY_PROMOTION] = {log->promoted_percent, replay->promoted_percent, loose,
                               SLIGHT_PROMOTION_PERCENT},

@@ -1,5 +1,8 @@
 #include "whatif/replay_tally.h"
 
+/* The fractions of its multiples spread evenly, however many are taken. */
+#define GOLDEN_RATIO 1.6180339887
+
 enum {
     /* A simulation stops after so much work, counted in young collections. */
     MOST_WORK = 400000,
@@ -21,6 +24,7 @@ struct replay_tally {
     /* A young pause that escalates. Older JDKs log it and the full collection as one. */
     double escalated_ms;
     int64_t pauses_with_escalated;
+    int64_t logged_counts[PAUSE_KIND_COUNT];
     struct distribution pauses, lapsed_pauses;
 };
 
@@ -33,23 +37,48 @@ static double weight_at(const struct replay_tally *tally, const gclog_heap_event
     return lapsed ? (double)tally->lapse.speed : 1;
 }
 
-static void add_duration(struct replay_tally *tally, double ms, double weight)
+static void add_to_percentiles(struct replay_tally *tally, double ms, double weight)
 {
-    tally->outcome->pause_ms += weight * ms;
     distribution_add(weight > 1 ? &tally->lapsed_pauses : &tally->pauses,
                      llround(fmin(ms * NS_PER_MS, (double)(INT64_MAX / 2))));
 }
 
-/* The pauses of a concurrent cycle depend on roots, references and classes, not on the heap. */
-static double cycle_pause_ms(const struct experiment *experiment, const gclog_heap_event *event)
+static void add_duration(struct replay_tally *tally, double ms, double weight)
 {
-    const gclog_fit *fit = experiment->fit;
-    gclog_pause_kind kind = event->collection->kind;
-    const struct durations *logged = &fit->report.pauses.by_kind[kind];
-    if (experiment->config.collector == fit->jvm.collector && logged->count > 0)
-        return logged->mean_ms;
-    double usual_ms = fit_of(experiment->config.collector)->usual.remark_ms;
-    return (double)event->duration_ns / NS_PER_MS + (kind == GCLOG_PAUSE_REMARK ? usual_ms : 0);
+    tally->outcome->pause_ms += weight * ms;
+    add_to_percentiles(tally, ms, weight);
+}
+
+/* A pause like those of its kind in the log: their mean, and each of their percentiles in turn. */
+static void add_logged_pause(struct replay_tally *tally, gclog_pause_kind kind, double weight)
+{
+    const struct durations *logged = &tally->experiment->fit->report.pauses.by_kind[kind];
+    if (logged->count == 0)
+        return;
+    double last_share = 1 - 1 / (double)logged->count;
+    double share = fmod(GOLDEN_RATIO * (double)++tally->logged_counts[kind], 1);
+    struct curve_point median = {0.5, logged->p50_ms}, p90 = {0.9, logged->p90_ms},
+                       p99 = {0.99, logged->p99_ms};
+    double ms = share >= last_share ? logged->max_ms
+                : share > p99.at    ? logged->p99_ms
+                : share > p90.at    ? line_between(p90, p99, share)
+                                    : line_between(median, p90, fmax(share, median.at));
+    tally->outcome->pause_ms += weight * logged->mean_ms;
+    add_to_percentiles(tally, ms, weight);
+}
+
+/* The pauses of a concurrent cycle depend on roots, references and classes, not on the heap. */
+static void add_cycle_pause(struct replay_tally *tally, gclog_pause_kind kind, double ms,
+                            double weight)
+{
+    const gclog_fit *fit = tally->experiment->fit;
+    gclog_collector collector = tally->experiment->config.collector;
+    if (collector == fit->jvm.collector && fit->report.pauses.by_kind[kind].count > 0)
+        add_logged_pause(tally, kind, weight);
+    else
+        add_duration(tally,
+                     ms + (kind == GCLOG_PAUSE_REMARK ? fit_of(collector)->usual.remark_ms : 0),
+                     weight);
 }
 
 /* The real collector would have done this concurrently, unless old stays too full for it. */
@@ -57,15 +86,6 @@ static bool stands_for_cycle(const struct replay_tally *tally, const gclog_colle
 {
     return pause->kind == GCLOG_PAUSE_FULL && pause->cause != GCLOG_CAUSE_SYSTEM_GC &&
            (double)pause->after.heap.used < tally->cycle_share * (double)pause->after.old.capacity;
-}
-
-static void add_logged_cycle(struct replay_tally *tally, double weight)
-{
-    const struct durations *by_kind = tally->experiment->fit->report.pauses.by_kind;
-    tally->outcome->counts.cycles += weight;
-    for (size_t kind = GCLOG_PAUSE_INITIAL_MARK; kind <= GCLOG_PAUSE_REMARK; kind++)
-        if (by_kind[kind].count > 0)
-            add_duration(tally, by_kind[kind].mean_ms, weight);
 }
 
 /* The part of this pause that came as an event of its own. */
@@ -91,12 +111,15 @@ static void add_pause(struct replay_tally *tally, const gclog_heap_event *event,
         tally->escalated_ms = ms;
         tally->pauses_with_escalated = pause_count;
     } else if (is_cycle) {
-        add_logged_cycle(tally, weight);
+        tally->outcome->counts.cycles += weight;
+        add_logged_pause(tally, GCLOG_PAUSE_INITIAL_MARK, weight);
+        add_logged_pause(tally, GCLOG_PAUSE_REMARK, weight);
     } else {
         count_pause(&tally->outcome->counts, pause->kind, pause->flags, weight);
-        add_duration(
-            tally, pause->kind <= GCLOG_PAUSE_FULL ? ms : cycle_pause_ms(tally->experiment, event),
-            weight);
+        if (pause->kind <= GCLOG_PAUSE_FULL)
+            add_duration(tally, ms, weight);
+        else
+            add_cycle_pause(tally, pause->kind, ms, weight);
     }
 }
 

@@ -117,11 +117,12 @@ static gclog_status try_all(json_t **result, struct sweep_search *search, gclog_
     return of_heap ? find_smallest(*result, search, error) : GCLOG_OK;
 }
 
-gclog_status sweep_run(json_t **out, const struct baseline *baseline,
-                       const gclog_whatif_options *options, gclog_error *error)
+gclog_status sweep_run(json_t **out, struct baseline *baseline, const gclog_whatif_options *options,
+                       gclog_error *error)
 {
     struct sweep_search search = {.baseline = baseline, .options = options};
     TRY(sweep_read(&search.sweep, options->sweep, error));
+    baseline->swept = sweep_flag(&search.sweep, search.sweep.values[0]);
     search.flags =
         calloc(MAX_EXPERIMENTS * (options->change.flags.count + 1), sizeof *search.flags);
     gclog_status status = search.flags ? try_all(out, &search, error) : FAIL_NO_MEMORY(error);

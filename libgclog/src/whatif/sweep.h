@@ -4,8 +4,8 @@
 
 #include "whatif/reliability.h"
 
-/* The caller releases *out, also after a failure. */
-gclog_status sweep_run(json_t **out, const struct baseline *baseline,
-                       const gclog_whatif_options *options, gclog_error *error);
+/* The caller releases *out, also after a failure. Sets the baseline's swept flag. */
+gclog_status sweep_run(json_t **out, struct baseline *baseline, const gclog_whatif_options *options,
+                       gclog_error *error);
 
 #endif

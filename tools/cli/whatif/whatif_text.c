@@ -207,14 +207,18 @@ static void put_sweep(const struct screen *screen, json_t *document)
         {"longest", "pause_max_ms", UNIT_MS},
         {"throughput", "throughput_percent", UNIT_PERCENT},
         {"at worst", "ranges.throughput_percent.low", UNIT_PERCENT},
+        {"trusted", "trusted", UNIT_TEXT},
         {"runs out at", "oom_uptime_s", UNIT_SECONDS},
         {"or later at", "later_oom_uptime_s", UNIT_SECONDS},
+        {"may be full at", "unproven_oom_uptime_s", UNIT_SECONDS},
         {"goal", "goal", UNIT_STATUS},
         {0},
     };
     json_t *table = json_deep_copy(value_at(document, "sweep.rows"));
     for (size_t i = 0; i < json_array_size(table); i++) {
         json_t *row = json_array_get(table, i), *meets = value_at(row, "meets_goal");
+        bool trusted = json_is_true(value_at(row, "ranges.throughput_percent.trusted"));
+        json_object_set_new(row, "trusted", json_string(trusted ? "yes" : "no"));
         json_object_set_new(row, "goal",
                             json_string(!meets                ? "unknown"
                                         : json_is_true(meets) ? "pass"

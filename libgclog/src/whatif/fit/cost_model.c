@@ -13,13 +13,13 @@
 /* Full collections show the cost of a byte well if they left this share of the largest live set. */
 #define TELLING_SHARE_OF_LIVE 0.5
 /* What a concurrent collection of a usual program's young generation takes. */
-#define USUAL_CYCLE_NS 7e6
-#define USUAL_CYCLE_NS_PER_BYTE 1.6
+#define USUAL_CYCLE_NS 5.5e6
+#define USUAL_CYCLE_NS_PER_BYTE 1.25
 /* How much of a small departure from the usual cost, as a logarithm, is the collector's own. */
 #define SMALL_DEPARTURE 0.7
 #define OWN_SHARE_OF_FIXED 0.7
 #define OWN_SHARE_OF_WORK 0.45
-#define OWN_SHARE_OF_CYCLE 0.7
+#define OWN_SHARE_OF_CYCLE 0.9
 
 enum {
     LIVE_OBJECT_BYTES = 128
@@ -42,7 +42,7 @@ static gclog_costs costs_at(struct cost_scale scale, const struct collector_fit 
     costs.young = scaled(costs.young, scale.fixed * or_one(usual->fixed),
                          scale.copying * or_one(usual->copying));
     costs.full = scaled(costs.full, scale.full_fixed, scale.full * or_one(usual->full));
-    costs.marking = scaled(costs.marking, 1, scale.copying * or_one(usual->marking));
+    costs.marking = scaled(costs.marking, scale.copying, scale.copying * or_one(usual->marking));
     return costs;
 }
 
@@ -58,9 +58,10 @@ void set_costs(gclog_heap_config *config, const gclog_fit *fit, bool as_stand_in
 {
     struct cost_scale scale = fit->scale;
     if (config->collector != fit->simulated) {
+        double of_work = is_concurrent(fit->simulated) ? OWN_SHARE_OF_CYCLE : OWN_SHARE_OF_WORK;
         scale.fixed = carried_over(scale.fixed, OWN_SHARE_OF_FIXED);
-        scale.copying = carried_over(scale.copying, OWN_SHARE_OF_WORK);
-        scale.full = carried_over(scale.full, OWN_SHARE_OF_WORK);
+        scale.copying = carried_over(scale.copying, of_work);
+        scale.full = carried_over(scale.full, of_work);
     }
     config->costs = costs_at(scale, fit_of(config->collector));
     if (!as_stand_in)
@@ -148,8 +149,7 @@ static void fit_young_cycles(gclog_fit *fit)
 {
     const struct cost_sums *sums = &fit->survey.young_cost;
     struct cost_line usual = {USUAL_CYCLE_NS, USUAL_CYCLE_NS_PER_BYTE};
-    fit->scale.copying =
-        carried_over(or_one(sums->ns / duration_of(usual, sums)), OWN_SHARE_OF_CYCLE);
+    fit->scale.copying = or_one(sums->ns / duration_of(usual, sums));
 }
 
 /* One of a heap that was nearly empty, as at a launch, tells only the fixed part. */

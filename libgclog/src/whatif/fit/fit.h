@@ -113,6 +113,7 @@ struct gclog_fit {
     gclog_collector simulated; /* The log's collector, or its stand-in. */
     struct flag_list flags;
     double young_share; /* Of the heap, if a stand-in's -Xmn is to follow -Xmx; else 0. */
+    bool compressed_references;
     bool max_heap_assumed;
     /* A heap that a replay cannot grow as the real one grew starts at its usual size; else 0. */
     int64_t usual_heap_bytes;

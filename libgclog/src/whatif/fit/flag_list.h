@@ -2,7 +2,7 @@
 #ifndef WHATIF_FIT_FLAG_LIST_H
 #define WHATIF_FIT_FLAG_LIST_H
 
-#include "jvm/flags/command_line.h"
+#include "jvm/flags/flag_table.h"
 
 #include <gclog/whatif.h>
 
@@ -20,6 +20,11 @@ struct flag_list {
     size_t count;
     struct flag_text flags[MAX_FLAGS];
 };
+
+static inline bool is_refused(const struct jvm_flag *flag, int64_t jdk)
+{
+    return flag->form != FLAG_OTHER && flag_facts_of(flag, jdk).status == FLAG_REFUSED;
+}
 
 /* Adds a flag, in place of any that sets the same thing. */
 void flags_set(struct flag_list *list, const char *format, ...)

@@ -115,7 +115,8 @@ static bool begins_as_one_of(const char *name, const char *const *prefixes)
 /* JDK 8 prints its flags. Sizes and the collector are known from elsewhere. */
 static void take_command_line(gclog_fit *fit)
 {
-    static const char *const of_any[] = {"ConcGCThreads", "DisableExplicitGC", NULL};
+    static const char *const of_any[] = {"ConcGCThreads", "UseCompressedOops", "DisableExplicitGC",
+                                         NULL};
     struct command_line line = command_line_of(fit->survey.command_line);
     for (struct jvm_flag flag; command_line_next(&line, &flag);)
         if (begins_as_one_of(flag.name, of_any) ||
@@ -227,7 +228,10 @@ gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error)
     /* The sizes are those that the log shows, whatever the limit was. */
     if (said.heap_max_bytes > 0 || said.young_max_bytes > 0)
         fit->young_share = 0;
-    return change_flags(&fit->flags, fit, was, fit->jdk, error);
+    TRY(change_flags(&fit->flags, fit, was, fit->jdk, error));
+    TRY(gclog_fit_config(&said, fit, NULL, error));
+    fit->compressed_references = said.compressed_references;
+    return GCLOG_OK;
 }
 
 /* As long as the collector and -Xms are those of the log, the heap settles as it did there. */
@@ -244,11 +248,23 @@ static gclog_status start_at_usual_size(struct flag_list *flags, const gclog_fit
     return GCLOG_OK;
 }
 
+/* The answer names them. */
+static void drop_refused(struct flag_list *flags, int64_t jdk)
+{
+    for (size_t i = flags->count; i-- > 0;) {
+        struct flag_text text = flags->flags[i];
+        struct jvm_flag flag = flag_read(text.text);
+        if (is_refused(&flag, jdk) && flag_collector(&flag) == GCLOG_COLLECTOR_UNKNOWN)
+            flags_drop(flags, text.text);
+    }
+}
+
 gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclog_change *change,
                        gclog_error *error)
 {
     *flags = fit->flags;
     int64_t jdk = jdk_after(fit, change);
+    drop_refused(flags, jdk);
     if (change)
         TRY(change_flags(flags, fit, change->flags, jdk, error));
     return fit->usual_heap_bytes > 0 ? start_at_usual_size(flags, fit, jdk, error) : GCLOG_OK;

@@ -1,7 +1,5 @@
 #include "whatif/fit/machine.h"
 
-#include "jvm/flags/flag_table.h"
-
 #include <inttypes.h>
 
 /* A log rounds CPU times to 10 ms, so it takes this much time in pauses to tell their ratio. */

@@ -7,9 +7,11 @@
 #define ALLOCATION_TOLERANCE 0.002
 #define MEDIUM_TOLERANCE 0.02
 #define LIVE_TOLERANCE 0.03
-/* What the simulated JVM holds before any workload, and how fast it builds a live set. */
+/* How fast a lead builds the live set: as a share of the allocation, and in at most a day. */
+#define BUILT_SHARE 0.1
+#define LONGEST_BUILDING_S 86400.0
+/* What the simulated JVM holds before any workload. */
 #define BOOT_BYTES (1.75 * MIB)
-#define BUILT_BYTES_PER_S 1e9
 #define BOOT_METASPACE_BYTES (1344 * KIB)
 
 enum {
@@ -241,14 +243,23 @@ static gclog_stream stream_of(const struct planned_stream *course,
     return stream;
 }
 
+/*
+ * A live set that came in one burst would teach the collector that all of eden survives. With
+ * little room in the old generation, it would then never again try a young collection.
+ */
+static double building_s(const struct program_model *model)
+{
+    double per_s = BUILT_SHARE * model->allocated_per_s;
+    return fmin(fmax(ratio(curve_peak(&model->live), per_s), 1), LONGEST_BUILDING_S);
+}
+
 /* Time to build the live set, for it to be promoted, and for medium lives to reach their level. */
 static double lead_for(const struct program_model *model, const struct survey *survey)
 {
     if (survey->from_launch)
         return 0;
     double aging_s = (GCLOG_MAX_AGE + 1) * trimmed_mean(&survey->young.interval_s);
-    return ceil(2 * curve_peak(&model->live) / BUILT_BYTES_PER_S +
-                fmax(aging_s, model->medium_life_s));
+    return ceil(building_s(model) + fmax(aging_s, model->medium_life_s));
 }
 
 static void plan_metaspace(gclog_workload *workload, const gclog_fit *fit)
@@ -281,6 +292,11 @@ void plan_workload(struct workload_plan *out, const struct program_model *model,
     plan_short_lives(&plan, rates, rate_count);
     plan_medium(&plan);
     double base = plan_lasting(&plan);
+    if (lead_s > 0) {
+        add(&plan, (struct planned_stream){(base - BOOT_BYTES) / building_s(model), plan.first_s,
+                                           plan.first_s + building_s(model), endless, false});
+        base = 0;
+    }
     plan_garbage(&plan, rates, rate_count);
     plan_humongous(&plan);
 
