@@ -11,7 +11,7 @@ enum {
 static const double QUIET_START_S = 0.3;
 static const double REDRAW_S = 0.1;
 
-static double now_s(void)
+double monotonic_s(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -21,7 +21,7 @@ static double now_s(void)
 static bool draw(void *context, int64_t done, int64_t total)
 {
     struct progress_bar *bar = context;
-    double now = now_s();
+    double now = monotonic_s();
     if (now - bar->started_s < QUIET_START_S || now - bar->drawn_s < REDRAW_S)
         return true;
     bar->drawn_s = now;
@@ -52,7 +52,7 @@ static void tell(void *context, const char *message)
 
 gclog_ingest_options progress_options(struct progress_bar *bar)
 {
-    *bar = (struct progress_bar){.started_s = now_s()};
+    *bar = (struct progress_bar){.started_s = monotonic_s()};
     return (gclog_ingest_options){
         .context = bar, .note = tell, .progress = isatty(STDERR_FILENO) ? draw : NULL};
 }

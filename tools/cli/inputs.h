@@ -9,6 +9,9 @@ struct progress_bar {
     double drawn_s; /* 0 while nothing is on the screen. */
 };
 
+/* Since some moment in the past. Setting the date does not move it. */
+double monotonic_s(void);
+
 /* Options that tell the user how an ingest goes. End it with progress_clear(). */
 gclog_ingest_options progress_options(struct progress_bar *bar);
 void progress_clear(struct progress_bar *bar);

@@ -54,6 +54,7 @@ GCLOG_API gclog_status gclog_watch_finish(gclog_watch *watch, gclog_error *error
 typedef struct {
     unsigned in_depth; /* GCLOG_TOPIC bits, of those in the options. */
     bool with_past;    /* Also the latest runs that were replaced, or that ended a while ago. */
+    int64_t run_id;    /* Default: every run. */
 } gclog_watch_view;
 
 /*

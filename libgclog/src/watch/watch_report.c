@@ -23,7 +23,8 @@ static bool add_runs(struct report_draft *draft, struct run_roster *roster,
     int64_t now_epoch_ms = epoch_ms_now();
     EACH_RUN (run, roster) {
         struct live_analysis *live = &run->live;
-        if (!(run->standing & (RUN_IS_CURRENT | (view->with_past ? RUN_IS_PAST : 0))))
+        if (!(run->standing & (RUN_IS_CURRENT | (view->with_past ? RUN_IS_PAST : 0))) ||
+            (view->run_id && view->run_id != live->run.id))
             continue;
         if (!live_analysis_describe(live, &run->history, view->in_depth))
             return false;

@@ -53,35 +53,32 @@ static struct watched_folder *folder_at(struct watched_folder **link, const char
     return *link;
 }
 
-/* By its name alone: resolving a folder goes astray under /proc/PID/root. */
-static int64_t family_of_name(const char *name)
+/*
+ * Only a suffix makes a file one of a rotated set here. gc.1.log and gc.2.log may be written at the
+ * same time, which a set that is read as one text could not show.
+ */
+static void name_log(char *log_name, size_t size, const struct watched_folder *folder,
+                     const char *file_name)
 {
-    char path[NAME_MAX + 2];
-    snprintf(path, sizeof path, "/%s", name);
-    return family_of(path);
+    snprintf(log_name, size, "%s%s", folder->prefix, file_name);
+    cut_rotation_suffixes(log_name + strnlen(folder->prefix, size - 1));
 }
 
 static struct watched_log *find_log(const struct watch_commons *commons,
-                                    const struct watched_folder *folder, int64_t family)
+                                    const struct watched_folder *folder, const char *log_name)
 {
     EACH_LOG_IN (log, commons, folder)
-        if (log->family == family)
+        if (strcmp(log->name, log_name) == 0)
             return log;
     return NULL;
 }
 
-static struct watched_log *add_log_of(struct watch_commons *commons, struct watched_folder *folder,
-                                      const char *name)
+static struct watched_log *add_log_in(struct watch_commons *commons, struct watched_folder *folder,
+                                      const char *log_name)
 {
-    char path[PATH_MAX + NAME_MAX];
-    size_t start = (size_t)snprintf(path, PATH_MAX, "%s", folder->prefix);
-    snprintf(path + start, sizeof path - start, "%s", name);
-    cut_rotation_suffixes(path + start);
-    struct watched_log *log = add_watched_log(commons, path, -1);
-    if (log) {
+    struct watched_log *log = add_watched_log(commons, log_name, -1);
+    if (log)
         log->folder = folder;
-        log->family = family_of_name(name);
-    }
     return log;
 }
 
@@ -108,8 +105,12 @@ static gclog_status add_file(struct watched_folder **folders, struct watch_commo
         return FAIL(error, GCLOG_EFORMAT, "%s: %s", path, opening.refusal);
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     struct watched_folder *folder = folder_at(folders, path, (size_t)(name - path));
-    struct watched_log *log = folder ? find_log(commons, folder, family_of_name(name)) : NULL;
-    if (!folder || (!log && !(log = add_log_of(commons, folder, name))))
+    if (!folder)
+        return FAIL_NO_MEMORY(error);
+    char log_name[PATH_MAX];
+    name_log(log_name, sizeof log_name, folder, name);
+    struct watched_log *log = find_log(commons, folder, log_name);
+    if (!log && !(log = add_log_in(commons, folder, log_name)))
         return FAIL_NO_MEMORY(error);
     folder->is_input = log->is_named = true;
     return GCLOG_OK;
@@ -156,8 +157,9 @@ struct folder_listing {
 static gclog_status note_entry(struct folder_listing *listing, const char *name, gclog_error *error)
 {
     struct watched_folder *folder = listing->folder;
-    struct watched_log *log = find_log(listing->commons, folder, family_of_name(name));
-    char path[PATH_MAX];
+    char path[PATH_MAX], log_name[PATH_MAX];
+    name_log(log_name, sizeof log_name, folder, name);
+    struct watched_log *log = find_log(listing->commons, folder, log_name);
     struct stat status;
     if ((!log && !folder->is_whole) ||
         snprintf(path, sizeof path, "%s%s", folder->prefix, name) >= (int)sizeof path ||
@@ -172,7 +174,7 @@ static gclog_status note_entry(struct folder_listing *listing, const char *name,
     }
     if (!S_ISREG(status.st_mode) || (!log && links_to_neighbour(path)))
         return GCLOG_OK;
-    if (!log && !(log = add_log_of(listing->commons, folder, name)))
+    if (!log && !(log = add_log_in(listing->commons, folder, log_name)))
         return FAIL_NO_MEMORY(error);
     return rotated_set_note_file(&listing->has_new_file, &log->files, path, stamp_of(&status),
                                  error);

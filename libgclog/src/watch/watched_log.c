@@ -33,7 +33,7 @@ struct watched_log *add_watched_log(struct watch_commons *commons, const char *n
     stpcpy(log->name, name);
     log->commons = commons;
     log->pipe_fd = pipe_fd;
-    log->files = (struct rotated_set){&commons->options, commons->reader};
+    log->files = (struct rotated_set){&commons->options, commons->reader, log->name};
     log->rounds = (struct log_rounds){&commons->roster, log->name,
                                       pipe_fd < 0 ? FILE_RUN_UP_BYTES : PIPE_RUN_UP_BYTES};
     log->read_ms = monotonic_ms();
@@ -107,7 +107,7 @@ static gclog_status read_pipe(bool *has_read, struct watched_log *log, int64_t n
     if (got != 0)
         return GCLOG_OK;
     TRY(end_log(log, now_ms, error));
-    return progress->run_count > 0 || log->commons->roster.last_id > 0
+    return log->commons->roster.runs
                ? GCLOG_OK
                : FAIL(error, GCLOG_EFORMAT, "%s: ended without a GC log. " HOW_TO_GET_A_LOG,
                       log->name);

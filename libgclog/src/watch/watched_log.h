@@ -25,7 +25,6 @@ struct watched_log {
     bool is_abandoned; /* It cannot be parsed. */
     int pipe_fd;       /* -1 for files. */
     struct watched_folder *folder;
-    int64_t family;
     struct rotated_set files;
     struct log_rounds rounds;
     int64_t read_ms; /* When it last had text, or any file. */

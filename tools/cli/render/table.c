@@ -32,6 +32,23 @@ static void widen_layout(struct layout *layout, json_t *row, const struct column
     layout->most = fmax(layout->most, number_at(row, column->path));
 }
 
+static void leave_out_spare_columns(struct layout *layouts, const struct column *columns,
+                                    size_t room)
+{
+    for (;;) {
+        size_t width = 0, sparest = 0;
+        int spare = 0;
+        for (size_t i = 0; columns[i].heading; i++) {
+            width += layouts[i].width > 0 ? layouts[i].width + GUTTER : 0;
+            if (layouts[i].width > 0 && columns[i].spare > spare)
+                spare = columns[sparest = i].spare;
+        }
+        if (width <= room + GUTTER || spare == 0)
+            return;
+        layouts[sparest].width = 0;
+    }
+}
+
 /* `row` is NULL for the headings. Spaces go only before a cell, so that none ends a line. */
 static void put_row(const struct screen *screen, json_t *row, const struct column *columns,
                     const struct layout *layouts)
@@ -72,6 +89,8 @@ void put_table_of(const struct screen *screen, json_t *items, const struct colum
             widen_layout(&layouts[column], row, &columns[column]);
         json_decref(row);
     }
+    if (screen->clipped_at)
+        leave_out_spare_columns(layouts, columns, screen->clipped_at);
     put_row(screen, NULL, columns, layouts);
     EACH_FULL_RUN (items, i, item) {
         json_t *row = row_of(context, item);

@@ -14,6 +14,7 @@ struct column {
     const char *heading;
     const char *path; /* Within a row. */
     enum unit unit;
+    int spare; /* Where lines are clipped, those with the highest go until the table fits. */
 };
 
 /* Leaves out a column in which nothing is known, and prints nothing for no rows. */

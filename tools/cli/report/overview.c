@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    LEAST_WORDS_WIDTH = 13 /* Beside a sparkline. */
+};
+
 /* What fits one screen. --all lifts these. */
 enum {
     FINDINGS_IN_FULL = 3,
@@ -57,7 +61,8 @@ static void put_trend(const struct screen *screen, const char *label, json_t *se
 {
     put_label(screen, label);
     size_t column = LABEL_WIDTH;
-    if (!isnan(series_most(series)))
+    bool fits = column + json_array_size(series) + LEAST_WORDS_WIDTH <= screen->width;
+    if (fits && !isnan(series_most(series)))
         column += put_sparkline(screen, series, top) + put_ink(screen, INK_PLAIN, "  ");
     put_wrapped(screen, column, column, INK_PLAIN, "%s", words);
 }
@@ -166,10 +171,14 @@ static size_t keep_costliest(json_t *rows, size_t count)
 static size_t put_pause_table(const struct screen *screen, json_t *run)
 {
     static const struct column columns[] = {
-        {"Pause", "kind", UNIT_TEXT},   {"cause", "cause", UNIT_TEXT},
-        {"count", "count", UNIT_COUNT}, {"total", "total_ms", UNIT_MS},
-        {"p50", "p50_ms", UNIT_MS},     {"p99", "p99_ms", UNIT_MS},
-        {"max", "max_ms", UNIT_MS},     {0},
+        {"Pause", "kind", UNIT_TEXT},
+        {"cause", "cause", UNIT_TEXT, .spare = 1},
+        {"count", "count", UNIT_COUNT},
+        {"total", "total_ms", UNIT_MS, .spare = 2},
+        {"p50", "p50_ms", UNIT_MS, .spare = 4},
+        {"p99", "p99_ms", UNIT_MS, .spare = 3},
+        {"max", "max_ms", UNIT_MS},
+        {0},
     };
     json_t *rows = json_copy(value_at(run, "pauses.by_cause"));
     size_t cut = keep_costliest(rows, most_of(screen, PAUSE_ROWS));
@@ -184,8 +193,12 @@ static void write_run(const struct screen *screen, json_t *run)
 {
     put_verdict(screen, run);
     put_run_line(screen, run);
+    /* On a screen that is redrawn, the figures stay in view as findings come and go. */
+    if (screen->clipped_at)
+        put_figures(screen, run);
     size_t findings_cut = put_findings(screen, run);
-    put_figures(screen, run);
+    if (!screen->clipped_at)
+        put_figures(screen, run);
     size_t rows_cut = put_pause_table(screen, run);
     bool story = !text_at_is(run, "oom.verdict", "stable");
     if (!story && findings_cut + rows_cut == 0)
@@ -233,13 +246,13 @@ static void put_rows_of_runs(const struct screen *screen, json_t *runs)
         {"health", "run.health.status", UNIT_STATUS},
         {"time left", "left_s", UNIT_SECONDS},
         {"if a leak", "if_a_leak_s", UNIT_SECONDS},
-        {"worst finding", "run.findings.0.id", UNIT_TEXT},
-        {"severity", "run.severity", UNIT_STATUS},
-        {"throughput", "run.pauses.throughput_percent", UNIT_PERCENT},
-        {"max pause", "run.pauses.max_ms", UNIT_MS},
-        {"start", "run.start_date", UNIT_DATE},
-        {"length", "run.covered_s", UNIT_SECONDS},
-        {"service", "service", UNIT_TEXT},
+        {"worst finding", "run.findings.0.id", UNIT_TEXT, .spare = 1},
+        {"severity", "run.severity", UNIT_STATUS, .spare = 5},
+        {"throughput", "run.pauses.throughput_percent", UNIT_PERCENT, .spare = 3},
+        {"max pause", "run.pauses.max_ms", UNIT_MS, .spare = 2},
+        {"start", "run.start_date", UNIT_DATE, .spare = 6},
+        {"length", "run.covered_s", UNIT_SECONDS, .spare = 4},
+        {"service", "service", UNIT_TEXT, .spare = 7},
         {"log", "log", UNIT_TEXT},
         {0},
     };

@@ -22,7 +22,7 @@ struct http_server {
     struct evhttp *http;
     http_answer_fn answer;
     void *context;
-    struct bufferevent *connections[MOST_CONNECTIONS]; /* The latest, open or not. */
+    struct bufferevent *connections[MOST_CONNECTIONS]; /* The oldest first. */
     size_t connection_count;
     char url[sizeof "http://[]:65535" + INET6_ADDRSTRLEN];
 };
@@ -50,29 +50,45 @@ bool parse_listen_address(struct listen_address *address, const char *text)
     return inet_pton(AF_INET, number, &address->v4.sin_addr) == 1;
 }
 
-static void hang_up(struct bufferevent *connection)
+/* evhttp takes its callbacks off a connection that it is done with. */
+static bool is_done_with(struct bufferevent *connection)
 {
-    if (!connection)
-        return;
-    shutdown(bufferevent_getfd(connection), SHUT_RDWR);
-    /* Where reading is suspended, only this tells evhttp to let go of it. */
-    bufferevent_trigger_event(connection, BEV_EVENT_ERROR, BEV_TRIG_DEFER_CALLBACKS);
-    bufferevent_decref(connection);
+    bufferevent_event_cb on_event;
+    bufferevent_getcb(connection, NULL, NULL, &on_event, NULL);
+    return !on_event;
 }
 
-/* evhttp has no limit on connections. Each new one ends the oldest, so idle ones shut nobody out.
- */
+/* evhttp has no limit on connections. The oldest gives way, so that idle ones shut nobody out. */
+static void make_room(struct http_server *server)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < server->connection_count; i++) {
+        struct bufferevent *connection = server->connections[i];
+        if (is_done_with(connection))
+            bufferevent_decref(connection);
+        else
+            server->connections[kept++] = connection;
+    }
+    server->connection_count = kept;
+    if (kept == MOST_CONNECTIONS) {
+        bufferevent_trigger_event(server->connections[0], BEV_EVENT_ERROR, 0);
+        bufferevent_decref(server->connections[0]);
+        memmove(server->connections, server->connections + 1,
+                --server->connection_count * sizeof(struct bufferevent *));
+    }
+}
+
 static struct bufferevent *make_connection(struct event_base *base, void *context)
 {
     struct http_server *server = context;
-    struct bufferevent **slot = &server->connections[server->connection_count++ % MOST_CONNECTIONS];
-    hang_up(*slot);
-    if ((*slot = bufferevent_socket_new(base, -1, BEV_OPT_CLOSE_ON_FREE))) {
-        bufferevent_incref(*slot);
+    make_room(server);
+    struct bufferevent *connection = bufferevent_socket_new(base, -1, BEV_OPT_CLOSE_ON_FREE);
+    if (connection) {
+        bufferevent_incref(server->connections[server->connection_count++] = connection);
         /* evhttp goes on reading while it answers. */
-        bufferevent_setwatermark(*slot, EV_READ, 0, 2 * MOST_REQUEST_BYTES);
+        bufferevent_setwatermark(connection, EV_READ, 0, 2 * MOST_REQUEST_BYTES);
     }
-    return *slot;
+    return connection;
 }
 
 static void free_body(const void *bytes, size_t length, void *body)
@@ -165,9 +181,8 @@ void http_server_stop(struct http_server *server)
         return;
     if (server->http)
         evhttp_free(server->http);
-    for (size_t i = 0; i < MOST_CONNECTIONS; i++)
-        if (server->connections[i])
-            bufferevent_decref(server->connections[i]);
+    for (size_t i = 0; i < server->connection_count; i++)
+        bufferevent_decref(server->connections[i]);
     free(server);
 }
 

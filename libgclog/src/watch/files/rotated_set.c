@@ -1,14 +1,16 @@
 #include "watch/files/rotated_set.h"
 
-#include "store/ingest/family.h"
 #include "watch/notes.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    ROOM_FOR_SUFFIXES = 48
+    ROOM_FOR_SUFFIXES = 48,
+    /* A JVM may write on to a file that has been deleted. If not, its room is wanted. */
+    HOLD_DELETED_MS = 5 * 60 * 1000
 };
 
 /* Events point to the text, and analyzers keep that pointer. */
@@ -120,7 +122,8 @@ gclog_status rotated_set_note_file(bool *is_new, struct rotated_set *set, const 
         free(member->path);
         if (!(member->path = strdup(path)))
             return FAIL_NO_MEMORY(error);
-        member->has_active_name = is_active_name(path);
+        member->has_active_name =
+            strcmp(path, set->log_name) == 0 || fnmatch("*.current", path, 0) == 0;
     }
     member->is_listed = true;
     member->stamp = stamp;
@@ -197,13 +200,29 @@ bool rotated_set_has_files(const struct rotated_set *set)
     return false;
 }
 
+static void check_deleted(struct rotated_set *set)
+{
+    if (!set->current || !set->cursor.is_open)
+        return;
+    if (set->current->is_listed)
+        set->alive_ms = monotonic_ms();
+    else if (monotonic_ms() - set->alive_ms > HOLD_DELETED_MS)
+        file_cursor_close(&set->cursor);
+    else
+        set->is_quiet = false;
+}
+
 void rotated_set_check(struct rotated_set *set)
 {
+    check_deleted(set);
+    /* OpenJ9 has no name for the active file, and overwrites each in its turn. */
+    bool has_active = false;
+    EACH_MEMBER (member, set)
+        has_active |= is_active(member);
     EACH_MEMBER (member, set) {
         bool is_current = member == set->current;
-        if (is_current && !member->is_listed && set->cursor.is_open)
-            set->is_quiet = false;
-        if (!member->is_listed || member->opening.refusal || !(is_current || is_active(member)))
+        bool may_be_next = has_active ? is_active(member) : !member->opening.is_packed;
+        if (!member->is_listed || member->opening.refusal || !(is_current || may_be_next))
             continue;
         struct file_stamp now = stamp_at(member->path);
         if (same_stamp(now, member->stamp))
@@ -372,6 +391,7 @@ static gclog_status read_current(struct set_bytes *out, struct rotated_set *set,
     if (got.length == 0)
         return GCLOG_OK;
     extend_opening(set, &got);
+    set->alive_ms = monotonic_ms();
     /* What is written to a file after it was set aside says nothing of those that follow it. */
     if (is_active(current))
         set->reached_ns = known_or(got.modified_ns, set->reached_ns);

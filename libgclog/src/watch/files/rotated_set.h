@@ -12,15 +12,17 @@
 
 #include <gclog/watch.h>
 
-/* Starts zeroed, but for the first two members. */
+/* Starts zeroed, but for the first three members. */
 struct rotated_set {
     const gclog_watch_options *options;
     struct opening_reader *reader;
+    const char *log_name; /* The path that the JVM was given. */
 
     struct set_member *members; /* A list, which has the current one even if its file is gone. */
     struct set_member *current;
     struct file_cursor cursor;
     int64_t reached_ns; /* When what has been read was last written to. */
+    int64_t alive_ms;   /* When the current file last had a name, or grew. */
     bool is_quiet;      /* There was nothing to read, and no file has changed since. */
     bool needs_listing;
     bool was_renamed;         /* A name that was given out has changed. The caller clears this. */

@@ -12,7 +12,7 @@
 #include "parse/stretch.h"
 #include "watch/runs/event_queue.h"
 
-/* Starts zeroed, but for `options` and the run's id. It must not move. */
+/* Starts zeroed, but for `options`. It must not move. */
 struct live_analysis {
     gclog_analysis_options options;
     gclog_run run;

@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    LONGEST_SIDE_STRETCH_LINES = 100
+};
+
 static const int64_t STAMP_DISORDER_NS = NS_PER_S;
 
 struct file_in_text {
@@ -165,7 +169,8 @@ static bool end_stretch(void *context, const struct stretch *stretch)
     rounds->run_has_stretch = run->is_open = true;
     run->last = *stretch;
     note_lines(rounds, run);
-    rounds->progress.is_side_log = lacks_collections(run);
+    if (!(rounds->progress.is_side_log = lacks_collections(run)))
+        roster_number(rounds->roster, run);
     return unless_short_of_memory(rounds, live_analysis_update(&run->live, &run->whole) &&
                                               tail_replace(&run->tail, &rounds->raised));
 }
@@ -176,10 +181,30 @@ static bool end_stream(void *context, const struct edges *edges, bool resumable)
     struct watched_run *run = rounds->run;
     if (!rounds->run_has_stretch)
         return true;
+    if (edges->tail.lost || !resumable)
+        return unless_short_of_memory(rounds, close_stretch(run));
+    /* A log without collections has no record of several lines. */
+    size_t resume_line = (size_t)run->last.resume_line;
     return unless_short_of_memory(
-        rounds, edges->tail.lost || !resumable
-                    ? close_stretch(run)
-                    : tail_settle(&run->tail, (size_t)run->last.resume_line, &run->waiting));
+        rounds, tail_settle(&run->tail, resume_line, &run->waiting) &&
+                    (!lacks_collections(run) || tail_release(&run->tail, &run->waiting)));
+}
+
+/* The parser goes on only from a collection, and would parse such a log from its start each time.
+ */
+static bool close_side_logs(struct log_rounds *rounds)
+{
+    EACH_RUN (run, rounds->roster) {
+        const struct stretch *last = &run->last;
+        if (!is_open_in(run, rounds) || !lacks_collections(run) ||
+            last->last_line - last->first_line < LONGEST_SIDE_STRETCH_LINES ||
+            tail_last_released_line(&run->tail) != (size_t)last->last_line)
+            continue;
+        parser_forget(rounds->progress.parser, last);
+        if (!close_stretch(run))
+            return false;
+    }
+    return true;
 }
 
 /* The parser's messages have its own count of lines, which runs on from file to file. */
@@ -213,6 +238,8 @@ static gclog_status parse_round(struct log_rounds *rounds, const char *bytes, si
     queue_clear(&rounds->raised);
     if (status != GCLOG_OK && !parser_found_no_log(rounds->progress.parser))
         return parser_failure(rounds, status, &why, error);
+    if (!close_side_logs(rounds))
+        return FAIL_NO_MEMORY(error);
     rounds->follows_break &= parser_found_no_log(rounds->progress.parser);
     if (rounds->progress.run_count > 0) {
         gclog_input_totals *totals = &rounds->roster->totals;

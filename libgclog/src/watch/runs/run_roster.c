@@ -52,9 +52,16 @@ struct watched_run *roster_add(struct run_roster *roster, struct log_progress *l
         run->live.options.max_metaspace_bytes = options->present_max_metaspace_bytes;
     run->live.options.series_points =
         points_for_each(&run->live.options, going > roster->log_count ? going : roster->log_count);
-    run->live.run.id = ++roster->last_id;
     roster->needs_new_history = true;
     return run;
+}
+
+void roster_number(struct run_roster *roster, struct watched_run *run)
+{
+    if (run->live.run.id)
+        return;
+    run->live.run.id = ++roster->last_id;
+    run->live.is_described = false;
 }
 
 static void retire(struct run_roster *roster, struct watched_run *run)
@@ -181,7 +188,8 @@ static unsigned standing_of(const struct watched_run *run, int64_t now_ms, int64
     bool has_ended = is_replaced || run->whole.jvm.exited || run->log->is_over ||
                      now_epoch_ms - run->written_epoch_ms > LONGEST_SILENCE_MS;
     bool is_past = is_replaced || (has_ended && now_ms - run->read_ms > LINGER_MS);
-    bool is_shown = run->log->was_caught_up && !is_part_of_another(run);
+    bool may_join_another = lacks_collections(run) && queue_length(&run->waiting) > 0;
+    bool is_shown = run->log->was_caught_up && !is_part_of_another(run) && !may_join_another;
     unsigned place = is_past ? RUN_IS_PAST : RUN_IS_CURRENT;
     return (has_ended ? RUN_HAS_ENDED : 0) | (is_shown ? place : 0);
 }
@@ -236,6 +244,8 @@ bool roster_review(struct run_roster *roster, int64_t now_ms)
         unsigned standing = run->log ? standing_of(run, now_ms, now_epoch_ms) : 0;
         roster->has_changed |= standing != run->standing;
         run->standing = standing;
+        if (standing & (RUN_IS_CURRENT | RUN_IS_PAST))
+            roster_number(roster, run);
     }
     return forget_the_oldest(roster, now_ms);
 }

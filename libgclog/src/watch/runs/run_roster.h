@@ -26,6 +26,8 @@ void roster_free(struct run_roster *roster);
 /* NULL without memory. */
 struct watched_run *roster_add(struct run_roster *roster, struct log_progress *log,
                                const char *log_name);
+/* Gives a run its id, if it has none. One that joins another never needs any. */
+void roster_number(struct run_roster *roster, struct watched_run *run);
 /* Forgets all runs of a log. */
 void roster_drop_log(struct run_roster *roster, const struct log_progress *log);
 /* Brings histories and standings up to date, and frees what is long past. False without memory. */

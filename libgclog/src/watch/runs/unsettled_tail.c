@@ -100,6 +100,19 @@ bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t now_ms,
     return true;
 }
 
+bool tail_release(struct unsettled_tail *tail, struct event_queue *out)
+{
+    while (queue_length(&tail->held) > 0)
+        if (!release_front(tail, true, out))
+            return false;
+    return true;
+}
+
+size_t tail_last_released_line(const struct unsettled_tail *tail)
+{
+    return tail->released_count > 0 ? tail->released[tail->released_count - 1].line : 0;
+}
+
 void tail_clear(struct unsettled_tail *tail)
 {
     queue_clear(&tail->held);

@@ -27,6 +27,9 @@ bool tail_settle(struct unsettled_tail *tail, size_t resume_line, struct event_q
 /* Releases what has waited long enough. Call it when all that has been written is parsed. */
 bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t now_ms,
                 struct event_queue *out);
+bool tail_release(struct unsettled_tail *tail, struct event_queue *out); /* All that is held. */
+
+size_t tail_last_released_line(const struct unsettled_tail *tail); /* 0 if it has settled. */
 /* Leaves it zeroed. */
 void tail_clear(struct unsettled_tail *tail);
 

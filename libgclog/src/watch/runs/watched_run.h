@@ -23,7 +23,7 @@ struct log_progress {
 };
 
 struct watched_run {
-    struct watched_run *next; /* In the order of their ids. */
+    struct watched_run *next; /* The oldest first. */
     struct log_progress *log; /* NULL once it is retired: no more than a name in a history. */
     char *log_name;           /* It stays the same as the log rotates. */
 
