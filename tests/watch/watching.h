@@ -54,8 +54,9 @@ static inline void await_figure(gclog_watch *watch, size_t runs, const char *pat
     for (int tries = 0;; tries++) {
         catch_up(watch);
         json_t *document = report_so_far(watch, false), *all = member(document, "runs");
-        bool has_it = json_array_size(all) == runs &&
-                      (runs == 0 || figure(json_array_get(all, runs - 1), path) == wanted);
+        bool has_it =
+            json_array_size(all) == runs &&
+            (runs == 0 || json_number_value(member(json_array_get(all, runs - 1), path)) == wanted);
         json_decref(document);
         if (has_it)
             return;

@@ -124,10 +124,11 @@ static gclog_status sweep(bool *is_behind, gclog_watch *watch, gclog_error *erro
 
 static gclog_status ripen(gclog_watch *watch, gclog_error *error)
 {
-    int64_t now_ms = monotonic_ms();
+    int64_t now_ms = monotonic_ms(), now_epoch_ms = epoch_ms_now();
     EACH_RUN (run, &watch->commons.roster)
         if (run->is_open && run->log->is_caught_up &&
-            !tail_ripen(&run->tail, (size_t)run->last.last_line, now_ms, &run->waiting))
+            !tail_ripen(&run->tail, (size_t)run->last.last_line,
+                        now_epoch_ms - run->written_epoch_ms, now_ms, &run->waiting))
             return FAIL_NO_MEMORY(error);
     return GCLOG_OK;
 }

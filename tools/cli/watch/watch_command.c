@@ -7,11 +7,11 @@
 #include "watch/watch_session.h"
 
 #include <event2/event.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
-/* A scrape that comes as soon as the port is open gets an answer, unless the logs are long. */
 static const double FIRST_READING_S = 2;
 
 static const int handled_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH};
@@ -106,6 +106,19 @@ static bool add_events(struct watch_session *session)
     return session->tick && evtimer_add(session->tick, &(struct timeval){0}) == 0;
 }
 
+/* The first scrape and the first lines are of the logs to their ends, unless those are long. */
+static void read_at_first(struct watch_session *session)
+{
+    bool is_behind = true;
+    for (double end_s = monotonic_s() + FIRST_READING_S; is_behind && monotonic_s() < end_s;)
+        is_behind = poll_logs(session);
+    /* A last record counts from the poll after the one that read it. */
+    if (!is_behind && !session->is_over && session->status == EXIT_DONE) {
+        poll(NULL, 0, GCLOG_WATCH_POLL_MS);
+        poll_logs(session);
+    }
+}
+
 static enum exit_status serve_and_show(struct watch_session *session,
                                        const struct listen_address *address)
 {
@@ -121,9 +134,8 @@ static enum exit_status serve_and_show(struct watch_session *session,
         return out_of_memory();
     if (session->is_drawn)
         full_screen_take(&session->terminal);
-    for (double end_s = monotonic_s() + FIRST_READING_S; address && monotonic_s() < end_s;)
-        if (!poll_logs(session))
-            break;
+    if (!session->is_drawn)
+        read_at_first(session);
     if (session->status == EXIT_DONE)
         event_base_dispatch(session->base);
     show_the_end(session);

@@ -12,6 +12,7 @@
 static const double SHOW_EVERY_S = 0.35;
 /* With many busy logs, summing them up takes no more than this share of the time. */
 static const double SHOWING_SHARE = 0.02;
+static const double LONGEST_WAIT_S = 5;
 static const double NOTE_SHOWN_S = 30;
 
 void take_note(void *context, const char *message)
@@ -81,7 +82,8 @@ void show_if_due(struct watch_session *session)
     else
         return;
     session->has_changed = false;
-    session->next_show_s = start_s + fmax(SHOW_EVERY_S, (monotonic_s() - start_s) / SHOWING_SHARE);
+    double wait_s = fmax((monotonic_s() - start_s) / SHOWING_SHARE, SHOW_EVERY_S);
+    session->next_show_s = start_s + fmin(wait_s, LONGEST_WAIT_S);
 }
 
 void show_the_end(struct watch_session *session)

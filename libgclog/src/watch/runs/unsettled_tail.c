@@ -10,7 +10,9 @@ enum {
     /* A JVM writes the lines that end a record within a millisecond. This is one poll. */
     RIPE_MS = GCLOG_WATCH_POLL_MS * 3 / 4,
     /* For a line that is known to be missing, as when the writer is held up. */
-    PATIENCE_MS = 10000
+    PATIENCE_MS = 10000,
+    /* The time of a file may be coarse, or come from another machine. */
+    LONG_WRITTEN_MS = 3000
 };
 
 struct released_event {
@@ -82,9 +84,13 @@ static bool lacks_last_line(const struct unsettled_tail *tail, const gclog_event
            !gclog_known(event->pause.real_ns);
 }
 
-bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t now_ms,
+bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t age_ms, int64_t now_ms,
                 struct event_queue *out)
 {
+    if (!tail->marked_line && age_ms > LONG_WRITTEN_MS) {
+        tail->marked_line = last_line;
+        tail->marked_ms = now_ms - RIPE_MS;
+    }
     int64_t waited_ms = now_ms - tail->marked_ms;
     if (tail->marked_line && waited_ms < RIPE_MS)
         return true;

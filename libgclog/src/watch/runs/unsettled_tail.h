@@ -24,8 +24,11 @@ struct unsettled_tail {
 bool tail_replace(struct unsettled_tail *tail, struct event_queue *raised);
 /* Releases into `out` what lies before the line at which the next round starts. */
 bool tail_settle(struct unsettled_tail *tail, size_t resume_line, struct event_queue *out);
-/* Releases what has waited long enough. Call it when all that has been written is parsed. */
-bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t now_ms,
+/*
+ * Releases what has waited long enough. Call it when all that has been written is parsed, of which
+ * the last line was written `age_ms` ago.
+ */
+bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t age_ms, int64_t now_ms,
                 struct event_queue *out);
 bool tail_release(struct unsettled_tail *tail, struct event_queue *out); /* All that is held. */
 
