@@ -147,6 +147,31 @@ static void a_deleted_log_has_ended(void **state)
     gclog_watch_free(watch);
 }
 
+static void a_file_that_cannot_be_parsed_holds_up_no_other(void **state)
+{
+    must_run("mkdir logs; head -n 300 " LEAK " >logs/good.log; head -n 100 " LEAK " >logs/gc.log;"
+             " { printf '[1s][gc] GC(1) '; head -c 1100000 /dev/zero | tr '\\0' x; echo; } "
+             ">>logs/gc.log");
+    gclog_watch *watch = watch_on("logs/gc.log");
+    gclog_watch_news news = {.behind = true};
+    gclog_error error;
+    gclog_status status = GCLOG_OK;
+    while (status == GCLOG_OK && news.behind)
+        status = gclog_watch_poll(&news, watch, &error);
+    assert_int_equal(status, GCLOG_ELIMIT);
+    assert_contains(error.message, "logs/gc.log:101: the line is longer");
+    gclog_watch_free(watch);
+
+    watch = watch_on("logs");
+    catch_up(watch);
+    assert_contains(notes, "skipped up to the next file: logs/gc.log:101: ");
+    assert_int_equal(count_runs(watch, true), 1);
+    must_run("mv logs/gc.log logs/gc.log.0; " GENERATED "--duration 20s >logs/gc.log");
+    catch_up(watch);
+    assert_int_equal(count_runs(watch, false), 2);
+    gclog_watch_free(watch);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +184,7 @@ int main(void)
         scratch_test(only_the_latest_of_many_past_runs_are_kept),
         scratch_test(ended_runs_linger_and_then_go),
         scratch_test(a_deleted_log_has_ended),
+        scratch_test(a_file_that_cannot_be_parsed_holds_up_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,8 +137,7 @@ gclog_status gclog_watch_poll(gclog_watch_news *news, gclog_watch *watch, gclog_
 {
     *news = (gclog_watch_news){.behind = true, .over = !watch->folders};
     EACH_LOG (log, watch)
-        if (!log->is_abandoned)
-            rotated_set_check(&log->files);
+        rotated_set_check(&log->files);
     for (int64_t end_ms = monotonic_ms() + LONGEST_POLL_MS;
          news->behind && monotonic_ms() < end_ms;) {
         TRY(sweep(&news->behind, watch, error));

@@ -146,24 +146,26 @@ static gclog_status read_files(bool *has_read, struct watched_log *log, int64_t 
     TRY(rotated_set_read(&got, &log->files, log->commons->buffer, round_size(log), error));
     if (log->files.was_renamed)
         tell_runs_of_new_names(log);
+    log->skips_file &= !got.opening;
     if (got.opening)
         TRY(rounds_start_file(&log->rounds, got.file_name, got.opening, error));
     note_caught_up(progress, log->files.is_quiet);
     if (got.length == 0)
         return rest(log, now_ms, error);
     *has_read = progress->has_started = true;
+    if (log->skips_file)
+        return GCLOG_OK;
     progress->is_over = false;
     log->read_ms = now_ms;
     return rounds_feed(&log->rounds, got.bytes, got.length, got.written_ns / NS_PER_MS, error);
 }
 
-static void abandon(struct watched_log *log)
+static void give_up_on_file(struct watched_log *log)
 {
     roster_drop_log(&log->commons->roster, &log->rounds.progress);
     rounds_free(&log->rounds);
-    log->rounds = (struct log_rounds){.progress.is_caught_up = true};
-    file_cursor_close(&log->files.cursor);
-    log->is_abandoned = true;
+    log->rounds = (struct log_rounds){log->rounds.roster, log->name, FILE_RUN_UP_BYTES};
+    log->skips_file = true;
 }
 
 gclog_status watched_log_read(bool *has_read, struct watched_log *log, int64_t now_ms,
@@ -171,22 +173,20 @@ gclog_status watched_log_read(bool *has_read, struct watched_log *log, int64_t n
 {
     if (log->pipe_fd >= 0)
         return read_pipe(has_read, log, now_ms, error);
-    if (log->is_abandoned)
-        return GCLOG_OK;
     gclog_error why;
     gclog_status status = read_files(has_read, log, now_ms, &why);
     if (status == GCLOG_OK)
         return status;
     if (log->is_named || (status != GCLOG_EFORMAT && status != GCLOG_ELIMIT))
         return FAIL(error, status, "%s", why.message);
-    WATCH_NOTE(&log->commons->options, "no longer watching %s", why.message);
-    abandon(log);
+    WATCH_NOTE(&log->commons->options, "skipped up to the next file: %s", why.message);
+    give_up_on_file(log);
     return GCLOG_OK;
 }
 
 bool watched_log_is_spent(const struct watched_log *log)
 {
     const struct log_progress *progress = &log->rounds.progress;
-    return !log->is_named && (progress->is_over || log->is_abandoned) && progress->run_count == 0 &&
+    return !log->is_named && progress->is_over && progress->run_count == 0 &&
            !rotated_set_has_files(&log->files);
 }

@@ -21,9 +21,9 @@ struct watch_commons {
 struct watched_log {
     struct watched_log *next;
     struct watch_commons *commons;
-    bool is_named;     /* The user asked for this very log, so what is wrong with it is an error. */
-    bool is_abandoned; /* It cannot be parsed. */
-    int pipe_fd;       /* -1 for files. */
+    bool is_named;   /* The user asked for this very log, so what is wrong with it is an error. */
+    bool skips_file; /* The one that is being read cannot be parsed. */
+    int pipe_fd;     /* -1 for files. */
     struct watched_folder *folder;
     struct rotated_set files;
     struct log_rounds rounds;
