@@ -60,6 +60,8 @@ static void trusts_only_what_pairs_have_tested(void **state)
     static const char *const untested[] = {PAIR("serial21-224m") " -XX:SurvivorRatio=2",
                                            PAIR("serial21-224m") " --sweep -XX:NewRatio=1,3",
                                            PAIR("serial21-224m") " --jdk 25",
+                                           PAIR("serial21-224m") " -Xmx2g",
+                                           PAIR("serial21-224m") " --duration 1h",
                                            FIXTURE("jdk11-cms-sawtooth.log.xz") " -XX:+UseG1GC"};
     for (size_t i = 0; i < COUNT_OF(untested); i++) {
         answer = whatif(untested[i]);

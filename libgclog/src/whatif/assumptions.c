@@ -48,13 +48,10 @@ static void note_course(struct assumptions *notes, const gclog_fit *fit, int64_t
 {
     const struct program_model *model = &fit->model;
     double growth = model->growth_per_s + model->humongous_growth_per_s;
-    for (const struct area_summary *area = fit->memory.areas; area < fit->memory.areas + AREA_COUNT;
-         area++)
-        if (area->verdict == VERDICT_RISING)
-            note(notes, "rising",
-                 "What the %s holds is still rising, but the log does not confirm a leak, so no "
-                 "death is foretold from it. `gclog oom` tells how long is left if it is one.",
-                 area_name(area->area));
+    if (fit->memory.areas[AREA_METASPACE].verdict == VERDICT_RISING)
+        note(notes, "metaspace-rising",
+             "Metaspace is still rising, but the log does not confirm a leak, so it is taken to "
+             "rise no further.");
     if ((double)duration_ns / NS_PER_S <= model->span_s * (1 + NOTABLE_SHARE))
         return;
     if (growth > 0)

@@ -10,6 +10,8 @@
 #define WIDEST_TRUSTED 3.0
 /* This many times the length of the log. */
 #define FAR_BEYOND 1.5
+/* The heaps of a real pair differ by at most this. */
+#define MOST_HEAP_FACTOR 4.0
 /* Errors are measured on figures with this much added, so that one of 0 has a range too. */
 #define ADDED_TO_COUNTS 1.0
 #define ADDED_TO_PERCENT 0.1
@@ -53,6 +55,15 @@ static bool is_measured(const char *text)
     return flag_collector(&flag) != GCLOG_COLLECTOR_UNKNOWN || flag_matches(&flag, MEASURED_FLAGS);
 }
 
+/* A leak may be hiding, unless the verdict has found it or ruled it out for so long. */
+static bool outlasts_evidence(const struct experiment *prediction)
+{
+    const gclog_fit *fit = prediction->fit;
+    const struct area_summary *heap = &fit->memory.areas[AREA_HEAP];
+    double safe_s = FAR_BEYOND * fit->model.span_s + fmax(heap->safe_s, 0);
+    return !is_confirmed_leak(heap) && seconds_of(prediction->duration_ns) > safe_s;
+}
+
 static struct prose why_unmeasured(const struct baseline *baseline,
                                    const struct experiment *prediction)
 {
@@ -62,9 +73,12 @@ static struct prose why_unmeasured(const struct baseline *baseline,
                       simulated_collector(fit->jvm.collector)->name);
     if (prediction->config.jdk != known_or(fit->jvm.jdk, fit->jdk))
         return phrase("a change of the JDK");
-    if (fit->memory.areas[AREA_HEAP].verdict == VERDICT_RISING &&
-        seconds_of(prediction->duration_ns) > FAR_BEYOND * fit->model.span_s)
-        return phrase("a time so far beyond a log whose live set is rising");
+    if (outlasts_evidence(prediction))
+        return phrase("a time so far beyond what the log shows to be safe");
+    double heap_factor =
+        (double)prediction->config.heap_max_bytes / (double)baseline->replay.config.heap_max_bytes;
+    if (fmax(heap_factor, 1 / heap_factor) > MOST_HEAP_FACTOR)
+        return phrase("so large a change of the heap");
     struct flag_list changes = {0};
     flags_take(&changes, prediction->change.flags, prediction->config.jdk, NULL);
     for (const struct flag_text *flag = changes.flags; flag < changes.flags + changes.count; flag++)
@@ -107,8 +121,10 @@ static struct prediction_trust trust_in(const struct baseline *baseline,
     /* Of the real pairs that died, only the time is measured, and only under one collector. */
     trust.trusted[REPLAY_DEATH] =
         trust.kind == CHANGE_OF_SIZES && is_confirmed_leak(worse_area(&prediction->fit->memory));
-    if (prediction->fit->died || !isnan(outcome->oom_s) || outcome->stall_count > 0)
+    if (prediction->fit->died || !isnan(outcome->oom_s) || outcome->stall_count > 0) {
+        trust.unmeasured = phrase("the collections of a JVM that is short of memory");
         return trust;
+    }
     for (enum replay_figure figure = REPLAY_YOUNG; figure < REPLAY_FIGURES; figure++) {
         bool good = matches[figure] == MATCH_GOOD;
         trust.trusted[figure] = is_narrow(measured_error(trust.kind, figure)) &&
