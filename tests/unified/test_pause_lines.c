@@ -218,10 +218,21 @@ static void real_logs_give_every_pause_and_no_unrecognized_line(void **state)
                       cases[i][1]);
 }
 
+static void a_concurrent_phase_lends_no_cpu_times_to_a_pause(void **state)
+{
+    assert_rows("[1.006s][info][gc    ] GC(2) Pause Remark 8M->8M(29M) 6.028ms\n"
+                "[1.006s][info][gc,cpu] GC(2) User=0.01s Sys=0.00s Real=0.01s\n"
+                "[1.010s][info][gc    ] GC(2) Concurrent Sweep\n"
+                "[1.510s][info][gc    ] GC(2) Concurrent Sweep 500.000ms\n"
+                "[1.510s][info][gc,cpu] GC(2) User=0.90s Sys=0.20s Real=0.50s\n",
+                "SELECT user_s, sys_s, real_s FROM pauses", "0.01|0.0|0.01\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_g1_pause_keeps_every_figure),
+        scratch_test(a_concurrent_phase_lends_no_cpu_times_to_a_pause),
         scratch_test(a_log_that_starts_mid_run_gives_away_collector_and_region_size),
         scratch_test(no_new_word_loses_a_pause),
         scratch_test(jdk_9_names_its_young_pauses_otherwise),

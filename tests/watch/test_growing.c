@@ -1,4 +1,5 @@
 /* A log that comes in pieces ends with the report on the whole, in every format. */
+#include "watch/watch_state.h"
 #include "watch/watching.h"
 
 #include <fcntl.h>
@@ -10,6 +11,14 @@ enum {
     SMALL_PIECES = 60
 };
 
+/* As if the writer had stopped for a second just there, or else not at all. */
+static void let_time_pass(gclog_watch *watch, bool passes)
+{
+    EACH_RUN (run, &watch->commons.roster)
+        run->tail.marked_ms = monotonic_ms() + (passes ? -1000 : 60000);
+    catch_up(watch);
+}
+
 /* The first pieces are tiny, since the first lines tell what the JVM is. */
 static void feed_in_pieces(gclog_watch *watch, int fd, const char *text)
 {
@@ -20,7 +29,11 @@ static void feed_in_pieces(gclog_watch *watch, int fd, const char *text)
         size_t count = (size_t)min_i64(random_below(&random, most) + 1, (int64_t)(length - done));
         assert_int_equal(write(fd, text + done, count), count);
         done += count;
-        catch_up(watch);
+        let_time_pass(watch, false);
+        if (piece > SMALL_PIECES + 5) {
+            let_time_pass(watch, true);
+            let_time_pass(watch, true);
+        }
         if (piece % 16 == 0)
             json_decref(report_so_far(watch, false));
     }

@@ -9,7 +9,7 @@ enum {
 };
 
 #define EACH_LOG(log, watch)                                                                       \
-    for (struct watched_log *log = (watch)->commons.logs; (log); (log) = (log)->next)
+    for (struct watched_log * (log) = (watch)->commons.logs; (log); (log) = (log)->next)
 
 static gclog_status start_watch(gclog_watch *watch, const char *const *inputs, size_t count,
                                 gclog_error *error)

@@ -23,7 +23,7 @@ enum {
 };
 
 #define EACH_LOG_IN(log, commons, in)                                                              \
-    for (struct watched_log *log = (commons)->logs; (log); (log) = (log)->next)                    \
+    for (struct watched_log * (log) = (commons)->logs; (log); (log) = (log)->next)                 \
         if ((log)->folder == (in))
 
 static const char *path_of(const struct watched_folder *folder)

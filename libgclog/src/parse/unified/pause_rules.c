@@ -126,7 +126,9 @@ static enum line_fate apply_pause(struct unified *unified, const struct match *m
 static enum line_fate apply_cpu_times(struct unified *unified, const struct match *match)
 {
     struct open_pause *open = &unified->pause;
-    if (!open->open || open->event.gc_id != unified->gc_id)
+    /* CMS prints such a line after each concurrent phase too, under the id of the pause before. */
+    if (!open->open || open->event.gc_id != unified->gc_id ||
+        gclog_known(open->event.pause.real_ns))
         return LINE_IGNORED;
     open->event.pause.user_ns = number_of(match, FIELD_USER, NS_PER_S);
     open->event.pause.sys_ns = number_of(match, FIELD_SYS, NS_PER_S);

@@ -96,7 +96,10 @@ bool is_active_name(const char *name)
 
 const char *canonical_path(const char *path, char *resolved)
 {
-    return fnmatch("/proc/[0-9]*/*", path, 0) == 0 ? path : realpath(path, resolved);
+    if (fnmatch("/proc/[0-9]*/*", path, 0) != 0)
+        return realpath(path, resolved);
+    snprintf(resolved, PATH_MAX, "%s", path);
+    return resolved;
 }
 
 int64_t family_of(const char *name)

@@ -34,7 +34,7 @@ struct set_member {
 };
 
 #define EACH_MEMBER(member, set)                                                                   \
-    for (struct set_member *member = (set)->members; (member); (member) = (member)->next)
+    for (struct set_member * (member) = (set)->members; (member); (member) = (member)->next)
 
 static void free_member(struct set_member *member)
 {

@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    LONGEST_SIDE_STRETCH_LINES = 100
+    LONGEST_SIDE_STRETCH_LINES = 100,
+    ALL_RUN_UPS_BYTES = 2 * 1024 * 1024 /* The pods of one log share this. */
 };
 
 static const int64_t STAMP_DISORDER_NS = NS_PER_S;
@@ -231,6 +232,9 @@ static gclog_status parse_round(struct log_rounds *rounds, const char *bytes, si
         rounds->bookmarks[bookmark.count++] = run->last;
     }
     bookmark.stretches = rounds->bookmarks;
+    size_t share = ALL_RUN_UPS_BYTES / (bookmark.count + 1);
+    parser_limit_run_up(rounds->progress.parser,
+                        share < rounds->run_up_bytes ? share : rounds->run_up_bytes);
     gclog_error why;
     gclog_status status = gclog_parser_feed(rounds->progress.parser, bytes, length, &why);
     if (status == GCLOG_OK)
@@ -304,7 +308,6 @@ static gclog_status start_parser(struct log_rounds *rounds, gclog_error *error)
     parser_listen(rounds->progress.parser,
                   &(struct stream_listener){start_stream, end_stretch, end_stream});
     parser_start_rounds(rounds->progress.parser, "");
-    parser_limit_run_up(rounds->progress.parser, rounds->run_up_bytes);
     rounds->follows_break = true;
     return GCLOG_OK;
 }

@@ -20,7 +20,7 @@ struct run_roster {
 };
 
 #define EACH_RUN(run, roster)                                                                      \
-    for (struct watched_run *run = (roster)->runs; (run); (run) = (run)->next)
+    for (struct watched_run * (run) = (roster)->runs; (run); (run) = (run)->next)
 
 void roster_free(struct run_roster *roster);
 /* NULL without memory. */

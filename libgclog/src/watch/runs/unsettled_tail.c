@@ -9,7 +9,7 @@
 enum {
     /* A JVM writes the lines that end a record within a millisecond. This is one poll. */
     RIPE_MS = GCLOG_WATCH_POLL_MS * 3 / 4,
-    /* For a line that is known to be missing, as when the writer is held up. */
+    /* For a figure that seems to be still missing, as when the writer is held up. */
     PATIENCE_MS = 10000,
     /* The time of a file may be coarse, or come from another machine. */
     LONG_WRITTEN_MS = 3000
@@ -49,11 +49,27 @@ bool tail_replace(struct unsettled_tail *tail, struct event_queue *raised)
     return true;
 }
 
+enum {
+    CPU_TIMES = 1
+};
+
+/* A bit for each figure that may come on a line after the one that ends a pause. */
+static unsigned figures_of(const gclog_pause *pause)
+{
+    const int64_t figures[] = {pause->real_ns,           pause->heap.after, pause->young.after,
+                               pause->survivor.capacity, pause->old.after,  pause->metaspace.after};
+    unsigned bits = 0;
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        bits |= (unsigned)gclog_known(figures[i]) << i;
+    return bits;
+}
+
 static bool release_front(struct unsettled_tail *tail, bool comes_again, struct event_queue *out)
 {
     const struct packed_event *packed = queue_front(&tail->held);
     if (packed->event.type == GCLOG_EVENT_PAUSE)
-        tail->has_cpu_times = gclog_known(packed->event.pause.real_ns);
+        tail->last_figures = tail->figures_by_kind[packed->event.pause.kind] =
+            figures_of(&packed->event.pause);
     if (comes_again) {
         if (!RESERVE(tail->released, tail->released_capacity, tail->released_count + 1))
             return false;
@@ -78,10 +94,12 @@ bool tail_settle(struct unsettled_tail *tail, size_t resume_line, struct event_q
     return true;
 }
 
-static bool lacks_last_line(const struct unsettled_tail *tail, const gclog_event *event)
+static bool lacks_usual_figures(const struct unsettled_tail *tail, const gclog_event *event)
 {
-    return event->type == GCLOG_EVENT_PAUSE && tail->has_cpu_times &&
-           !gclog_known(event->pause.real_ns);
+    if (event->type != GCLOG_EVENT_PAUSE)
+        return false;
+    unsigned usual = tail->figures_by_kind[event->pause.kind] | (tail->last_figures & CPU_TIMES);
+    return usual & ~figures_of(&event->pause);
 }
 
 bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t age_ms, int64_t now_ms,
@@ -96,7 +114,7 @@ bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t age_ms, i
         return true;
     for (const struct packed_event *next;
          (next = queue_front(&tail->held)) && next->tag <= tail->marked_line;) {
-        if (waited_ms < PATIENCE_MS && lacks_last_line(tail, &next->event))
+        if (waited_ms < PATIENCE_MS && lacks_usual_figures(tail, &next->event))
             return true;
         if (!release_front(tail, true, out))
             return false;

@@ -15,7 +15,9 @@ struct unsettled_tail {
     size_t released_count, released_capacity;
     size_t marked_line; /* The last that had come at `marked_ms`, or 0. */
     int64_t marked_ms;
-    bool has_cpu_times; /* The last pause had, which come on its last line. */
+    /* Which figures the last pause of each kind had, and the last of any. */
+    unsigned figures_by_kind[GCLOG_PAUSE_OTHER + 1];
+    unsigned last_figures;
 };
 
 /* These are false without memory. */
