@@ -3,7 +3,8 @@
 #include "support/reports.h"
 
 #include "jvm/interpreter.h"
-#include "store/collections/reinterpret.h"
+#include "store/collections/checkpoint.h"
+#include "store/db.h"
 
 #include <glob.h>
 #include <inttypes.h>
@@ -229,6 +230,44 @@ static void growth_costs_what_is_new_and_not_the_run(void **state)
     assert_interpreted("gc.db");
 }
 
+/* How many times as many rows of collections an ingest of gc.log writes as it keeps. */
+static double rows_written_for_each(void)
+{
+    gclog_db *db;
+    int64_t written = 0;
+    remove("gc.db");
+    assert_int_equal(gclog_db_open(&db, "gc.db", NULL), GCLOG_OK);
+    sqlite3_update_hook(gclog_db_sqlite(db), count_insert, &written);
+    assert_int_equal(gclog_ingest(db, &(const char *){"gc.log"}, 1, NULL, NULL), GCLOG_OK);
+    int64_t kept = integer_of(db, "SELECT count(*) FROM collection_rows");
+    gclog_db_close(db);
+    assert_interpreted("gc.db");
+    return (double)written / (double)kept;
+}
+
+/* Those of the last block are written early and then again, which shows that any were early. */
+static void a_long_log_has_them_written_with_its_events(void **state)
+{
+    static const char *const jvms[] = {
+        "--jdk 8 -XX:+UseG1GC -XX:+PrintGCDetails -XX:+PrintGCTimeStamps --duration 3m",
+        "--jdk 25 -XX:+UseZGC '-Xlog:gc*::time' --duration 40s",
+        "-XX:+UseG1GC '-Xlog:gc*' --duration 3m",
+    };
+    for (size_t i = 0; i < COUNT_OF(jvms); i++) {
+        char arguments[256];
+        snprintf(arguments, sizeof arguments, "-Xmx32m --alloc rate=500m %s", jvms[i]);
+        generate_log(arguments);
+        double ratio = rows_written_for_each();
+        if (!(ratio > 1 && ratio < 1.2))
+            fail_msg("%s: %.3f rows for each", jvms[i], ratio);
+    }
+    assert_tells("sed -i '/GC(43[0-4].)/d' gc.log", 0, "");
+    assert_true(rows_written_for_each() < 1.2);
+    /* The guess about the JVM proves wrong. */
+    assert_tells("sed -i '/Heap Max Capacity/d; $a[gc,init] Heap Max Capacity: 32M' gc.log", 0, "");
+    assert_true(rows_written_for_each() > 1.8);
+}
+
 static void a_gap_within_a_file_has_no_allocation_across_it(void **state)
 {
     assert_rows("[1.000s][info][gc] GC(5) Pause Young (Allocation Failure) 9M->1M(30M) 1.000ms\n"
@@ -257,6 +296,7 @@ int main(void)
         scratch_test(a_temporary_database_has_them_only_once_they_are_read),
         scratch_test(they_are_right_after_each_ingest_of_a_piece),
         scratch_test(growth_costs_what_is_new_and_not_the_run),
+        scratch_test(a_long_log_has_them_written_with_its_events),
         scratch_test(a_gap_within_a_file_has_no_allocation_across_it),
         scratch_test(another_version_of_gclog_works_them_out_again),
     };

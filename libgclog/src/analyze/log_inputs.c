@@ -12,7 +12,7 @@ struct lone_log {
     bool lacks_memory;
 };
 
-static bool start_analysis(void *context, const gclog_run *run, unsigned *wanted)
+static bool start_analysis(void *context, const gclog_run *run, struct event_outlet *outlet)
 {
     struct lone_log *log = context;
     if (may_be_saved_histogram(run) ||
@@ -20,7 +20,7 @@ static bool start_analysis(void *context, const gclog_run *run, unsigned *wanted
         return false;
     log->analysis = analysis_new(run, log->range, &log->request.options);
     log->lacks_memory = !log->analysis;
-    *wanted = log->analysis ? analysis_wants(log->analysis) : 0;
+    outlet->wanted = log->analysis ? analysis_wants(log->analysis) : 0;
     return log->analysis;
 }
 
@@ -33,7 +33,7 @@ static bool feed_analysis(void *context, const gclog_event *event)
 static gclog_status tell_summary(struct analysis *analysis, const struct direct_replay *replay,
                                  const struct summary_sink *sink, gclog_error *error)
 {
-    struct service_history *history = find_services(&replay->stored.run, 1);
+    struct service_history *history = find_services(&replay->early.stored.run, 1);
     if (!history)
         return FAIL_NO_MEMORY(error);
     analysis_set_history(analysis, history);
@@ -72,12 +72,12 @@ gclog_status summarize_lone_log(bool *is_done, const char *path,
     if (!is_known_ahead(&log.request.from) || !is_known_ahead(&log.request.to) ||
         (run_id != 0 && run_id != 1))
         return GCLOG_OK;
-    struct direct_replay replay = {&log, start_analysis, feed_analysis};
+    struct direct_replay replay = {{&log, start_analysis, feed_analysis}};
     gclog_status status = replay_directly(&replay, path, reading, error);
     if (log.lacks_memory)
         status = FAIL_NO_MEMORY(error);
     *is_done =
-        status == GCLOG_OK && replay.is_complete && had_right_range(&log, &replay.stored.run);
+        status == GCLOG_OK && replay.is_complete && had_right_range(&log, &replay.early.stored.run);
     if (*is_done)
         status = tell_summary(log.analysis, &replay, sink, error);
     analysis_free(log.analysis);

@@ -69,6 +69,8 @@ static gclog_status find_kind(int64_t *id, struct collection_writer *writer,
     if (i == writer->kind_count) {
         if (!RESERVE(writer->kinds, writer->kind_capacity, i + 1))
             return FAIL_NO_MEMORY(error);
+        if (writer->recorder)
+            TRY(writer_drain(writer->recorder->writer, error));
         TRY(store_kind(&kind, writer->db, error));
         writer->kinds[writer->kind_count++] = kind;
     }
@@ -84,7 +86,7 @@ gclog_status collection_writer_flush(struct collection_writer *writer, gclog_err
     return GCLOG_OK;
 }
 
-gclog_status collection_write(struct collection_writer *writer, int64_t event_id,
+static gclog_status write_row(struct collection_writer *writer, int64_t event_id,
                               gclog_event_type type, const struct collection *collection,
                               gclog_error *error)
 {
@@ -108,7 +110,22 @@ gclog_status collection_write(struct collection_writer *writer, int64_t event_id
         type == GCLOG_EVENT_CONCURRENT_PHASE ? event_id : GCLOG_UNKNOWN,
         type == GCLOG_EVENT_SAMPLE ? event_id : GCLOG_UNKNOWN,
     };
-    memcpy(writer->batch.cells + writer->batch.cell_count, row, sizeof row);
-    writer->batch.cell_count += COUNT_OF(row);
-    return batch_is_full(&writer->batch) ? collection_writer_flush(writer, error) : GCLOG_OK;
+    struct batch *batch = &writer->batch;
+    if (writer->recorder)
+        TRY(writer_room(&batch, writer->recorder->writer, COLLECTION_TABLE, 0, error));
+    else if (batch_is_full(batch))
+        TRY(collection_writer_flush(writer, error));
+    memcpy(batch->cells + batch->cell_count, row, sizeof row);
+    batch->cell_count += COUNT_OF(row);
+    return GCLOG_OK;
+}
+
+gclog_status collection_write(struct collection_writer *writer, struct interpreter *interpreter,
+                              int64_t event_id, const gclog_event *event, gclog_error *error)
+{
+    struct collection collection;
+    if (!interpret(interpreter, event, &collection) ||
+        !(has_own_figures(&collection) || collection.repeats))
+        return GCLOG_OK;
+    return write_row(writer, event_id, event->type, &collection, error);
 }

@@ -1,17 +1,10 @@
 #include "store/collections/reinterpret.h"
 
-#include "base/hash.h"
-#include "jvm/interpreter.h"
+#include "store/collections/checkpoint.h"
 #include "store/collections/collection_writer.h"
 #include "store/read/event_replay.h"
 
 #include <string.h>
-
-/* It is stored as it lies in memory. That of another version, or byte order, has another hash. */
-struct checkpoint {
-    int64_t jvm_hash;
-    struct interpreter_memory memory;
-};
 
 enum query {
     PARTS_OF_RUN,
@@ -111,11 +104,7 @@ static gclog_status take_event(void *context, int64_t id, const gclog_event *eve
                                gclog_error *error)
 {
     struct reinterpretation *work = context;
-    struct collection collection;
-    if (!interpret(&work->interpreter, event, &collection) ||
-        !(has_own_figures(&collection) || collection.repeats))
-        return GCLOG_OK;
-    return collection_write(&work->writer, id, event->type, &collection, error);
+    return collection_write(&work->writer, &work->interpreter, id, event, error);
 }
 
 static gclog_status interpret_block(struct reinterpretation *work, int64_t line, int64_t end_line,
@@ -135,9 +124,7 @@ static gclog_status interpret_part(struct reinterpretation *work, sqlite3_stmt *
                                    gclog_error *error)
 {
     work->part_id = sqlite3_column_int64(part, 0);
-    work->wanted = GCLOG_WANT(GCLOG_EVENT_PAUSE) | GCLOG_WANT(GCLOG_EVENT_GAP);
-    if (work->interpreter.traits.read_other)
-        work->wanted = INTERPRETED_EVENTS;
+    work->wanted = events_to_interpret(&work->interpreter);
     /* A part that lies beside the GC log has no collections, and its gaps are not theirs. */
     if (sqlite3_column_int(part, 4)) {
         work->wanted = 0;
@@ -151,24 +138,12 @@ static gclog_status interpret_part(struct reinterpretation *work, sqlite3_stmt *
         TRY(skip_unchanged(&line, work, error));
         if (line == TAIL_LINE)
             return GCLOG_OK;
-        end_line = (max_i64(line, first_line) / CHECKPOINT_LINES + 1) * CHECKPOINT_LINES;
+        end_line = checkpoint_after(max_i64(line, first_line));
         if (end_line > last_line)
             end_line = TAIL_LINE;
         TRY(interpret_block(work, line, end_line, error));
     }
     return save_checkpoint(work, TAIL_LINE, error);
-}
-
-/* Of what the meaning of an event can depend on. The rest may change as a log grows. */
-static int64_t hash_of_jvm(const gclog_jvm *jvm)
-{
-    const int64_t facts[] = {
-        jvm->collector,        jvm->format,         jvm->generational, jvm->jdk,
-        jvm->starts_at_launch, jvm->heap_max_bytes, jvm->region_bytes, jvm->inferred_region_bytes};
-    int64_t hash = hash_bytes(EMPTY_HASH, gclog_version(), strlen(gclog_version()));
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        hash = hash_integer(hash, facts[i]);
-    return hash;
 }
 
 static gclog_status interpret_run(struct reinterpretation *work, const gclog_run *run,

@@ -8,10 +8,6 @@
 
 #include "store/db.h"
 
-enum {
-    CHECKPOINT_LINES = 4096
-};
-
 /* Those that this version of gclog has not marked as interpreted. */
 gclog_status reinterpret_runs(gclog_db *db, gclog_error *error);
 

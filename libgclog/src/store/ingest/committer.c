@@ -33,8 +33,11 @@ static gclog_status store_event(void *context, size_t part_index, const gclog_ev
     struct committer *committer = context;
     if (part_index >= committer->opened_count)
         TRY(open_parts(committer, part_index + 1, error));
-    return record_event(&committer->ingest->recorder, committer->part_id, event->line, event,
-                        error);
+    TRY(record_event(&committer->ingest->recorder, committer->part_id, event->line, event, error));
+    bool opens_new_file = part_index == 0 && !committer->reading->file.id;
+    return committer->early && opens_new_file
+               ? early_collections_take(committer->early, committer->part_id, event, error)
+               : GCLOG_OK;
 }
 
 void committer_start(struct committer *committer, struct ingest *ingest,
@@ -51,7 +54,8 @@ static gclog_status store_edge(struct ingest *ingest, int64_t part_id, int64_t l
 {
     if (edge->lost)
         return GCLOG_OK;
-    return record_edge(&ingest->recorder, part_id, line, edge->bytes, edge->length, error);
+    return record_blob(&ingest->recorder, EDGE_TABLE, row_id(part_id, line), edge->bytes,
+                       edge->length, error);
 }
 
 static gclog_status store_part(struct ingest *ingest, struct part part,
@@ -161,6 +165,7 @@ gclog_status committer_finish(struct committer *committer, gclog_error *error)
     struct ingest *ingest = committer->ingest;
     struct log_reading *reading = committer->reading;
     struct stored_file *file = &reading->file;
+    committer->early = NULL;
     if (reading->outcome == READ_NO_LOG)
         return GCLOG_OK;
     if (reading->outcome == READ_NOTHING_NEW)

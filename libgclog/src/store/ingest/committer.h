@@ -2,6 +2,7 @@
 #ifndef STORE_INGEST_COMMITTER_H
 #define STORE_INGEST_COMMITTER_H
 
+#include "store/collections/early_collections.h"
 #include "store/ingest/ingest.h"
 #include "store/ingest/log_reading.h"
 
@@ -11,6 +12,7 @@ struct committer {
     size_t opened_count; /* Of the reading's parts. */
     int64_t part_id;     /* Of the last of those. */
     int64_t first_new_id, next_new_id;
+    struct early_collections *early; /* Optional. Only while the file is being parsed. */
 };
 
 /* If this comes before the file is read, events are stored as they are found. */

@@ -27,8 +27,8 @@ static gclog_status copy_edge(struct import *import, int64_t part_id, int64_t li
     struct edge edge = {0};
     gclog_status status = load_edge(&edge, import->source, part_id, line, error);
     if (status == GCLOG_OK)
-        status = record_edge(&import->ingest->recorder, import->part_id, line, edge.bytes,
-                             edge.length, error);
+        status = record_blob(&import->ingest->recorder, EDGE_TABLE, row_id(import->part_id, line),
+                             edge.bytes, edge.length, error);
     free(edge.bytes);
     return status;
 }

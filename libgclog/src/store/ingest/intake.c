@@ -12,7 +12,12 @@ gclog_status intake_source(bool *is_log, struct ingest *ingest, struct source *s
     ingest->reading->workers = usable_cores() - 1;
     struct committer committer;
     committer_start(&committer, ingest, ingest->reading);
-    TRY(read_log(ingest->reading, source, &ingest->catalog, error));
+    struct early_collections early;
+    early_collections_start(&early, ingest->db, &ingest->recorder, source, ingest->reading);
+    committer.early = &early;
+    gclog_status status = read_log(ingest->reading, source, &ingest->catalog, error);
+    early_collections_release(&early);
+    TRY(status);
     *is_log = ingest->reading->outcome != READ_NO_LOG;
     return committer_finish(&committer, error);
 }

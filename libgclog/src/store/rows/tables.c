@@ -96,6 +96,17 @@ const struct row_table row_tables[ROW_TABLES] = {
     [CHECKPOINT_TABLE] = {TABLE(checkpoint), .text_count = 1},
 };
 
+void keep_only_occupancy(gclog_event *event)
+{
+    if (event->type != GCLOG_EVENT_PAUSE)
+        return;
+#pragma GCC unroll 32
+    for (size_t i = FIRST_FIELD_COLUMN; i < COUNT_OF(pause); i++)
+        if (pause[i].offset && !pause[i].tells_occupancy)
+            *(int64_t *)((char *)event + pause[i].offset) = GCLOG_UNKNOWN;
+    event->pause.phase_count = event->pause.age_count = 0;
+}
+
 /* From a line earlier, where the parser puts its notice of a jump in the GC ids. */
 gclog_status note_change(gclog_db *db, long long part_id, long long first_line, long long last_line,
                          gclog_error *error)

@@ -60,6 +60,9 @@ static inline const char *free_text_of(const gclog_event *event)
     return offset ? *(const char *const *)((const char *)event + offset) : NULL;
 }
 
+/* Of a pause, forgets what the columns that tell occupancy do not have. */
+void keep_only_occupancy(gclog_event *event);
+
 static inline int64_t stored_phase_us(int64_t duration_ns)
 {
     return (duration_ns + NS_PER_US / 2) / NS_PER_US;
@@ -79,6 +82,13 @@ enum {
 static inline long long row_id(int64_t part_id, int64_t line)
 {
     return (part_id << PART_SHIFT) + (line << LINE_SHIFT);
+}
+
+/* Of a table's next row, which is on that line. *latest is that of the one before, and is set. */
+static inline int64_t next_row_id(int64_t *latest, int64_t part_id, int64_t line)
+{
+    int64_t id = row_id(part_id, line);
+    return *latest = *latest >> LINE_SHIFT == id >> LINE_SHIFT ? *latest + 1 : id;
 }
 
 static inline int64_t line_of_row(int64_t id)

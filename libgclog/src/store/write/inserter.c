@@ -112,7 +112,7 @@ static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
     }
     const char *text = text_in_cell(cursor->batch, cell);
     int length = length_in_cell(cell);
-    if (cursor->batch->table == EDGE_TABLE)
+    if (cursor->batch->table >= EVENT_TABLES)
         sqlite3_result_blob(context, text, length, SQLITE_STATIC);
     else
         sqlite3_result_text(context, text, length, SQLITE_STATIC);

@@ -68,18 +68,13 @@ static void add_pause_arrays(struct batch *batch, int64_t *cells, const gclog_pa
 static gclog_status choose_id(int64_t *id, struct recorder *recorder, int64_t part_id, int64_t line,
                               const gclog_event *event, gclog_error *error)
 {
-    int64_t *latest = &recorder->latest_ids[event->type];
-    *id = row_id(part_id, line);
-    if (*latest >> LINE_SHIFT == *id >> LINE_SHIFT) {
-        *id = *latest + 1;
-        if (*id % EVENTS_PER_LINE == 0)
-            return FAIL(error, GCLOG_ELIMIT,
-                        "%s:%" PRId64
-                        ": more than %d records on one line; has the file lost its line ends?",
-                        event->file, line, EVENTS_PER_LINE);
-    }
-    *latest = *id;
-    return GCLOG_OK;
+    *id = next_row_id(&recorder->latest_ids[event->type], part_id, line);
+    if (*id >> LINE_SHIFT == row_id(part_id, line) >> LINE_SHIFT)
+        return GCLOG_OK;
+    return FAIL(error, GCLOG_ELIMIT,
+                "%s:%" PRId64
+                ": more than %d records on one line; has the file lost its line ends?",
+                event->file, line, EVENTS_PER_LINE);
 }
 
 gclog_status record_event(struct recorder *recorder, int64_t part_id, int64_t line,
@@ -108,12 +103,12 @@ gclog_status record_event(struct recorder *recorder, int64_t part_id, int64_t li
     return GCLOG_OK;
 }
 
-gclog_status record_edge(struct recorder *recorder, int64_t part_id, int64_t line,
-                         const char *bytes, size_t length, gclog_error *error)
+gclog_status record_blob(struct recorder *recorder, size_t table, int64_t id, const void *bytes,
+                         size_t length, gclog_error *error)
 {
     struct batch *batch;
-    TRY(writer_room(&batch, recorder->writer, EDGE_TABLE, length, error));
-    batch->cells[batch->cell_count++] = row_id(part_id, line);
+    TRY(writer_room(&batch, recorder->writer, table, length, error));
+    batch->cells[batch->cell_count++] = id;
     batch->cells[batch->cell_count++] = batch_add_text(batch, bytes, length);
     return GCLOG_OK;
 }

@@ -17,9 +17,9 @@ void recorder_close(struct recorder *recorder);
 
 gclog_status record_event(struct recorder *recorder, int64_t part_id, int64_t line,
                           const gclog_event *event, gclog_error *error);
-/* `line` is HEAD_LINE or TAIL_LINE. */
-gclog_status record_edge(struct recorder *recorder, int64_t part_id, int64_t line,
-                         const char *bytes, size_t length, gclog_error *error);
+/* For EDGE_TABLE or CHECKPOINT_TABLE. */
+gclog_status record_blob(struct recorder *recorder, size_t table, int64_t id, const void *bytes,
+                         size_t length, gclog_error *error);
 /* Call before any other use of the database. */
 gclog_status recorder_drain(struct recorder *recorder, gclog_error *error);
 
