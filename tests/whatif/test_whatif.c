@@ -90,7 +90,7 @@ static void stands_in_for_cms_and_replays_parallel(void **state)
 
 static void finds_the_smallest_heap(void **state)
 {
-    json_t *answer = whatif(SAWTOOTH " --sweep -Xmx=16m..128m --throughput 90");
+    json_t *answer = whatif(SAWTOOTH " --sweep -Xmx=16m..128m --min-throughput 90");
     assert_int_equal(json_array_size(member(answer, "sweep.rows")), 8);
     assert_string_equal(word(answer, "sweep.rows.1.flag"), "-Xmx32m");
     /* The program keeps 34 MiB. */

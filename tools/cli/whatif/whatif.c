@@ -11,7 +11,8 @@ static const struct option_spec options[] = {
      "How long to predict for, from where the log starts\n(default: as long as the log)"},
     {"sweep", 0, "FLAG=VALUES",
      "Try a range (-Xmx=1g..8g) or a list\n(-XX:MaxGCPauseMillis=20,50,200)"},
-    {"throughput", 0, "PERCENT", "What a sweep's outcome must reach (default: 95)"},
+    {"min-throughput", 0, "PERCENT", "What a sweep's outcome must reach (default: 95)"},
+    {"throughput", 0, "PERCENT", "The earlier name of --min-throughput"},
     {"jdk", 0, "8|11|17|21|25", "Predict for this JDK (default: nearest to the log's)"},
     FORMAT_OPTION("text", "json"),
     {0},
@@ -19,14 +20,15 @@ static const struct option_spec options[] = {
 
 static bool read_throughput(const struct arguments *arguments, double *percent)
 {
-    const char *text = option_value(arguments, "throughput");
+    const char *name = option_value(arguments, "min-throughput") ? "min-throughput" : "throughput";
+    const char *text = option_value(arguments, name);
     if (!text)
         return true;
     if (!parse_percent(percent, text) || *percent == 0 || *percent == 100)
-        usage_error(arguments->command,
-                    "--throughput takes a percentage between 0 and 100, not '%s'.", text);
+        usage_error(arguments->command, "--%s takes a percentage between 0 and 100, not '%s'.",
+                    name, text);
     else if (!option_value(arguments, "sweep"))
-        usage_error(arguments->command, "--throughput needs --sweep.");
+        usage_error(arguments->command, "--%s needs --sweep.", name);
     else
         return true;
     return false;
@@ -95,7 +97,7 @@ const struct command whatif_command = {
     .examples = "gclog whatif gc.log -Xmx8g\n"
                 "gclog whatif gc.log -XX:+UseG1GC -XX:MaxGCPauseMillis=50 --duration 7d\n"
                 "gclog whatif gc.log -XX:+UseZGC --jdk 25\n"
-                "gclog whatif gc.log --sweep -Xmx=1g..8g --throughput 99",
+                "gclog whatif gc.log --sweep -Xmx=1g..8g --min-throughput 99",
     .options = {options, was_option, report_options},
     .takes_jvm_flags = true,
     .run = run,
