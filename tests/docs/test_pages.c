@@ -2,6 +2,11 @@
  */
 #include "support/support.h"
 
+#include "analyze/findings/finding_rule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
 #define EXAMPLES "GCLOG=" GCLOG_BINARY " " SOURCE_DIR "/tests/docs/examples"
 
 static void assert_silent_in_source(const char *command)
@@ -39,6 +44,18 @@ static void every_page_that_the_source_names_exists(void **state)
         " do [ -e $page ] || echo $page; done");
 }
 
+static void every_finding_is_described(void **state)
+{
+    const struct finding_rule *tables[] = {
+        memory_findings, allocation_findings, collector_findings, trigger_findings,
+        sizing_findings, latency_findings,    logging_findings};
+    char *page = read_file(SOURCE_DIR "/docs/findings.md", NULL);
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const struct finding_rule *rule = tables[i]; rule->id; rule++)
+            assert_contains(page, rule->id);
+    free(page);
+}
+
 static void an_example_must_succeed_and_show_what_it_prints(void **state)
 {
     write_text("right.md", "```console\n$ seq \\\n  5\n1\n...\n4\n5\n$ echo \"a\nb\"\na\nb\n```\n");
@@ -65,6 +82,7 @@ int main(void)
         scratch_test(the_readme_lists_every_page),
         scratch_test(every_link_leads_to_a_file_and_a_heading),
         scratch_test(every_page_that_the_source_names_exists),
+        scratch_test(every_finding_is_described),
         scratch_test(an_example_must_succeed_and_show_what_it_prints),
         scratch_test(an_update_keeps_the_same_excerpt),
     };

@@ -86,6 +86,7 @@ void write_man_page(FILE *out)
           ".TP\n.B NO_COLOR\nIf set, output has no colour, even on a terminal.\n"
           ".SH SEE ALSO\n"
           ".BR java (1),\n.BR sqlite3 (1),\n"
-          "and the manual in \\fIshare/doc/gclog\\fR under the installation prefix.\n",
+          "and the manual in \\fIshare/doc/gclog\\fR under the installation prefix.\n"
+          "Start there with \\fIdocs/guide.md\\fR.\n",
           out);
 }

@@ -14,7 +14,7 @@
 static const char default_start[] = "2026-01-05T00:00:00Z";
 
 static const struct option_spec workload_options[] = {
-    {"preset", 0, "NAME", "Start from one of the scenarios below"},
+    {"preset", 0, "NAME", "Start from one of the presets below"},
     {"scenario", 0, "FILE", "Start from the options and JVM flags in this file"},
     {"duration", 0, "TIME", "The uptime at which the program exits (default: 10m)"},
     {"live", 0, "SIZE", "Data that is built at the start and kept"},
