@@ -102,6 +102,22 @@ static bool lacks_usual_figures(const struct unsettled_tail *tail, const gclog_e
     return usual & ~figures_of(&event->pause);
 }
 
+static bool is_collection(gclog_event_type type)
+{
+    return type == GCLOG_EVENT_PAUSE || type == GCLOG_EVENT_CYCLE;
+}
+
+/* A tail starts where a collection does. OpenJ9's pause then takes its place before its notices. */
+static bool is_within_open_collection(const struct unsettled_tail *tail, const gclog_event *event)
+{
+    bool is_open = event->type == GCLOG_EVENT_NOTICE;
+    for (size_t i = 0; is_open && i < tail->released_count; i++)
+        is_open = !is_collection(tail->released[i].type);
+    for (size_t i = tail->held.first; is_open && i < tail->held.end; i++)
+        is_open = !is_collection(tail->held.items[i]->event.type);
+    return is_open;
+}
+
 bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t age_ms, int64_t now_ms,
                 struct event_queue *out)
 {
@@ -114,7 +130,8 @@ bool tail_ripen(struct unsettled_tail *tail, size_t last_line, int64_t age_ms, i
         return true;
     for (const struct packed_event *next;
          (next = queue_front(&tail->held)) && next->tag <= tail->marked_line;) {
-        if (waited_ms < PATIENCE_MS && lacks_usual_figures(tail, &next->event))
+        if (waited_ms < PATIENCE_MS && (lacks_usual_figures(tail, &next->event) ||
+                                        is_within_open_collection(tail, &next->event)))
             return true;
         if (!release_front(tail, true, out))
             return false;
