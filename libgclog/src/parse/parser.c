@@ -10,8 +10,8 @@
 
 /* A source that has been silent while others wrote this much goes on in a part of its own. */
 #define LONGEST_STEP_BACK_BYTES (4 * MIB)
-/* Small enough for its events to stay in the cache, and large beside the lines read twice. */
-#define PIECE_BYTES MIB
+/* Of one piece for each worker, so that more workers do not hold more events. */
+#define ALL_PIECES_BYTES (2 * MIB)
 
 static void take_lines(void *context, const struct line *lines, size_t count)
 {
@@ -60,7 +60,7 @@ void parser_listen(gclog_parser *parser, const struct stream_listener *listener)
 void parser_share_work(gclog_parser *parser, size_t workers, int64_t piece_bytes)
 {
     parser->workers = workers;
-    parser->piece_bytes = piece_bytes ? piece_bytes : PIECE_BYTES;
+    parser->piece_bytes = piece_bytes ? piece_bytes : ALL_PIECES_BYTES / max_i64((int64_t)workers, 1);
 }
 
 struct stretch parser_stretch(const gclog_parser *parser)
