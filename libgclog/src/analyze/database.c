@@ -60,7 +60,7 @@ static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t c
                                    const struct database_request *request,
                                    struct summary_queue *queue, gclog_error *error)
 {
-    const gclog_run *outside = NULL;
+    size_t outside = count; /* The last run that has no log in the window. */
     bool has_saved = request->has_saved_histograms, any = false;
     gclog_analysis_options options = request->asked.options;
     options.series_points = points_for_each(&options, count);
@@ -73,7 +73,7 @@ static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t c
         struct time_range range;
         TRY(requested_range(&range, &request->asked, db, run, error));
         if (!has_log_in(run, range)) {
-            outside = run;
+            outside = i;
             continue;
         }
         TRY(analyze_run(queue, db, run, range, &request->histories[i], &options, error));
@@ -81,8 +81,8 @@ static gclog_status summarize_runs(gclog_db *db, const gclog_run *runs, size_t c
     }
     if (any)
         return summary_queue_finish(queue) ? GCLOG_OK : FAIL_NO_MEMORY(error);
-    if (outside)
-        return nothing_chosen(outside, error);
+    if (outside < count)
+        return nothing_chosen(&runs[outside], error);
     unsigned topics = request->asked.options.in_depth;
     if (has_saved && (topics == GCLOG_TOPIC_CLASSES || topics == GCLOG_TOPIC_ALL))
         return GCLOG_OK;
