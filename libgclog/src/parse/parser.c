@@ -60,7 +60,8 @@ void parser_listen(gclog_parser *parser, const struct stream_listener *listener)
 void parser_share_work(gclog_parser *parser, size_t workers, int64_t piece_bytes)
 {
     parser->workers = workers;
-    parser->piece_bytes = piece_bytes ? piece_bytes : ALL_PIECES_BYTES / max_i64((int64_t)workers, 1);
+    parser->piece_bytes =
+        piece_bytes ? piece_bytes : ALL_PIECES_BYTES / max_i64((int64_t)workers, 1);
 }
 
 struct stretch parser_stretch(const gclog_parser *parser)
