@@ -43,8 +43,7 @@ static void keep_detail(struct waiting_event *waiting, const gclog_event *event,
         return;
     }
     gclog_pause_phase *phases = (gclog_pause_phase *)(waiting + 1);
-    for (size_t i = 0; i < event->pause.phase_count; i++)
-        phases[i].duration_ns = stored_phase_us(event->pause.phases[i].duration_ns) * NS_PER_US;
+    round_phases(phases, &event->pause);
     int64_t *ages = (int64_t *)(phases + event->pause.phase_count);
     for (size_t i = 0; i < event->pause.age_count; i++)
         ages[i] = event->pause.age_bytes[i];

@@ -2,59 +2,29 @@
 
 #include "serialize/parts.h"
 #include "store/read/replay_form.h"
-#include "store/rows/tables.h"
 #include "store/runs/run_rows.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MOST_FIRST_EVENTS = 512
 };
 
-static bool make_lasting(struct live_analysis *live, const char **name)
-{
-    if (!*name)
-        return true;
-    const struct interned_string *kept = string_set_intern(&live->names, *name, strlen(*name));
-    *name = kept ? kept->text : NULL;
-    return kept;
-}
-
-static bool restate_pause(struct live_analysis *live, gclog_pause *pause, gclog_pause_phase *phases)
-{
-    for (size_t i = 0; i < pause->phase_count; i++) {
-        phases[i] = pause->phases[i];
-        phases[i].duration_ns = stored_phase_us(phases[i].duration_ns) * NS_PER_US;
-        if (!make_lasting(live, &phases[i].name))
-            return false;
-    }
-    pause->phases = phases;
-    return make_lasting(live, &pause->name) && make_lasting(live, &pause->cause);
-}
-
 /* Makes the event what a replay would give. */
 static bool restate(struct live_analysis *live, gclog_event *event, gclog_pause_phase *phases)
 {
-    place_in_run(event, &live->run.jvm, live->zero_ns);
-    switch (event->type) {
-    case GCLOG_EVENT_PAUSE:
-        return restate_pause(live, &event->pause, phases);
-    case GCLOG_EVENT_CYCLE:
-        return make_lasting(live, &event->cycle.name) && make_lasting(live, &event->cycle.cause);
-    case GCLOG_EVENT_CONCURRENT_PHASE:
-        return make_lasting(live, &event->concurrent_phase.name);
-    case GCLOG_EVENT_SAFEPOINT:
-        return make_lasting(live, &event->safepoint.operation);
-    case GCLOG_EVENT_STALL:
-        return make_lasting(live, &event->stall.kind);
-    case GCLOG_EVENT_SETTING:
-        return make_lasting(live, &event->setting.name);
-    case GCLOG_EVENT_CLASS_COUNT:
-        return make_lasting(live, &event->class_count.name);
-    default:
-        return true;
+    int64_t title;
+    if ((!live->titles && titles_new(&live->titles, NULL) != GCLOG_OK) ||
+        titles_intern(&title, live->titles, event, NULL) != GCLOG_OK)
+        return false;
+    bool is_pause = event->type == GCLOG_EVENT_PAUSE;
+    if (is_pause) {
+        round_phases(phases, &event->pause);
+        event->pause.phases = phases;
     }
+    titles_apply(live->titles, title, event, is_pause ? phases : NULL);
+    place_in_run(event, &live->run.jvm, live->zero_ns);
+    return true;
 }
 
 static bool analyze_event(struct live_analysis *live, const gclog_event *raised)
@@ -140,7 +110,7 @@ bool live_analysis_describe(struct live_analysis *live, const struct service_his
 void live_analysis_close(struct live_analysis *live)
 {
     analysis_free(live->analysis);
-    string_set_free(&live->names);
+    titles_free(live->titles);
     queue_clear(&live->first_events);
     json_decref(live->json);
     *live = (struct live_analysis){.run = live->run};

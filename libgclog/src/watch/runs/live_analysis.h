@@ -8,8 +8,8 @@
 #include "analyze/analysis.h"
 #include "analyze/urgency.h"
 #include "base/json_values.h"
-#include "base/string_set.h"
 #include "parse/stretch.h"
+#include "store/rows/titles.h"
 #include "watch/runs/event_queue.h"
 
 /* Starts zeroed, but for `options`. It must not move. */
@@ -18,7 +18,7 @@ struct live_analysis {
     gclog_run run;
     int64_t zero_ns; /* What the parser's clock reads where the run's reads zero. */
     struct analysis *analysis;
-    struct string_set names;
+    struct titles *titles; /* They make the events' names last. */
     struct event_queue first_events;
     bool is_settled; /* There have been too many events to keep. */
 
