@@ -133,6 +133,18 @@ static void every_command_takes_a_pid(void **state)
         1, "--max-pause 1ms: 189 ms", "");
 }
 
+static void whatif_replays_the_flags_of_the_jvm(void **state)
+{
+    assert_script(
+        "cp $LOG logs/gc.log; java -Xloggc:logs/gc.log -XX:MaxGCPauseMillis=37 -Dkey=secret"
+        " '-XX:OnError=echo -XX:G1ReservePercent=30' Main -XX:G1HeapWastePercent=9"
+        " 3>>logs/gc.log & started\n"
+        "flags() { gclog generate --print-options --pid $pid \"$@\" |"
+        " grep -e Millis -e Percent -e secret; }\n"
+        "echo \"<$(flags) $(flags --was -XX:MaxGCPauseMillis=80)>\"",
+        0, "<-XX:MaxGCPauseMillis=37 -XX:MaxGCPauseMillis=80>", "");
+}
+
 static void flags_come_from_every_place_in_their_order(void **state)
 {
     assert_script(
@@ -227,6 +239,7 @@ int main(int count, char **words)
         scratch_test(a_jvm_without_a_log_gets_the_way_to_start_one),
         scratch_test(what_is_no_jvm_is_refused_with_the_cause),
         scratch_test(every_command_takes_a_pid),
+        scratch_test(whatif_replays_the_flags_of_the_jvm),
         scratch_test(flags_come_from_every_place_in_their_order),
         scratch_test(the_heap_limit_is_taken_from_the_flags_only_if_the_log_lacks_it),
         scratch_test(jvms_that_ran_at_the_same_time_are_left_out),

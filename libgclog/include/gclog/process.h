@@ -32,6 +32,8 @@ typedef struct gclog_process {
     /* The limits that its flags set and its logs do not show; otherwise GCLOG_UNKNOWN. */
     int64_t max_heap_bytes;
     int64_t max_metaspace_bytes;
+    /* Its -XX flags and heap sizes, with spaces between; NULL if they cannot all be told. */
+    const char *command_line;
 } gclog_process;
 
 /*

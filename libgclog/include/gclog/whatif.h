@@ -19,6 +19,8 @@ typedef struct {
     /* The run, the part of it and its limits. Of several runs, the default is the most urgent. */
     gclog_analysis_options selection;
     gclog_flags was; /* What the JVM ran with, where the log does not show it. */
+    /* All of its flags, with spaces between, as a gclog_process has them. `was` overrides them. */
+    const char *command_line;
 } gclog_fit_options;
 
 /*
@@ -41,6 +43,13 @@ typedef struct {
 /* The changed JVM, with the log's pause costs. GCLOG_EARGUMENT if it would not start. */
 GCLOG_API gclog_status gclog_fit_config(gclog_heap_config *config, const gclog_fit *fit,
                                         const gclog_change *change, gclog_error *error);
+
+/*
+ * The workload in the changed JVM, whose objects are larger or smaller if its references are. The
+ * caller releases *out with free(); it is NULL on failure.
+ */
+GCLOG_API gclog_status gclog_fit_changed_workload(gclog_workload **out, const gclog_fit *fit,
+                                                  const gclog_change *change, gclog_error *error);
 
 /*
  * The changed JVM and `workload` as arguments of `gclog generate`, one a line. The caller releases

@@ -101,7 +101,10 @@ static gclog_status inspect(struct inspection *inspection, int64_t pid, gclog_er
         limit_from_flag(inspection, "MaxHeapSize", inspection->logged.heap_max_bytes);
     process->max_metaspace_bytes =
         limit_from_flag(inspection, "MaxMetaspaceSize", inspection->logged.metaspace_max_bytes);
-    return GCLOG_OK;
+    if (process->is_openj9 || !inspection->flags.by_java || *inspection->flags.doubt.message)
+        return GCLOG_OK;
+    process->command_line = inspection->command_line = launch_flags_line(&inspection->flags);
+    return process->command_line ? GCLOG_OK : FAIL_NO_MEMORY(error);
 }
 
 gclog_status gclog_process_inspect(gclog_process **out, int64_t pid, gclog_error *error)
@@ -126,6 +129,7 @@ void gclog_process_free(gclog_process *process)
     for (size_t i = 0; i < process->log_count; i++)
         free(inspection->logs[i]);
     free(inspection->logs);
+    free(inspection->command_line);
     launch_flags_free(&inspection->flags);
     free(inspection);
 }

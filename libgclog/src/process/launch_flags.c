@@ -196,3 +196,22 @@ int64_t launch_flags_number(const struct launch_flags *flags, const char *name)
     }
     return GCLOG_UNKNOWN;
 }
+
+char *launch_flags_line(const struct launch_flags *flags)
+{
+    char *line;
+    size_t length;
+    FILE *out = open_memstream(&line, &length);
+    if (!out)
+        return NULL;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *text = flags->items[i].text;
+        /* A value with blanks, such as the command of -XX:OnError, would read as more flags. */
+        if (!flags->items[i].after_main && flag_read(text).form != FLAG_OTHER)
+            fprintf(out, "%s%.*s", ftell(out) > 0 ? " " : "", (int)strcspn(text, " \t\r\n"), text);
+    }
+    if (fclose(out) == 0)
+        return line;
+    free(line);
+    return NULL;
+}

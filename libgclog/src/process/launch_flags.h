@@ -26,5 +26,8 @@ void launch_flags_free(struct launch_flags *flags);
 
 /* The value of an -XX flag or its shorthand: 1 or 0 for a switch. GCLOG_UNKNOWN if not given. */
 int64_t launch_flags_number(const struct launch_flags *flags, const char *name);
+/* The -XX flags and their shorthands, as the header of a JDK 8 log has them. The caller frees it.
+ */
+char *launch_flags_line(const struct launch_flags *flags);
 
 #endif

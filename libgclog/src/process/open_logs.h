@@ -11,6 +11,7 @@ struct inspection {
     gclog_process process;
     struct process_view view;
     struct launch_flags flags;
+    char *command_line;
     char **logs;
     size_t log_capacity;
     struct path_text unopened_log;

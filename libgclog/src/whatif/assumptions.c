@@ -87,7 +87,7 @@ static void note_jvm(struct assumptions *notes, const gclog_fit *fit)
         note(notes, "pause-goal",
              "A log does not show -XX:MaxGCPauseMillis. The value that best gives its young "
              "generation is taken; --was gives the real one.");
-    else if (collector->find_hidden_flags && !fit->survey.command_line[0])
+    else if (collector->find_hidden_flags && !fit->survey.has_command_line)
         note(notes, "hidden-flags",
              "A log does not show flags such as -XX:MaxGCPauseMillis. If the "
              "JVM had any, give each with --was.");
@@ -133,11 +133,12 @@ static void note_costs(struct assumptions *notes, const gclog_fit *fit,
              "The log has no full collection, so the cost of one is inferred from its young "
              "collections.");
     if (changed->collector != fit->simulated)
-        note(notes, "other-collector", "%s",
-             is_concurrent(changed->collector)
-                 ? "The new collector works while the program runs. The CPU time that this takes "
-                   "from the program is not part of the throughput."
-                 : "The cost of a pause is carried over from another collector.");
+        note(notes, "other-collector",
+             "The cost of a pause is carried over from another collector.");
+    if (is_concurrent(changed->collector) != is_concurrent(fit->simulated))
+        note(notes, "concurrent-cpu",
+             "Throughput counts only pauses, and not the CPU time that ZGC takes while the program "
+             "runs. It does not tell under which collector the program gets more done.");
     if (object_size_factor(fit, changed) != 1)
         note(notes, "object-size",
              "References take %d bytes in the new JVM, so objects are taken to be %.2g times as "
@@ -155,6 +156,68 @@ static void note_costs(struct assumptions *notes, const gclog_fit *fit,
              gclog_format_size(fit->model.humongous_size).text);
 }
 
+static gclog_collector default_collector(int64_t jdk)
+{
+    gclog_heap_config config;
+    gclog_heap_config_init(&config, jdk);
+    gclog_heap_config_resolve(&config, NULL);
+    return config.collector;
+}
+
+/* Whether the log's collector would still be there, if its command line were kept. */
+static void note_other_jdk(struct assumptions *notes, const struct experiment *prediction)
+{
+    const gclog_fit *fit = prediction->fit;
+    int64_t jdk = prediction->config.jdk;
+    gclog_collector kept = prediction->config.collector;
+    struct jvm_flag collector = flag_read(collector_flag(fit->jvm.collector));
+    if (uses_stand_in(fit, &prediction->change) && is_refused(&collector, jdk))
+        note(notes, "removed-collector",
+             "JDK %" PRId64 " has no %s, but this prediction still assumes it. Name the collector "
+             "to move to, such as -XX:+UseG1GC.",
+             jdk, simulated_collector(fit->jvm.collector)->name);
+    else if (kept == fit->jvm.collector && kept == default_collector(fit->jdk) &&
+             kept != default_collector(jdk))
+        note(notes, "default-collector",
+             "This prediction keeps %s, the default of JDK %" PRId64 ". If your flags name no "
+             "collector, JDK %" PRId64 " takes %s: add %s to predict that.",
+             simulated_collector(kept)->name, fit->jdk, jdk,
+             simulated_collector(default_collector(jdk))->name,
+             collector_flag(default_collector(jdk)));
+}
+
+/* A larger heap looks best when it only puts its longest pauses off until after the end. */
+static void note_old_garbage(struct assumptions *notes, const struct experiment *prediction)
+{
+    const struct replay_outcome *outcome = &prediction->outcome;
+    if (prediction->fit->model.life_source != LIFE_NONE && outcome->promoted_bytes > 0 &&
+        outcome->counts.full + outcome->counts.cycles == 0 && isnan(outcome->oom_s) &&
+        !outcome->stopped)
+        note(notes, "old-collection-later",
+             "Garbage piles up in the old generation, but is not collected within this time. A "
+             "longer --duration shows the pauses that come when it is.");
+}
+
+static void note_metaspace_leak(struct assumptions *notes, const struct experiment *prediction)
+{
+    if (is_confirmed_leak(&prediction->fit->memory.areas[AREA_METASPACE]) &&
+        isnan(prediction->outcome.oom_s))
+        note(notes, "metaspace-leak",
+             "Metaspace leaks, which no heap size or collector cures. `gclog oom` tells more.");
+}
+
+static void note_memory(struct assumptions *notes, const struct experiment *prediction)
+{
+    struct flag_list flags;
+    if (!gclog_known(prediction->fit->jvm.memory_bytes) &&
+        fit_flags(&flags, prediction->fit, &prediction->change, NULL) == GCLOG_OK &&
+        !flags_have(&flags, "-Xmx") && !flags_have(&flags, "-XX:MaxRAM"))
+        note(notes, "machine-memory",
+             "The log does not show the machine's memory, so the heap is a share of an assumed %s. "
+             "Give the real size with -XX:MaxRAM=SIZE.",
+             gclog_format_size((double)prediction->config.memory_bytes).text);
+}
+
 json_t *json_notes(const struct experiment *prediction)
 {
     const gclog_fit *fit = prediction->fit;
@@ -164,5 +227,9 @@ json_t *json_notes(const struct experiment *prediction)
     note_lives(&notes, fit);
     note_jvm(&notes, fit);
     note_costs(&notes, fit, &prediction->config);
+    note_other_jdk(&notes, prediction);
+    note_old_garbage(&notes, prediction);
+    note_metaspace_leak(&notes, prediction);
+    note_memory(&notes, prediction);
     return json_if(notes.complete, notes.list);
 }

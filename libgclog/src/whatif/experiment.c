@@ -37,6 +37,22 @@ static double time_when_full(const struct program_model *model, const gclog_heap
                              model->growth_per_s + humongous_share * model->humongous_growth_per_s);
 }
 
+/*
+ * The most that was surely needed at once. A program that filled its heap and then let go keeps
+ * what fits, as with soft references, and would let go sooner in a smaller one.
+ */
+static double needed_bytes(const struct curve *tested, double heap_bytes)
+{
+    double needed = 0;
+    bool filled = false;
+    for (size_t i = 0; i < tested->count; i++) {
+        double bytes = tested->points[i].bytes;
+        needed = filled ? fmin(needed, bytes) : fmax(needed, bytes);
+        filled |= bytes >= FATAL_SHARE * heap_bytes;
+    }
+    return needed;
+}
+
 /* What piles up in an old generation that is never collected may all be garbage. */
 static bool is_death_proven(const struct experiment *experiment)
 {
@@ -48,7 +64,7 @@ static bool is_death_proven(const struct experiment *experiment)
     double held =
         (double)max_i64(fit->report.heap.max_bytes, fit->survey.geometry.largest_capacity);
     return (double)config->heap_max_bytes < factor * held &&
-           factor * curve_peak(&fit->floor.tested) >= FATAL_SHARE * usable_bytes(config);
+           factor * needed_bytes(&fit->floor.tested, held) >= FATAL_SHARE * usable_bytes(config);
 }
 
 static void run_out(struct experiment *experiment, double at_s, gclog_memory_area area)

@@ -26,8 +26,9 @@ static json_t *json_jvm(const struct experiment *experiment)
     bool complete = fit_flags(&flags, experiment->fit, &experiment->change, NULL) == GCLOG_OK;
     for (size_t i = 0; complete && i < flags.count; i++)
         complete = append(list, json_text(flags.flags[i].text));
-    return json_pack("{so so}", "jdk", json_integer(experiment->config.jdk), "flags",
-                     json_if(complete, list));
+    return json_pack("{so so so}", "jdk", json_integer(experiment->config.jdk), "flags",
+                     json_if(complete, list), "heap_max_bytes",
+                     json_integer(experiment->config.heap_max_bytes));
 }
 
 static json_t *json_machine(const struct experiment *replay)
@@ -35,6 +36,7 @@ static json_t *json_machine(const struct experiment *replay)
     const struct json_member members[] = {
         {"cpus", json_integer(replay->config.cpus)},
         {"gc_threads", json_integer(replay->config.parallel_workers)},
+        {"memory_bytes", json_whole(known_or_nan(replay->fit->jvm.memory_bytes))},
         {"source", json_string(machine_source_name(replay->fit->machine_source))},
     };
     return JSON_OBJECT_OF(members);
@@ -64,6 +66,17 @@ static json_t *json_refused_flags(const gclog_fit *fit, int64_t jdk)
         complete &= list_refused(list, collector_flag(fit->jvm.collector), logged, jdk);
     for (size_t i = 0; i < fit->flags.count; i++)
         complete &= list_refused(list, fit->flags.flags[i].text, logged, jdk);
+    return json_if(complete, list);
+}
+
+static json_t *json_ignored_flags(const struct experiment *prediction)
+{
+    json_t *list = json_array();
+    bool complete = true;
+    gclog_flags given = prediction->change.flags;
+    for (size_t i = 0; i < given.count; i++)
+        if (is_ignored_change(prediction, given.flags[i]))
+            complete &= append(list, json_text(given.flags[i]));
     return json_if(complete, list);
 }
 
@@ -126,6 +139,7 @@ static json_t *json_answer(const struct baseline *baseline, const struct experim
         {"predicted", json_merged(json_jvm(prediction), json_prediction(baseline, prediction))},
         {"check", json_check(baseline, prediction)},
         {"refused_flags", json_refused_flags(fit, prediction->change.jdk)},
+        {"ignored_flags", json_ignored_flags(prediction)},
         {"notes", json_notes(prediction)},
         {"sweep", sweep},
     };

@@ -18,7 +18,10 @@
 
 enum {
     /* The real pairs ran with two GC threads, and how each collector scales is not measured. */
-    MOST_TRUSTED_WORKERS = 4
+    MOST_TRUSTED_WORKERS = 4,
+    /* With fewer, one collection more or less takes a figure out of its range. */
+    FEWEST_TRUSTED_COLLECTIONS = 3,
+    THRASHING_PERCENT = 50
 };
 
 /* What the real pairs differ in, besides their collectors. */
@@ -55,6 +58,20 @@ static bool is_measured(const char *text)
     return flag_collector(&flag) != GCLOG_COLLECTOR_UNKNOWN || flag_matches(&flag, MEASURED_FLAGS);
 }
 
+bool is_ignored_change(const struct experiment *prediction, const char *text)
+{
+    struct jvm_flag flag = flag_read(text), logged;
+    if (flag.form == FLAG_OTHER || gclog_is_log_flag(text) || is_measured(text))
+        return false;
+    if (command_line_find(&logged, command_line_of(prediction->fit->survey.command_line),
+                          flag.name) &&
+        logged.length == flag.length && memcmp(logged.text, text, flag.length) == 0)
+        return false;
+    struct flag_list modelled = {0};
+    flags_take(&modelled, prediction->change.flags, prediction->config.jdk, NULL);
+    return !flags_have(&modelled, text);
+}
+
 /* A leak may be hiding, unless the verdict has found it or ruled it out for so long. */
 static bool outlasts_evidence(const struct experiment *prediction)
 {
@@ -84,6 +101,9 @@ static struct prose why_unmeasured(const struct baseline *baseline,
     for (const struct flag_text *flag = changes.flags; flag < changes.flags + changes.count; flag++)
         if (!is_measured(flag->text) && !has_flag_as_it_is(&fit->flags, flag->text))
             return phrase("a change to %s", flag->text);
+    for (size_t i = 0; i < prediction->change.flags.count; i++)
+        if (is_ignored_change(prediction, prediction->change.flags.flags[i]))
+            return phrase("a change to %s", flag_read(prediction->change.flags.flags[i]).name);
     if (baseline->swept.text[0] && !is_measured(baseline->swept.text))
         return phrase("a change such as %s", baseline->swept.text);
     return (struct prose){0};
@@ -102,6 +122,11 @@ static struct prose why_pauses_unmeasured(const struct experiment *prediction)
     if (workers > MOST_TRUSTED_WORKERS)
         return phrase("a change of collector with %" PRId64 " GC threads", workers);
     return (struct prose){0};
+}
+
+static bool is_thrashing(const struct replay_outcome *outcome)
+{
+    return throughput_with(outcome, outcome->pause_ms) < THRASHING_PERCENT;
 }
 
 static struct prediction_trust trust_in(const struct baseline *baseline,
@@ -123,6 +148,14 @@ static struct prediction_trust trust_in(const struct baseline *baseline,
         trust.kind == CHANGE_OF_SIZES && is_confirmed_leak(worse_area(&prediction->fit->memory));
     if (prediction->fit->died || !isnan(outcome->oom_s) || outcome->stall_count > 0) {
         trust.unmeasured = phrase("the collections of a JVM that is short of memory");
+        return trust;
+    }
+    if (is_thrashing(&baseline->log) || is_thrashing(outcome)) {
+        trust.unmeasured = phrase("a JVM that is paused for most of its time");
+        return trust;
+    }
+    if (outcome->counts.young < FEWEST_TRUSTED_COLLECTIONS) {
+        trust.unmeasured = phrase("a time that holds so few collections");
         return trust;
     }
     for (enum replay_figure figure = REPLAY_YOUNG; figure < REPLAY_FIGURES; figure++) {
@@ -249,6 +282,7 @@ json_t *json_check(const struct baseline *baseline, const struct experiment *pre
     const struct json_member members[] = {
         {"trusted", json_boolean(matches && answer_trusted)},
         {"replay_matches", json_boolean(matches)},
+        {"misses_death", json_boolean(misses_death(baseline))},
         {"change", json_string(change_kind_name(trust.kind))},
         {"summary", json_text(summary_of_trust(check, &trust, dies).text)},
         {"matches", json_matches(check)},

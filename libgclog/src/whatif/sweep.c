@@ -56,10 +56,11 @@ static bool has_failed(const struct sweep_search *search, size_t place)
                search->options->throughput_percent;
 }
 
-/* One that stopped early might yet have failed. */
+/* One that stopped early, or lacks what killed the real JVM, might yet have failed. */
 static bool has_passed(const struct sweep_search *search, size_t place)
 {
-    return !has_failed(search, place) && !search->experiments[place].outcome.stopped;
+    return !has_failed(search, place) && !search->experiments[place].outcome.stopped &&
+           !misses_death(search->baseline);
 }
 
 static json_t *json_row(const struct sweep_search *search, size_t place, int64_t value)

@@ -49,9 +49,8 @@ static const struct option_spec workload_options[] = {
 static const struct option_spec log_options[] = {
     {"jdk", 0, "8|11|17|21|25", "Whose policies and lines to follow (default: 21)"},
     {"collector", 0, "NAME",
-     "serial, parallel, g1 or zgc (generational), as their JVM flags; or\nchunk, which is "
-     "SmartEiffel's and writes "
-     "-gc_info blocks"},
+     "serial, parallel, g1 or zgc (generational), as their\n"
+     "JVM flags; or chunk, which is SmartEiffel's and\nwrites -gc_info blocks"},
     {"freed", 0, NULL, "Add to each -gc_info block what that collection freed"},
     {"seed", 0, "N", "The same seed gives the same bytes (default: 1)"},
     {"start", 0, "DATE",
@@ -192,7 +191,7 @@ static enum exit_status print_options(const struct scenario *scenario,
                                       const struct arguments *arguments)
 {
     gclog_workload fitted = scenario->workload;
-    fitted.stream_count = gclog_fit_workload(scenario->fit)->stream_count;
+    fitted.stream_count = scenario->fitted->stream_count;
     char *text;
     gclog_error error;
     gclog_status status =

@@ -78,9 +78,22 @@ static bool find_preset(const struct arguments *arguments, const gclog_preset **
     return !name || *preset;
 }
 
+/* --collector wins over a flag, and that over the preset. */
+static gclog_collector choose_collector(gclog_collector by_option, gclog_collector by_flag,
+                                        gclog_collector by_preset)
+{
+    if (by_option == GCLOG_COLLECTOR_UNKNOWN)
+        return by_flag == GCLOG_COLLECTOR_UNKNOWN ? by_preset : by_flag;
+    if (by_flag != GCLOG_COLLECTOR_UNKNOWN && by_flag != by_option)
+        say("warning: --collector %s overrides the flag that chooses %s",
+            gclog_collector_name(by_option), gclog_collector_name(by_flag));
+    return by_option;
+}
+
 /* The user's flags win. A preset's heap has a fixed size, and keeps it under another -Xmx. */
 static enum exit_status read_flags(gclog_heap_config *config, gclog_writer *writer,
-                                   const gclog_preset *preset, const struct arguments *arguments)
+                                   const gclog_preset *preset, gclog_collector by_option,
+                                   const struct arguments *arguments)
 {
     bool modelled;
     for (const char *const *flag = preset ? preset->flags : NULL; flag && *flag; flag++)
@@ -91,8 +104,7 @@ static enum exit_status read_flags(gclog_heap_config *config, gclog_writer *writ
     config->collector = GCLOG_COLLECTOR_UNKNOWN;
     config->heap_min_bytes = config->heap_initial_bytes = config->heap_max_bytes = 0;
     enum exit_status status = apply_jvm_flags(config, writer, arguments);
-    if (config->collector == GCLOG_COLLECTOR_UNKNOWN)
-        config->collector = of_preset.collector;
+    config->collector = choose_collector(by_option, config->collector, of_preset.collector);
     if (config->heap_max_bytes == 0 && config->heap_initial_bytes <= of_preset.heap_max_bytes)
         config->heap_max_bytes = of_preset.heap_max_bytes;
     if (preset && config->heap_initial_bytes == 0)
@@ -115,17 +127,17 @@ static enum exit_status read_config(gclog_heap_config *config, gclog_writer *wri
     gclog_heap_config_init(config, jdk);
     config->seed = seed;
     config->generational |= collector >= 0; /* --collector zgc is all that JDK 21 needs. */
-    enum exit_status status = read_flags(config, writer, preset, arguments);
+    gclog_collector by_option =
+        collector < 0 ? GCLOG_COLLECTOR_UNKNOWN : gclog_simulated_collector((size_t)collector);
+    enum exit_status status = read_flags(config, writer, preset, by_option, arguments);
     if (status != EXIT_DONE)
         return status;
-    if (collector >= 0)
-        config->collector = gclog_simulated_collector((size_t)collector);
     config->class_histograms = gclog_writer_wants_histograms(writer);
     gclog_error error;
     return refuse(arguments, gclog_heap_config_resolve(config, &error), &error);
 }
 
-/* They are among the lines of --print-options. A wrong change is reported when it is made. */
+/* They are among the lines of --print-options. */
 static bool show_fitted_flags(gclog_writer *writer, const struct scenario *scenario)
 {
     char *text;
@@ -151,9 +163,14 @@ static enum exit_status read_like(struct scenario *scenario, gclog_writer *write
         read_change(&scenario->change, arguments) != EXIT_DONE)
         return EXIT_USAGE;
     enum exit_status status = fit_inputs(&scenario->fit, arguments, &plan.options);
+    gclog_error error;
+    if (status == EXIT_DONE)
+        status = exit_for(
+            gclog_fit_changed_workload(&scenario->fitted, scenario->fit, &scenario->change, &error),
+            &error);
     if (status != EXIT_DONE)
         return status;
-    scenario->workload = *gclog_fit_workload(scenario->fit);
+    scenario->workload = *scenario->fitted;
     scenario->workload.coarse = false;
     if (!show_fitted_flags(writer, scenario))
         return out_of_memory();
@@ -267,5 +284,6 @@ void scenario_free(struct scenario *scenario)
 {
     free(scenario->streams);
     free(scenario->loads);
+    free(scenario->fitted);
     gclog_fit_free(scenario->fit);
 }

@@ -13,6 +13,7 @@ struct scenario {
     gclog_load *loads;
     gclog_fit *fit; /* Under --like, with how its JVM is changed. */
     gclog_change change;
+    gclog_workload *fitted; /* In that JVM, before the options change it. */
 };
 
 /* Reads --jdk as the other option_ functions do theirs. */

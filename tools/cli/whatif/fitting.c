@@ -4,6 +4,7 @@
 #include "inputs.h"
 #include "messages.h"
 #include "report/frame.h"
+#include "running_jvm.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,8 @@ enum exit_status fit_inputs(gclog_fit **fit, const struct arguments *arguments,
     const char **was = calloc(arguments->option_count + 1, sizeof *was);
     if (!was)
         return out_of_memory();
-    gclog_fit_options options = {*selection, {was, 0}};
+    const gclog_process *jvm = lone_jvm(arguments);
+    gclog_fit_options options = {*selection, {was, 0}, jvm ? jvm->command_line : NULL};
     for (size_t i = 0; i < arguments->option_count; i++)
         if (arguments->options[i].spec == was_option)
             was[options.was.count++] = arguments->options[i].value;

@@ -2,16 +2,12 @@
 
 #include "render/table.h"
 #include "report/runs.h"
+#include "whatif/whatif_warnings.h"
 
 #include <string.h>
 
 enum {
-    FLAGS_SIZE = 4096,
     THRASHING_PERCENT = 50
-};
-
-struct flags_line {
-    char text[FLAGS_SIZE];
 };
 
 static const struct outcome_row {
@@ -61,7 +57,12 @@ static void put_survival(const struct screen *screen, json_t *predicted)
 {
     bool stopped = json_is_true(value_at(predicted, "stopped_early"));
     bool stalls = number_at(predicted, "stall_count") > 0;
-    struct shown later = {""};
+    struct shown later = {""}, stalled = {""};
+    if (stalls)
+        snprintf(
+            stalled.text, sizeof stalled.text,
+            " But the collector falls behind, so threads also stall for %.40s as they allocate.",
+            show(predicted, "stall_total_ms", UNIT_MS).text);
     if (value_at(predicted, "later_oom_uptime_s"))
         snprintf(later.text, sizeof later.text,
                  " But the heap leaks, and at that rate is full at about %.40s (%.90s).",
@@ -71,14 +72,14 @@ static void put_survival(const struct screen *screen, json_t *predicted)
                 "Prediction: memory lasts %s%s, at a throughput of %s (%s).%s%s%s",
                 stopped ? "" : "these ", show(predicted, "covered_s", UNIT_SECONDS).text,
                 show(predicted, "throughput_percent", UNIT_PERCENT).text,
-                show_range(predicted, "throughput_percent", UNIT_PERCENT).text,
-                stalls ? " The collector falls behind, so threads stall as they allocate." : "",
+                show_range(predicted, "throughput_percent", UNIT_PERCENT).text, stalled.text,
                 stopped ? " The simulation stops there, at its limit of collections." : "",
                 later.text);
 }
 
-static void put_prediction(const struct screen *screen, json_t *predicted)
+static void put_prediction(const struct screen *screen, json_t *document)
 {
+    json_t *predicted = value_at(document, "predicted");
     if (value_at(predicted, "oom_uptime_s") && number_at(predicted, "covered_s") == 0)
         put_wrapped(screen, 0, 0, INK_BAD, "Prediction: the %s cannot hold what the program keeps.",
                     text_at(predicted, "oom_area"));
@@ -98,39 +99,8 @@ static void put_prediction(const struct screen *screen, json_t *predicted)
                     "cannot keep up, and may well run out of memory.",
                     show(predicted, "throughput_percent", UNIT_PERCENT).text,
                     show(predicted, "covered_s", UNIT_SECONDS).text);
-    else
+    else if (!misses_death(document))
         put_survival(screen, predicted);
-}
-
-/* The texts of a list, each after a space. */
-static struct flags_line flags_in_line(json_t *flags)
-{
-    struct flags_line line = {""};
-    for (size_t i = 0; i < json_array_size(flags); i++)
-        snprintf(line.text + strlen(line.text), sizeof line.text - strlen(line.text), " %s",
-                 text_at(json_array_get(flags, i), ""));
-    return line;
-}
-
-/* The answer rests on a level live set, which this log does not show. */
-static void put_rise(const struct screen *screen, json_t *document)
-{
-    if (json_is_true(value_at(document, "workload.rising")))
-        put_wrapped(
-            screen, 0, 0, INK_WARNING,
-            "The live set is still rising at the end of the log. No leak is confirmed, so "
-            "it is taken to rise no further; `gclog oom` tells how long is left if it does.");
-}
-
-static void put_refused_flags(const struct screen *screen, json_t *document)
-{
-    json_t *flags = value_at(document, "refused_flags");
-    if (json_array_size(flags) > 0)
-        put_wrapped(screen, 0, 0, INK_BAD,
-                    "JDK %.0f does not start with these flags of the log:%s. `gclog flags --jdk "
-                    "%.0f` tells what to use instead.",
-                    number_at(document, "predicted.jdk"), flags_in_line(flags).text,
-                    number_at(document, "predicted.jdk"));
 }
 
 static void put_smallest_heap(const struct screen *screen, json_t *document)
@@ -152,11 +122,12 @@ static void put_smallest_heap(const struct screen *screen, json_t *document)
                     duration.text, goal.text);
 }
 
-static struct shown cell(json_t *outcome, const struct outcome_row *row)
+static struct shown cell(json_t *outcome, const struct outcome_row *row, bool may_die)
 {
     if (strcmp(row->key, "oom_uptime_s") == 0 && !value_at(outcome, row->key))
-        return json_is_true(value_at(outcome, "stopped_early")) ? (struct shown){"unknown"}
-                                                                : (struct shown){"no"};
+        return may_die || json_is_true(value_at(outcome, "stopped_early"))
+                   ? (struct shown){"unknown"}
+                   : (struct shown){"no"};
     return show(outcome, row->key, row->unit);
 }
 
@@ -164,15 +135,16 @@ static json_t *table_row(json_t *document, const struct outcome_row *row)
 {
     json_t *match = value_at(value_at(document, "check.matches"), row->key);
     json_t *predicted = value_at(document, "predicted");
-    json_t *cells = json_pack("[ssss]", row->label, cell(value_at(document, "log"), row).text,
-                              cell(value_at(document, "replay"), row).text,
-                              !match                ? ""
-                              : json_is_true(match) ? "pass"
-                                                    : "fail");
+    json_t *cells =
+        json_pack("[ssss]", row->label, cell(value_at(document, "log"), row, false).text,
+                  cell(value_at(document, "replay"), row, false).text,
+                  !match                ? ""
+                  : json_is_true(match) ? "pass"
+                                        : "fail");
     if (only_sweeps(document))
         return cells;
     json_t *trusted = value_at(value_at(value_at(predicted, "ranges"), row->key), "trusted");
-    json_array_append_new(cells, json_string(cell(predicted, row).text));
+    json_array_append_new(cells, json_string(cell(predicted, row, misses_death(document)).text));
     json_array_append_new(cells, json_string(show_range(predicted, row->key, row->unit).text));
     json_array_append_new(cells, json_string(!trusted ? "" : json_is_true(trusted) ? "yes" : "no"));
     return cells;
@@ -203,6 +175,7 @@ static void put_sweep(const struct screen *screen, json_t *document)
         {"young", "young_count", UNIT_COUNT},
         {"full", "full_count", UNIT_COUNT},
         {"stalls", "stall_count", UNIT_COUNT},
+        {"stalled", "stall_total_ms", UNIT_MS},
         {"p99", "pause_p99_ms", UNIT_MS},
         {"longest", "pause_max_ms", UNIT_MS},
         {"throughput", "throughput_percent", UNIT_PERCENT},
@@ -230,7 +203,8 @@ static void put_sweep(const struct screen *screen, json_t *document)
 
 static void put_flags(const struct screen *screen, const char *label, json_t *trial)
 {
-    put_field(screen, label, "JDK %.0f,%s", number_at(trial, "jdk"),
+    put_field(screen, label, "JDK %.0f, a heap of %s,%s", number_at(trial, "jdk"),
+              show(trial, "heap_max_bytes", UNIT_BYTES).text,
               flags_in_line(value_at(trial, "flags")).text);
 }
 
@@ -270,6 +244,8 @@ static void put_notes(const struct screen *screen, json_t *notes)
 {
     put_heading(screen, "What the log could not tell");
     for (size_t i = 0; i < json_array_size(notes); i++) {
+        if (is_warning_note(json_array_get(notes, i)))
+            continue;
         size_t column = put_ink(screen, INK_DIM, "- ");
         put_wrapped(screen, column, column, INK_PLAIN, "%s",
                     text_at(json_array_get(notes, i), "text"));
@@ -281,10 +257,9 @@ void write_whatif_text(const struct screen *screen, json_t *document)
     put_run_line(screen, value_at(document, "run"));
     fputc('\n', screen->out);
     if (!only_sweeps(document) && !json_is_true(value_at(document, "sweep.of_heap")))
-        put_prediction(screen, value_at(document, "predicted"));
+        put_prediction(screen, document);
     put_smallest_heap(screen, document);
-    put_rise(screen, document);
-    put_refused_flags(screen, document);
+    put_whatif_warnings(screen, document);
     put_wrapped(screen, 0, 0,
                 json_is_true(value_at(document, "check.trusted")) ? INK_GOOD : INK_WARNING, "%s",
                 text_at(document, "check.summary"));

@@ -110,7 +110,7 @@ static gclog_status find_hidden_flags(gclog_fit *fit, gclog_error *error)
     if (fit->usual_heap_bytes > 0 && fit->survey.from_launch)
         TRY(try_real_start(fit, error));
     /* Pauses that waited for a CPU make G1 shrink eden, as a low goal would. */
-    bool goal_hidden = !was_short_of_cpu(&fit->survey) && !fit->survey.command_line[0] &&
+    bool goal_hidden = !was_short_of_cpu(&fit->survey) && !fit->survey.has_command_line &&
                        !flags_have(&fit->flags, "-XX:MaxGCPauseMillis") &&
                        !flags_have(&fit->flags, "-Xmn");
     return goal_hidden ? find_pause_goal(fit, error) : GCLOG_OK;
@@ -122,9 +122,17 @@ static int64_t copied_in_regions(const gclog_collection *pause, const gclog_heap
            (pause->after.survivor.regions + pause->after.old.regions - pause->before.old.regions);
 }
 
-static const char *const flag_prefixes[] = {
-    "G1",         "MaxGCPauseMillis", "InitiatingHeap", "New",
-    "MaxNewSize", "SurvivorRatio",    "TargetSurvivor", NULL};
+static const char *const flag_prefixes[] = {"G1",
+                                            "MaxGCPauseMillis",
+                                            "InitiatingHeap",
+                                            "New",
+                                            "MaxNewSize",
+                                            "SurvivorRatio",
+                                            "TargetSurvivor",
+                                            "GCTimeRatio",
+                                            "MinHeapFreeRatio",
+                                            "MaxHeapFreeRatio",
+                                            NULL};
 
 const struct collector_fit g1_fit = {
     .replayed_on = GCLOG_G1,

@@ -23,10 +23,13 @@ static void infer_generational(gclog_fit *fit)
         flags_set(&fit->flags, "-XX:+ZGenerational");
 }
 
+static const char *const flag_prefixes[] = {"Z", "SoftMaxHeapSize", NULL};
+
 const struct collector_fit zgc_fit = {
     .replayed_on = GCLOG_ZGC,
     .layout = zgc_layout,
-    .own_flags = "Z*",
+    .flag_prefixes = flag_prefixes,
+    .own_flags = "Z* SoftMaxHeapSize",
     .infer_flags = infer_generational,
     .survivor_life = 2.5,
     .usual = {.marking = 2.6},

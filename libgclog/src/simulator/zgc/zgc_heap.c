@@ -45,7 +45,8 @@ static gclog_status zgc_resolve(gclog_heap_config *config, gclog_error *error)
 {
     if (config->jdk < ZGC_FIRST_JDK)
         return FAIL(error, GCLOG_EARGUMENT,
-                    "only generational ZGC is simulated, which JDK %lld lacks: take JDK 21 or 25",
+                    "only generational ZGC is simulated, which JDK %lld lacks: take JDK 21 or 25, "
+                    "with --jdk",
                     (long long)config->jdk);
     if (!config->generational)
         return FAIL(error, GCLOG_EARGUMENT,

@@ -171,6 +171,8 @@ static gclog_status take_steps(gclog_fit *fit, gclog_db *db, const gclog_fit_opt
     TRY(end_at_death(fit, db, options->selection, error));
     frame_survey(fit);
     struct survey *survey = &fit->survey;
+    if (options->command_line)
+        survey_command_line(survey, options->command_line);
     TRY(survey_run(survey, db, error));
     TRY(check_survey(survey, error));
 

@@ -74,9 +74,9 @@ struct program_model {
 
 /* A model as streams. The workload points to them, so a plan is never copied. */
 struct workload_plan {
+    gclog_workload workload; /* First, so that freeing it frees the plan. */
     /* A log that starts mid-run is replayed after a lead, in which the heap fills as it was. */
     int64_t lead_ns;
-    gclog_workload workload;
     gclog_stream streams[MAX_STREAMS];
 };
 

@@ -112,7 +112,8 @@ static bool begins_as_one_of(const char *name, const char *const *prefixes)
     return prefixes && *prefixes;
 }
 
-/* JDK 8 prints its flags. Sizes and the collector are known from elsewhere. */
+/* JDK 8 prints its flags, and a running JVM shows them. Sizes and the collector are known from
+ * elsewhere. */
 static void take_command_line(gclog_fit *fit)
 {
     static const char *const of_any[] = {"ConcGCThreads", "UseCompressedOops", "DisableExplicitGC",

@@ -168,10 +168,16 @@ static void note_cycle(struct survey_pass *pass, const gclog_cycle *cycle,
         note_cause(pass->survey, collection, true);
 }
 
+void survey_command_line(struct survey *survey, const char *text)
+{
+    survey->has_command_line =
+        snprintf(survey->command_line, COMMAND_LINE_SIZE, "%s", text) < COMMAND_LINE_SIZE;
+}
+
 static void note_setting(struct survey *survey, const gclog_setting *setting)
 {
     if (strcmp(setting->name, COMMAND_LINE_SETTING) == 0)
-        snprintf(survey->command_line, sizeof survey->command_line, "%s", setting->value);
+        survey_command_line(survey, setting->value);
     else if (strcmp(setting->name, "Parallel Workers") == 0)
         survey->workers.stated = strtoll(setting->value, NULL, 10);
     else if (strcmp(setting->name, "Heap Min Capacity") == 0 ||

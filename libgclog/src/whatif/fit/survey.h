@@ -118,6 +118,7 @@ struct survey {
     double last_call_s;        /* Of either. */
     bool explicit_is_concurrent;
     int64_t metadata_count;
+    bool has_command_line; /* So that a flag which is not in it was not given. */
     char command_line[COMMAND_LINE_SIZE];
 };
 
@@ -150,5 +151,7 @@ void survey_shape(struct survey *survey, const gclog_pause *pause,
 void cost_sums_add(struct cost_sums *sums, int64_t bytes, int64_t ns);
 void trimmed_add(struct trimmed_mean *trimmed, double value);
 double trimmed_mean(const struct trimmed_mean *trimmed); /* 0 of nothing. */
+/* Keeps the JVM's flags. If they are too many for that, it keeps the first. */
+void survey_command_line(struct survey *survey, const char *text);
 
 #endif
