@@ -2,6 +2,8 @@
 
 #include "base/json_values.h"
 
+#define THRASHING_PERCENT 50
+
 struct replay_outcome outcome_of_log(const gclog_fit *fit)
 {
     const struct summary *report = &fit->report;
@@ -32,6 +34,11 @@ double throughput_with(const struct replay_outcome *outcome, double pause_ms)
     return paused_share > 1 ? 0 : 100 * (1 - paused_share);
 }
 
+bool is_thrashing(const struct replay_outcome *outcome)
+{
+    return throughput_with(outcome, outcome->pause_ms) < THRASHING_PERCENT;
+}
+
 json_t *json_outcome(const struct replay_outcome *outcome)
 {
     const struct json_member members[] = {
@@ -51,6 +58,7 @@ json_t *json_outcome(const struct replay_outcome *outcome)
         {"oom_area", json_text(outcome->oom_area)},
         {"later_oom_uptime_s", json_figure(outcome->full_s)},
         {"unproven_oom_uptime_s", json_figure(outcome->unproven_oom_s)},
+        {"thrashing", json_boolean(is_thrashing(outcome))},
         {"stopped_early", json_boolean(outcome->stopped)},
         {"sampled", json_boolean(outcome->sampled)},
     };

@@ -29,6 +29,8 @@ struct replay_outcome {
 struct replay_outcome outcome_of_log(const gclog_fit *fit);
 /* In percent, had the pauses taken so long. */
 double throughput_with(const struct replay_outcome *outcome, double pause_ms);
+/* Whether it is paused for most of its time. */
+bool is_thrashing(const struct replay_outcome *outcome);
 json_t *json_outcome(const struct replay_outcome *outcome);
 
 #endif

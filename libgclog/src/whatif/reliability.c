@@ -20,8 +20,7 @@ enum {
     /* The real pairs ran with two GC threads, and how each collector scales is not measured. */
     MOST_TRUSTED_WORKERS = 4,
     /* With fewer, one collection more or less takes a figure out of its range. */
-    FEWEST_TRUSTED_COLLECTIONS = 3,
-    THRASHING_PERCENT = 50
+    FEWEST_TRUSTED_COLLECTIONS = 3
 };
 
 /* What the real pairs differ in, besides their collectors. */
@@ -122,11 +121,6 @@ static struct prose why_pauses_unmeasured(const struct experiment *prediction)
     if (workers > MOST_TRUSTED_WORKERS)
         return phrase("a change of collector with %" PRId64 " GC threads", workers);
     return (struct prose){0};
-}
-
-static bool is_thrashing(const struct replay_outcome *outcome)
-{
-    return throughput_with(outcome, outcome->pause_ms) < THRASHING_PERCENT;
 }
 
 static struct prediction_trust trust_in(const struct baseline *baseline,

@@ -33,12 +33,7 @@ static const struct {
     [REPLAY_LONGEST] = {"pause_max_ms", "the longest pause"},
 };
 
-const char *replay_figure_key(enum replay_figure figure)
-{
-    return names[figure].key;
-}
-
-void list_figure(struct prose *list, enum replay_figure figure)
+static void list_figure(struct prose *list, enum replay_figure figure)
 {
     *list = phrase("%s%s%s", list->text, list->text[0] ? ", " : "", names[figure].words);
 }

@@ -31,9 +31,6 @@ struct replay_check {
 
 struct replay_check check_replay(const gclog_fit *fit, const struct replay_outcome *log,
                                  const struct replay_outcome *replay);
-const char *replay_figure_key(enum replay_figure figure);
-/* Adds to a list with commas between. */
-void list_figure(struct prose *list, enum replay_figure figure);
 json_t *json_matches(const struct replay_check *check);
 
 #endif

@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-enum {
-    THRASHING_PERCENT = 50
-};
-
 static const struct outcome_row {
     const char *label;
     const char *key;
@@ -93,7 +89,7 @@ static void put_prediction(const struct screen *screen, json_t *document)
                     "Prediction: this heap may be too small. The simulated one is full at %s, but "
                     "the log does not prove that so much is alive, so the real one may last.",
                     show(predicted, "unproven_oom_uptime_s", UNIT_SECONDS).text);
-    else if (number_at(predicted, "throughput_percent") < THRASHING_PERCENT)
+    else if (json_is_true(value_at(predicted, "thrashing")))
         put_wrapped(screen, 0, 0, INK_BAD,
                     "Prediction: the JVM thrashes, at a throughput of %s over %s. The program "
                     "cannot keep up, and may well run out of memory.",

@@ -146,8 +146,20 @@ static inline bool is_plain_young_collection(const gclog_collection *pause)
 void plan_workload(struct workload_plan *out, const struct program_model *model,
                    const gclog_fit *fit);
 
+/* To two or three digits, in the 64 KiB to which generations are aligned. */
+static inline int64_t in_round_size(double bytes)
+{
+    int64_t unit = bytes < 16 * MIB ? 64 * KIB : MIB;
+    return max_i64(llround(bytes / (double)unit), 1) * unit;
+}
+
 /* inferred_flags.c */
 gclog_status fit_jvm(gclog_fit *fit, gclog_flags was, gclog_error *error);
+
+/* changed_flags.c */
+/* Adds `given` to the flags, and removes those that would override it. */
+gclog_status change_flags(struct flag_list *flags, const gclog_fit *fit, gclog_flags given,
+                          int64_t jdk, gclog_error *error);
 /* Whether another collector stands in for that of the log, which it does until a collector is
  * named. */
 bool uses_stand_in(const gclog_fit *fit, const gclog_change *change);
