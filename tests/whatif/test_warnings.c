@@ -97,6 +97,13 @@ static void foretells_no_death_from_soft_references(void **state)
     json_decref(answer);
 }
 
+static void a_soft_limit_does_not_stand_in_the_way_of_a_smaller_heap(void **state)
+{
+    generate_log(LOAD "--jdk 25 -XX:+UseZGC -XX:SoftMaxHeapSize=400m");
+    assert_answer("gc.log --was -XX:SoftMaxHeapSize=400m --sweep -Xmx=300m,512m",
+                  "The smallest heap", true);
+}
+
 static void a_twin_has_the_objects_of_its_own_jvm(void **state)
 {
     generate_log(LOAD "-XX:+UseSerialGC");
@@ -124,6 +131,7 @@ int main(void)
         scratch_test(memory_is_not_said_to_last_if_the_death_is_not_replayed),
         scratch_test(a_leak_of_metaspace_is_told_though_memory_lasts),
         scratch_test(foretells_no_death_from_soft_references),
+        scratch_test(a_soft_limit_does_not_stand_in_the_way_of_a_smaller_heap),
         scratch_test(a_twin_has_the_objects_of_its_own_jvm),
         scratch_test(a_collector_that_is_overridden_is_told),
     };

@@ -2,7 +2,7 @@
 #include "base/common.h"
 #include "whatif/fit/fit.h"
 
-/* A heap of a fixed size keeps one under another -Xmx, and -Xms never stands in the way. */
+/* A heap of a fixed size keeps one under another -Xmx, and no other size stands in the way. */
 static void follow_max_heap(struct flag_list *flags, const gclog_heap_config *was,
                             const gclog_heap_config *asked)
 {
@@ -10,6 +10,8 @@ static void follow_max_heap(struct flag_list *flags, const gclog_heap_config *wa
     if (most > 0 && initial == 0 && was->heap_initial_bytes > 0 &&
         (was->heap_initial_bytes == was->heap_max_bytes || was->heap_initial_bytes > most))
         flags_set(flags, "-Xms%s", flag_size(most).text);
+    if (most > 0 && was->soft_max_bytes > most)
+        flags_drop(flags, "-XX:SoftMaxHeapSize");
     if (most == 0 && initial > was->heap_max_bytes)
         flags_set(flags, "-Xmx%s", flag_size(initial).text);
 }
