@@ -88,6 +88,19 @@ static void a_leak_of_metaspace_is_told_though_memory_lasts(void **state)
     assert_answer("gc.log -XX:MaxMetaspaceSize=4g", "Metaspace leaks", true);
 }
 
+static void a_lack_of_direct_memory_is_told_though_the_heap_lasts(void **state)
+{
+    assert_answer(FIXTURE("direct/jdk8-parallel.log.xz") " -Xmx1g", "outside the heap", true);
+    assert_answer(FIXTURE("jdk8/parallel.log.xz") " -Xmx1g", "outside the heap", false);
+}
+
+static void a_collector_that_is_named_is_no_default(void **state)
+{
+    assert_answer(FIXTURE("jdk8/parallel.log.xz") " --jdk 17", "the default of", true);
+    assert_answer(FIXTURE("jdk8/parallel.log.xz") " --jdk 17 -XX:+UseParallelGC", "the default of",
+                  false);
+}
+
 static void foretells_no_death_from_soft_references(void **state)
 {
     json_t *answer =
@@ -130,6 +143,8 @@ int main(void)
         scratch_test(another_jdk_or_collector_comes_with_its_catch),
         scratch_test(memory_is_not_said_to_last_if_the_death_is_not_replayed),
         scratch_test(a_leak_of_metaspace_is_told_though_memory_lasts),
+        scratch_test(a_lack_of_direct_memory_is_told_though_the_heap_lasts),
+        scratch_test(a_collector_that_is_named_is_no_default),
         scratch_test(foretells_no_death_from_soft_references),
         scratch_test(a_soft_limit_does_not_stand_in_the_way_of_a_smaller_heap),
         scratch_test(a_twin_has_the_objects_of_its_own_jvm),

@@ -177,7 +177,7 @@ static void note_other_jdk(struct assumptions *notes, const struct experiment *p
              "to move to, such as -XX:+UseG1GC.",
              jdk, simulated_collector(fit->jvm.collector)->name);
     else if (kept == fit->jvm.collector && kept == default_collector(fit->jdk) &&
-             kept != default_collector(jdk))
+             kept != default_collector(jdk) && names_no_collector(fit, &prediction->change))
         note(notes, "default-collector",
              "This prediction keeps %s, the default of JDK %" PRId64 ". If your flags name no "
              "collector, JDK %" PRId64 " takes %s: add %s to predict that.",
@@ -206,6 +206,15 @@ static void note_metaspace_leak(struct assumptions *notes, const struct experime
              "Metaspace leaks, which no heap size or collector cures. `gclog oom` tells more.");
 }
 
+static void note_other_memory(struct assumptions *notes, const gclog_fit *fit)
+{
+    if (fit->report.memory.direct_refusals.count + fit->report.symptoms[SYMPTOM_OTHER_OOM].count >
+        0)
+        note(notes, "other-memory",
+             "In the log, memory ran out outside the heap, as for direct buffers or threads. That "
+             "is not simulated, and may happen again. `gclog report` tells more.");
+}
+
 static void note_memory(struct assumptions *notes, const struct experiment *prediction)
 {
     struct flag_list flags;
@@ -230,6 +239,7 @@ json_t *json_notes(const struct experiment *prediction)
     note_other_jdk(&notes, prediction);
     note_old_garbage(&notes, prediction);
     note_metaspace_leak(&notes, prediction);
+    note_other_memory(&notes, fit);
     note_memory(&notes, prediction);
     return json_if(notes.complete, notes.list);
 }

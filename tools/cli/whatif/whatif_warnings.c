@@ -87,9 +87,9 @@ static void put_lack_of_memory(const struct screen *screen, json_t *document)
 
 bool is_warning_note(json_t *note)
 {
-    static const char *const ids[] = {"removed-collector",    "default-collector",
-                                      "machine-memory",       "metaspace-leak",
-                                      "old-collection-later", "concurrent-cpu"};
+    static const char *const ids[] = {
+        "removed-collector", "default-collector",    "machine-memory", "metaspace-leak",
+        "other-memory",      "old-collection-later", "concurrent-cpu"};
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         if (text_at_is(note, "id", ids[i]))
             return true;

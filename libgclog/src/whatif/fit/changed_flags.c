@@ -104,15 +104,18 @@ gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclo
     return fit->usual_heap_bytes > 0 ? start_at_usual_size(flags, fit, jdk, error) : GCLOG_OK;
 }
 
-bool uses_stand_in(const gclog_fit *fit, const gclog_change *change)
+bool names_no_collector(const gclog_fit *fit, const gclog_change *change)
 {
-    if (fit->simulated == fit->jvm.collector)
-        return false;
     struct flag_list list = {0};
     gclog_heap_config asked;
     return !change || flags_take(&list, change->flags, jdk_after(fit, change), NULL) != GCLOG_OK ||
            flags_apply(&asked, &list, jdk_after(fit, change), NULL) != GCLOG_OK ||
            asked.collector == GCLOG_COLLECTOR_UNKNOWN;
+}
+
+bool uses_stand_in(const gclog_fit *fit, const gclog_change *change)
+{
+    return fit->simulated != fit->jvm.collector && names_no_collector(fit, change);
 }
 
 gclog_status gclog_fit_config(gclog_heap_config *config, const gclog_fit *fit,

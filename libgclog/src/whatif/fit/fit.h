@@ -163,6 +163,8 @@ gclog_status change_flags(struct flag_list *flags, const gclog_fit *fit, gclog_f
 /* Whether another collector stands in for that of the log, which it does until a collector is
  * named. */
 bool uses_stand_in(const gclog_fit *fit, const gclog_change *change);
+/* `change` may be NULL. */
+bool names_no_collector(const gclog_fit *fit, const gclog_change *change);
 /* The flags of the changed JVM. */
 gclog_status fit_flags(struct flag_list *flags, const gclog_fit *fit, const gclog_change *change,
                        gclog_error *error);
