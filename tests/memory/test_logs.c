@@ -107,7 +107,7 @@ static void real_servers_under_uneven_load_get_their_verdict(void **state)
 static void the_range_allows_for_a_jvm_that_thrashes(void **state)
 {
     json_t *run = run_between(
-        FIXTURE("recordings/held-out/305-jsoup-leak-and-expiry-bursts-g125.log.xz"), NULL, "483s");
+        FIXTURE("recordings/libraries/305-jsoup-leak-and-expiry-bursts-g125.log.xz"), NULL, "483s");
     assert_forecast_holds(run, 690.5, 180);
     json_decref(run);
 }
