@@ -70,7 +70,7 @@ static size_t aligned(size_t size)
     return (size + alignof(struct packed_event) - 1) & ~(alignof(struct packed_event) - 1);
 }
 
-size_t packed_size(const gclog_event *event)
+static size_t size_of_packed(const gclog_event *event, bool with_phase_names)
 {
     gclog_event copy;
     event_copy(&copy, event);
@@ -78,13 +78,19 @@ size_t packed_size(const gclog_event *event)
     const char **words[MAX_WORDS];
     for (size_t i = 0, count = list_words(words, &copy); i < count; i++)
         size += *words[i] ? strlen(*words[i]) + 1 : 0;
-    for (size_t i = 0; i < phase_count(event); i++)
-        size += sizeof(gclog_pause_phase) + strlen(event->pause.phases[i].name) + 1;
-    return aligned(size);
+    for (size_t i = 0; with_phase_names && i < phase_count(event); i++)
+        size += strlen(event->pause.phases[i].name) + 1;
+    return aligned(size + phase_count(event) * sizeof(gclog_pause_phase));
+}
+
+size_t packed_size(const gclog_event *event)
+{
+    return size_of_packed(event, true);
 }
 
 /* Points the event at its arrays, and each word at its place. `place` returns the next's. */
-static inline char *lay_out(struct packed_event *packed, char *(*place)(char *, const char *))
+static inline char *lay_out(struct packed_event *packed, size_t phase_names,
+                            char *(*place)(char *, const char *))
 {
     gclog_event *event = &packed->event;
     if (event->type == GCLOG_EVENT_PAUSE) {
@@ -93,7 +99,7 @@ static inline char *lay_out(struct packed_event *packed, char *(*place)(char *, 
     }
     char *at = (char *)(ages_of(packed) + age_count(event));
     const char **words[MAX_WORDS];
-    for (size_t i = 0, count = list_words(words, event); i < count + phase_count(event); i++) {
+    for (size_t i = 0, count = list_words(words, event); i < count + phase_names; i++) {
         const char **word = i < count ? words[i] : &phases_of(packed)[i - count].name;
         if (*word) {
             char *next = place(at, *word);
@@ -115,17 +121,47 @@ static char *pass_word(char *at, const char *word)
     return at + strlen(at) + 1;
 }
 
-void pack_event(struct packed_event *packed, const gclog_event *event)
+/* `twin` is NULL, or a pause whose names of phases will do. */
+static void pack_beside(struct packed_event *packed, const gclog_event *event,
+                        const gclog_event *twin)
 {
     event_copy(&packed->event, event);
     for (size_t i = 0; i < phase_count(event); i++)
-        phases_of(packed)[i] = event->pause.phases[i];
+        phases_of(packed)[i] = (gclog_pause_phase){(twin ? twin : event)->pause.phases[i].name,
+                                                   event->pause.phases[i].duration_ns};
     for (size_t i = 0; i < age_count(event); i++)
         ages_of(packed)[i] = event->pause.age_bytes[i];
-    packed->size = aligned((size_t)(lay_out(packed, copy_word) - (char *)packed));
+    char *end = lay_out(packed, twin ? 0 : phase_count(event), copy_word);
+    packed->size = aligned((size_t)(end - (char *)packed));
+}
+
+void pack_event(struct packed_event *packed, const gclog_event *event)
+{
+    pack_beside(packed, event, NULL);
+}
+
+static bool has_same_phases(const gclog_event *event, const gclog_event *other)
+{
+    bool same = other && phase_count(event) == phase_count(other);
+    for (size_t i = 0; same && i < phase_count(event); i++)
+        same = strcmp(event->pause.phases[i].name, other->pause.phases[i].name) == 0;
+    return same;
+}
+
+bool event_pack_add(struct event_pack *pack, const gclog_event *event)
+{
+    const gclog_event *twin = has_same_phases(event, pack->with_phases) ? pack->with_phases : NULL;
+    if (size_of_packed(event, !twin) > pack->capacity - pack->length)
+        return false;
+    struct packed_event *packed = (void *)(pack->bytes + pack->length);
+    pack_beside(packed, event, twin);
+    pack->length += packed->size;
+    if (!twin && phase_count(event) > 0)
+        pack->with_phases = &packed->event;
+    return true;
 }
 
 void repoint_event(struct packed_event *packed)
 {
-    lay_out(packed, pass_word);
+    lay_out(packed, phase_count(&packed->event), pass_word);
 }

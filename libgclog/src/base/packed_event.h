@@ -17,4 +17,14 @@ void pack_event(struct packed_event *packed, const gclog_event *event);
 /* After the block has been moved: points the event at the copies behind it. */
 void repoint_event(struct packed_event *packed);
 
+/* Packed events in a row, in room that must not move: pauses share the names of their phases. */
+struct event_pack {
+    char *bytes;
+    size_t length, capacity;
+    const gclog_event *with_phases; /* The latest that has names of its own, or NULL. */
+};
+
+/* False if there is no room. */
+bool event_pack_add(struct event_pack *pack, const gclog_event *event);
+
 #endif

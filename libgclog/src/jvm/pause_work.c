@@ -101,6 +101,8 @@ struct divided_pause divide_pause(struct phase_meanings *meanings, const gclog_p
         if (meaning->depth > GCLOG_MAX_PHASES)
             continue;
         enclosing[meaning->depth] = (uint8_t)meaning->work;
+        if (ns == 0)
+            continue;
         divided.work_ns[meaning->work] += ns;
         *(meaning->depth > 0 ? &divided.work_ns[enclosing[meaning->depth - 1]] : &unnamed_ns) -= ns;
         divided.shared_ns += meaning->shared ? ns : 0;

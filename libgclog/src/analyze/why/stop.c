@@ -37,14 +37,15 @@ void profile_wait(struct stop *stop, enum stop_kind kind, int64_t duration_ns)
         [STOP_OF_OPERATION] = STOP_OTHER_SAFEPOINT,
         [STOP_OF_STALL] = STOP_ALLOCATION_STALL,
     };
-    static const struct stop blank = {.figures = {[FIGURE_USER] = NAN,
-                                                  [FIGURE_SYS] = NAN,
-                                                  [FIGURE_COPIED_BYTES] = NAN,
-                                                  [FIGURE_WORKERS] = NAN}};
-    *stop = blank;
     stop->kind = kind;
     stop->occasion = occasions[kind];
-    stop->figures[WORK_UNKNOWN] = stop->figures[FIGURE_DURATION] = (double)duration_ns;
+    double *figures = stop->figures;
+    for (size_t work = 0; work < WORK_COUNT; work++)
+        figures[work] = 0;
+    figures[WORK_UNKNOWN] = figures[FIGURE_DURATION] = (double)duration_ns;
+    figures[FIGURE_SHARED] = 0;
+    figures[FIGURE_USER] = figures[FIGURE_SYS] = NAN;
+    figures[FIGURE_COPIED_BYTES] = figures[FIGURE_WORKERS] = NAN;
 }
 
 static const struct {

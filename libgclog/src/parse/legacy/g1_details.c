@@ -138,30 +138,32 @@ bool g1_read_detail(struct legacy *legacy, struct text line)
 }
 
 /* "3M(4M)->0B(2M)", with or without either capacity. */
-static gclog_pool take_change(struct text *text, const char *label)
+static gclog_pool take_change(struct text *text, bool has_label)
 {
     gclog_pool pool = {GCLOG_UNKNOWN, GCLOG_UNKNOWN, GCLOG_UNKNOWN};
-    if (!take(text, label))
+    if (!has_label)
         return pool;
-    pool.before = take_size(text);
-    if (take(text, "(")) {
-        take_size(text);
-        take(text, ")");
+    struct text rest = *text; /* A copy stays in registers. */
+    pool.before = take_size(&rest);
+    if (take(&rest, "(")) {
+        take_size(&rest);
+        take(&rest, ")");
     }
-    if (take(text, "->"))
-        pool.after = take_size(text);
-    if (take(text, "(")) {
-        pool.capacity = take_size(text);
-        take(text, ")");
+    if (take(&rest, "->"))
+        pool.after = take_size(&rest);
+    if (take(&rest, "(")) {
+        pool.capacity = take_size(&rest);
+        take(&rest, ")");
     }
+    *text = rest;
     return pool;
 }
 
 void g1_read_sizes(struct legacy *legacy, struct text *text)
 {
-    gclog_pool eden = take_change(text, "Eden:");
-    gclog_pool survivor = take_change(text, " Survivors:");
-    gclog_pool heap = take_change(text, " Heap:");
+    gclog_pool eden = take_change(text, take(text, "Eden:"));
+    gclog_pool survivor = take_change(text, take(text, " Survivors:"));
+    gclog_pool heap = take_change(text, take(text, " Heap:"));
     if (!take(text, "]") || legacy->pause.stage == PAUSE_NONE)
         return;
     legacy->context->jvm.collector = GCLOG_G1;

@@ -2,7 +2,6 @@
 
 #include "base/common.h"
 #include "base/job_ring.h"
-#include "base/packed_event.h"
 #include "parse/pieces/piece.h"
 
 #include <stdlib.h>
@@ -156,7 +155,7 @@ static void raise_events(struct stream_parser *parser, const struct piece *piece
 {
     parser->stretch.resume_line = junction->line + line_shift;
     for (size_t at = junction->event_bytes; at < junction[1].event_bytes;) {
-        struct packed_event *packed = (void *)(piece->events + at);
+        struct packed_event *packed = (void *)(piece->events.bytes + at);
         packed->event.line += line_shift;
         if (!parser->sink.event(parser->sink.context, &packed->event)) {
             stream_parser_refuse(parser, packed->event.line, GCLOG_STOPPED, "stopped");

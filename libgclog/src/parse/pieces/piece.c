@@ -1,7 +1,6 @@
 #include "parse/pieces/piece.h"
 
 #include "base/common.h"
-#include "base/packed_event.h"
 #include "input/files/block_stream.h"
 
 #include <stdio.h>
@@ -61,16 +60,9 @@ static void finish_piece(struct piece_parser *tools)
 static bool keep_event(void *context, const gclog_event *event)
 {
     struct piece_parser *tools = context;
-    struct piece *piece = tools->piece;
     /* A header may tell the file's own parser things that no junction carries. */
-    if (event->type == GCLOG_EVENT_SETTING ||
-        packed_size(event) > piece->event_capacity - piece->event_bytes) {
+    if (event->type == GCLOG_EVENT_SETTING || !event_pack_add(&tools->piece->events, event))
         finish_piece(tools);
-        return true;
-    }
-    struct packed_event *packed = (void *)(piece->events + piece->event_bytes);
-    pack_event(packed, event);
-    piece->event_bytes += packed->size;
     return true;
 }
 
@@ -89,7 +81,7 @@ static void keep_junction(void *context)
     }
     struct junction *junction = &piece->junctions[piece->junction_count++];
     junction_take(junction, parser);
-    junction->event_bytes = piece->event_bytes;
+    junction->event_bytes = piece->events.length;
     if (junction->offset < piece->end || !gclog_known(tools->ending_ns)) {
         tools->ending_ns = junction->offset < piece->end ? GCLOG_UNKNOWN : junction->last_ns;
         tools->ending_collections = parser->collections;
@@ -101,9 +93,9 @@ static void keep_junction(void *context)
 
 static bool prepare(struct piece *piece, struct piece_parser *tools)
 {
-    if (!piece->events) {
+    if (!piece->events.bytes) {
         size_t size = (size_t)(piece->end - piece->start + FARTHEST_OVERRUN_BYTES) * MOST_GROWTH;
-        piece->event_capacity = (piece->events = malloc(size)) ? size : 0;
+        piece->events.capacity = (piece->events.bytes = malloc(size)) ? size : 0;
     }
     if (!tools->block)
         tools->block = aligned_alloc((size_t)getpagesize(), BLOCK_BYTES);
@@ -112,7 +104,7 @@ static bool prepare(struct piece *piece, struct piece_parser *tools)
     tools->piece = piece;
     tools->is_finished = false;
     tools->ending_ns = GCLOG_UNKNOWN;
-    return piece->events && tools->block && tools->parser;
+    return piece->events.bytes && tools->block && tools->parser;
 }
 
 /* Its lines are numbered as if they came right after the guess's junction. */
@@ -160,7 +152,8 @@ static bool parse_blocks(const struct piece *piece, struct piece_parser *tools)
 
 void piece_parse(struct piece *piece, struct piece_parser *tools)
 {
-    piece->junction_count = piece->event_bytes = 0;
+    piece->junction_count = piece->events.length = 0;
+    piece->events.with_phases = NULL;
     if (prepare(piece, tools) && parse_blocks(piece, tools))
         piece->lowest_fall_ns = tools->parser->stream_parser.lowest_fall_ns;
     else
@@ -188,7 +181,7 @@ const struct junction *piece_entry(const struct piece *piece, const struct junct
 void piece_release(struct piece *piece)
 {
     free(piece->junctions);
-    free(piece->events);
+    free(piece->events.bytes);
 }
 
 void piece_parser_release(struct piece_parser *tools)

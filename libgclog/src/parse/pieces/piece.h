@@ -5,6 +5,7 @@
 #ifndef PARSE_PIECES_PIECE_H
 #define PARSE_PIECES_PIECE_H
 
+#include "base/packed_event.h"
 #include "parse/parser_stages.h"
 #include "parse/pieces/junction.h"
 
@@ -32,8 +33,7 @@ struct piece {
 
     struct junction *junctions; /* None if it is useless. */
     size_t junction_count, junction_capacity;
-    char *events; /* Each is a packed_event. */
-    size_t event_bytes, event_capacity;
+    struct event_pack events;
     int64_t lowest_fall_ns;
 };
 

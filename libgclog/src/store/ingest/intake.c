@@ -8,8 +8,7 @@ gclog_status intake_source(bool *is_log, struct ingest *ingest, struct source *s
 {
     if (!ingest->reading)
         TRY(log_reading_new(&ingest->reading, error));
-    /* The writer keeps one core busy. */
-    ingest->reading->workers = usable_cores() - 1;
+    ingest->reading->workers = usable_cores();
     struct committer committer;
     committer_start(&committer, ingest, ingest->reading);
     struct early_collections early;
