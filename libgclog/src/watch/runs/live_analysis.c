@@ -10,8 +10,9 @@ enum {
     MOST_FIRST_EVENTS = 512
 };
 
-/* Makes the event what a replay would give. */
-static bool restate(struct live_analysis *live, gclog_event *event, gclog_pause_phase *phases)
+/* Gives it the words that a replay would. False without memory. */
+static bool give_lasting_names(struct live_analysis *live, gclog_event *event,
+                               gclog_pause_phase *phases)
 {
     int64_t title;
     if ((!live->titles && titles_new(&live->titles, NULL) != GCLOG_OK) ||
@@ -22,17 +23,17 @@ static bool restate(struct live_analysis *live, gclog_event *event, gclog_pause_
         round_phases(phases, &event->pause);
         event->pause.phases = phases;
     }
-    titles_apply(live->titles, title, event, is_pause ? phases : NULL);
-    place_in_run(event, &live->run.jvm, live->zero_ns);
-    return true;
+    return titles_apply(live->titles, title, event, is_pause ? phases : NULL);
 }
 
 static bool analyze_event(struct live_analysis *live, const gclog_event *raised)
 {
     gclog_event event = *raised;
     gclog_pause_phase phases[GCLOG_MAX_PHASES];
-    if (!restate(live, &event, phases))
+    /* A gap between two files has no words, and so no title. */
+    if (event.type != GCLOG_EVENT_GAP && !give_lasting_names(live, &event, phases))
         return false;
+    place_in_run(&event, &live->run.jvm, live->zero_ns);
     if (shows_gap(&event)) {
         gclog_event gap = gap_up_to(event.file, event.line, event.clock_ns);
         analysis_feed(live->analysis, &gap);
