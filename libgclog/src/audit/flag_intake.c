@@ -4,6 +4,7 @@
 #include "audit/shell_words.h"
 #include "base/ascii.h"
 #include "base/common.h"
+#include "base/ignore_event.h"
 
 #include <gclog/parser.h>
 
@@ -228,17 +229,10 @@ gclog_status gclog_audit_add_words(size_t *taken, gclog_audit *audit, const char
     return GCLOG_OK;
 }
 
-static bool pass_over(void *context, const gclog_event *event)
-{
-    (void)context;
-    (void)event;
-    return true;
-}
-
 static gclog_status refuse_log(const char *text, size_t length, gclog_error *error)
 {
     gclog_parser *parser;
-    TRY(gclog_parser_new(&parser, "", &(gclog_sink){.event = pass_over}, error));
+    TRY(gclog_parser_new(&parser, "", &(gclog_sink){.event = ignore_event}, error));
     bool is_log = gclog_parser_feed(parser, text, length, NULL) == GCLOG_OK &&
                   gclog_parser_finish(parser, NULL) == GCLOG_OK;
     gclog_parser_free(parser);

@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/common.h"
+#include "base/ignore_event.h"
 #include "process/log_outputs.h"
 #include "store/ingest/family.h"
 
@@ -40,12 +41,6 @@ struct open_log_search {
     gclog_jvm last_jvm; /* Of the text that was parsed last. */
     char sample[SAMPLE_BYTES];
 };
-
-static bool ignore_event(void *context, const gclog_event *event)
-{
-    (void)context, (void)event;
-    return true;
-}
 
 static bool note_jvm(void *context, const gclog_jvm *jvm)
 {

@@ -1,5 +1,7 @@
 #include "store/read/early_replay.h"
 
+#include "base/ignore_event.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -30,12 +32,6 @@ static bool flush_events(struct early_replay *replay, int64_t end_line)
     return in_order && event_sorter_flush(&replay->sorter, end_line, &replay->outlet);
 }
 
-static bool pass_over(void *context, const gclog_event *event)
-{
-    (void)context, (void)event;
-    return true;
-}
-
 static bool keep_stretch(void *last, const struct stretch *stretch)
 {
     *(struct stretch *)last = *stretch;
@@ -52,7 +48,8 @@ static struct stretch look_at_ending(const struct source *source)
         pread(source->fd, text, sizeof text, max_i64(source->disk_bytes - ENDING_BYTES, 0));
     const char *start = length > 0 ? memchr(text, '\n', (size_t)length) : NULL;
     gclog_parser *parser;
-    if (!start || gclog_parser_new(&parser, "", &(gclog_sink){&last, pass_over}, NULL) != GCLOG_OK)
+    if (!start ||
+        gclog_parser_new(&parser, "", &(gclog_sink){&last, ignore_event}, NULL) != GCLOG_OK)
         return last;
     parser_listen(parser, &(struct stream_listener){.stretch_ends = keep_stretch});
     if (gclog_parser_feed(parser, start + 1, (size_t)(text + length - start - 1), NULL) == GCLOG_OK)

@@ -1,6 +1,7 @@
 #include "watch/files/file_opening.h"
 
 #include "base/common.h"
+#include "base/ignore_event.h"
 #include "parse/log_parser.h"
 #include "parse/other_files.h"
 
@@ -16,13 +17,6 @@ struct opening_reader {
     char text[8 * OPENING_BYTES];
 };
 
-static bool pass_event_over(void *context, const gclog_event *event)
-{
-    (void)context;
-    (void)event;
-    return true;
-}
-
 static bool keep_first_stretch(void *context, const struct stretch *stretch)
 {
     ((struct opening_reader *)context)->opening->stretch = *stretch;
@@ -32,7 +26,7 @@ static bool keep_first_stretch(void *context, const struct stretch *stretch)
 struct opening_reader *opening_reader_new(void)
 {
     struct opening_reader *reader = malloc(sizeof *reader);
-    if (!reader || gclog_parser_new(&reader->parser, "", &(gclog_sink){reader, pass_event_over},
+    if (!reader || gclog_parser_new(&reader->parser, "", &(gclog_sink){reader, ignore_event},
                                     NULL) != GCLOG_OK) {
         free(reader);
         return NULL;
